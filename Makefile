@@ -1,0 +1,37 @@
+# The scripts under hack/ install what they need into a cache; see docs/development.md.
+export CGO_ENABLED := 0
+export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
+
+ARCH ?= amd64,arm64
+
+.PHONY: help build demo test test-full lint generate image dist bench
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' Makefile
+
+build: ## Build bin/stoker
+	go build -o bin/stoker ./cmd/stoker
+
+demo: ## Run a PySpark job on a throwaway cluster; KEEP=1 leaves the cluster up
+	@hack/demo
+
+test: ## Run every tier of tests, or those in TIERS
+	@hack/test $(TIERS)
+
+test-full: ## The same, with the slow cases
+	@FULL=1 hack/test $(TIERS)
+
+lint: ## Lint the code and the chart
+	@hack/lint
+
+generate: ## Regenerate the deep-copy functions and the CRDs
+	@hack/generate
+
+image: ## Write the image archives to dist/, or push with PUSH=registry.example.com/stoker
+	go run ./hack/image -arch $(ARCH) $(if $(PUSH),-push $(PUSH))
+
+dist: ## Write the binaries, the chart, the CRDs and the image archives to dist/
+	@hack/dist
+
+bench: ## Measure launches against spark-submit and against the API server's floor
+	@hack/bench

@@ -1,0 +1,19 @@
+package v1
+
+// The labels, annotations and finalizers that Stoker sets.
+const (
+	// LabelKind names the kind of job that an object was made for. Stoker caches only objects that carry it.
+	LabelKind = "stoker.dev/kind"
+	// LabelJob names the job that an object was made for.
+	LabelJob = "stoker.dev/job"
+	// LabelAttempt holds the number of the attempt that an object was made for.
+	LabelAttempt = "stoker.dev/attempt"
+	// LabelUI marks the objects that expose a job's UI. They go as soon as the run ends.
+	LabelUI = "stoker.dev/ui"
+	// AnnotationSparkContainer names the container of a pod that runs Spark.
+	AnnotationSparkContainer = "stoker.dev/spark-container"
+	// AnnotationServed marks a CRD as Stoker's own. Its value is the API's name in --apis.
+	AnnotationServed = "stoker.dev/api"
+	// FinalizerOutcome holds a driver pod until its outcome is stored in the job's status.
+	FinalizerOutcome = "stoker.dev/outcome"
+)

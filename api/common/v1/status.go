@@ -1,0 +1,121 @@
+// Package v1 holds the status fields that Stoker adds to every kind of job.
+//
+// They are all that Stoker remembers of a job. Fields are added, and never renamed or given a new meaning.
+//
+// +kubebuilder:object:generate=true
+package v1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// JobStatus is inlined in the status of each kind of job.
+type JobStatus struct {
+	// The generation of the spec that this status describes.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
+	// ended; and SpecWarnings while the spec holds something that has no effect or a surprising one.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// The ten newest attempts, oldest first.
+	// +listType=atomic
+	Attempts []Attempt `json:"attempts,omitempty"`
+	// Stoker's own record of where the job stands.
+	Lifecycle *Lifecycle `json:"lifecycle,omitempty"`
+}
+
+// Lifecycle is where a job stands, in terms that all dialects share.
+type Lifecycle struct {
+	// The step of its life that the job is in.
+	Phase Phase `json:"phase"`
+	// Why it is in that phase, or what it waits for, as a stable CamelCase word.
+	Reason string `json:"reason,omitempty"`
+	// The reason in a sentence.
+	Message string `json:"message,omitempty"`
+	// Identifies the spec that is in effect. A spec with another fingerprint is an edit.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Attempts begun since the last edit.
+	Submissions int32 `json:"submissions,omitempty"`
+	// Attempts since the last edit that got a driver pod.
+	Executions int32 `json:"executions,omitempty"`
+	// Drivers that failed since the last edit.
+	Failures int32 `json:"failures,omitempty"`
+	// Attempts in a row whose objects the cluster refused.
+	SubmissionFailures int32 `json:"submissionFailures,omitempty"`
+	// Failures since the last healthy run. The wait before the next attempt grows with it.
+	Streak int32 `json:"streak,omitempty"`
+	// The objects of all attempts up to this number are removed.
+	ClearedAttempt int32 `json:"clearedAttempt,omitempty"`
+	// When the next attempt is due.
+	NextAttemptTime *metav1.Time `json:"nextAttemptTime,omitempty"`
+	// When the job ended for good.
+	FinishTime *metav1.Time `json:"finishTime,omitempty"`
+}
+
+// Phase is a step in a job's life.
+type Phase string
+
+// The phases. The empty one is that of a job that Stoker has not yet seen.
+const (
+	PhaseNew        Phase = ""
+	PhaseLaunching  Phase = "Launching"  // The attempt is stored; its driver pod may not exist yet.
+	PhaseStarting   Phase = "Starting"   // The driver pod exists; Spark has not started in it.
+	PhaseRunning    Phase = "Running"    // Spark runs in the driver pod.
+	PhaseBackingOff Phase = "BackingOff" // The attempt has ended; the next is not yet due.
+	PhaseReplacing  Phase = "Replacing"  // An edit has ended the attempt.
+	PhaseRestarting Phase = "Restarting" // The next attempt waits for the last driver to go.
+	PhaseSuspending Phase = "Suspending" // The job is suspended; its driver is still there.
+	PhaseSuspended  Phase = "Suspended"  // The job is suspended and has no driver.
+	PhaseResuming   Phase = "Resuming"   // The suspension is lifted; the next attempt follows.
+	PhaseSucceeded  Phase = "Succeeded"  // The job has ended well.
+	PhaseFailed     Phase = "Failed"     // The job has ended badly, with no retry left.
+)
+
+// Attempt is one try at running a job.
+type Attempt struct {
+	// Counts from 1 over the job's whole life, and is never reused.
+	Number int32 `json:"number"`
+	// The name of the driver pod.
+	DriverPod string `json:"driverPod,omitempty"`
+	// The UID of the driver pod, once it exists.
+	DriverUID types.UID `json:"driverUID,omitempty"`
+	// When the attempt began.
+	StartTime metav1.Time `json:"startTime"`
+	// When Spark was first seen running.
+	RunningTime *metav1.Time `json:"runningTime,omitempty"`
+	// When the attempt was seen to end.
+	EndTime *metav1.Time `json:"endTime,omitempty"`
+	// Succeeded, Failed, NotSubmitted, Replaced or Suspended. Empty while the attempt is live.
+	Outcome Outcome `json:"outcome,omitempty"`
+	// The cause of the outcome, as a stable CamelCase word.
+	Reason string `json:"reason,omitempty"`
+	// The cause in a sentence.
+	Message string `json:"message,omitempty"`
+	// The exit code of the driver's Spark container.
+	ExitCode *int32 `json:"exitCode,omitempty"`
+}
+
+// Outcome is how an attempt ended.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeSucceeded    Outcome = "Succeeded"
+	OutcomeFailed       Outcome = "Failed"
+	OutcomeNotSubmitted Outcome = "NotSubmitted"
+	OutcomeReplaced     Outcome = "Replaced"
+	OutcomeSuspended    Outcome = "Suspended"
+)
+
+// The types of condition.
+const (
+	ConditionReady        = "Ready"
+	ConditionReconciling  = "Reconciling"
+	ConditionStalled      = "Stalled"
+	ConditionComplete     = "Complete"
+	ConditionFailed       = "Failed"
+	ConditionFinished     = "Finished"
+	ConditionSpecWarnings = "SpecWarnings"
+)

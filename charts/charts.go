@@ -1,0 +1,20 @@
+// Package charts gives the binary the chart's CRDs and version, so that the two cannot differ.
+package charts
+
+import (
+	"embed"
+	"regexp"
+)
+
+var (
+	//go:embed stoker/files/crds/*.yaml
+	crds embed.FS
+	//go:embed stoker/Chart.yaml
+	chart string
+)
+
+// CRD returns the YAML of the CustomResourceDefinition with that name.
+func CRD(name string) ([]byte, error) { return crds.ReadFile("stoker/files/crds/" + name + ".yaml") }
+
+// Version returns Stoker's version.
+func Version() string { return regexp.MustCompile(`(?m)^appVersion: (\S+)$`).FindStringSubmatch(chart)[1] }

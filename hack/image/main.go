@@ -1,0 +1,158 @@
+// Command image builds the operator's image without Docker: one static binary, no shell, and a user that is not root.
+//
+//	image [-arch amd64,arm64] [-name NAME] [-out FOLDER]   writes FOLDER/stoker-ARCH.tar for each architecture
+//	image [-arch amd64,arm64] -push REPOSITORY[:TAG]       pushes one index, with Docker's stored credentials
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/authn"
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"stoker.dev/stoker/charts"
+)
+
+func main() {
+	arch := flag.String("arch", "amd64,arm64", "the architectures to build for")
+	archiveName := flag.String("name", "stoker", "the image's name in an archive")
+	out := flag.String("out", "dist", "the folder for the archives")
+	push := flag.String("push", "", "the repository to push to, in place of writing archives")
+	flag.Parse()
+	log.SetFlags(0)
+
+	var images []v1.Image
+	for architecture := range strings.SplitSeq(*arch, ",") {
+		log.Printf("Building for linux/%s", architecture)
+		binary, err := compile(architecture)
+		if err != nil {
+			log.Fatalf("compiling for %s: %v", architecture, err)
+		}
+		image, err := pack(binary, architecture)
+		if err == nil && *push == "" {
+			err = save(image, *archiveName, filepath.Join(*out, "stoker-"+architecture+".tar"))
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+		images = append(images, image)
+	}
+	if *push != "" {
+		if err := publish(images, *push); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func compile(architecture string) ([]byte, error) {
+	folder, err := os.MkdirTemp("", "stoker-image")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	binary := filepath.Join(folder, "stoker")
+	build := exec.CommandContext(context.Background(), "go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "stoker.dev/stoker/cmd/stoker")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+architecture)
+	build.Stderr = os.Stderr
+	if err := build.Run(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(binary)
+}
+
+// pack leaves every time at zero, so that the same source gives the same digest.
+func pack(binary []byte, architecture string) (v1.Image, error) {
+	var files bytes.Buffer
+	archive := tar.NewWriter(&files)
+	if err := archive.WriteHeader(&tar.Header{Name: "stoker", Mode: 0o555, Size: int64(len(binary))}); err != nil {
+		return nil, err
+	}
+	if _, err := archive.Write(binary); err != nil {
+		return nil, err
+	}
+	if err := archive.Close(); err != nil {
+		return nil, err
+	}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(files.Bytes())), nil }
+	layer, err := tarball.LayerFromOpener(open, tarball.WithCompressedCaching)
+	if err != nil {
+		return nil, err
+	}
+
+	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
+		OS: "linux", Architecture: architecture, RootFS: v1.RootFS{Type: "layers"},
+		Config: v1.Config{
+			Entrypoint: []string{"/stoker"},
+			// A number, since the kubelet cannot check runAsNonRoot against a name.
+			User: "65532:65532",
+			Labels: map[string]string{
+				"org.opencontainers.image.title":    "stoker",
+				"org.opencontainers.image.version":  charts.Version(),
+				"org.opencontainers.image.licenses": "Apache-2.0",
+			},
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return mutate.AppendLayers(image, layer)
+}
+
+func tagged(reference string) (name.Tag, error) {
+	tag, err := name.NewTag(reference, name.WithDefaultTag(charts.Version()))
+	if err != nil {
+		return tag, fmt.Errorf("%q is not an image's name; write it like registry.example.com/team/stoker: %w", reference, err)
+	}
+	return tag, nil
+}
+
+func save(image v1.Image, reference, file string) error {
+	tag, err := tagged(reference)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return err
+	}
+	if err := tarball.WriteToFile(file, tag, image); err != nil {
+		return err
+	}
+	log.Printf("Wrote %s", file)
+	return nil
+}
+
+func publish(images []v1.Image, reference string) error {
+	tag, err := tagged(reference)
+	if err != nil {
+		return err
+	}
+	index := mutate.IndexMediaType(empty.Index, types.DockerManifestList)
+	for _, image := range images {
+		config, err := image.ConfigFile()
+		if err != nil {
+			return err
+		}
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: config.Platform()}})
+	}
+	if err := remote.WriteIndex(tag, index, remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
+		return fmt.Errorf("pushing %s: %w", tag.Name(), err)
+	}
+	log.Printf("Pushed %s", tag.Name())
+	return nil
+}

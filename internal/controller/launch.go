@@ -1,0 +1,131 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/lifecycle"
+)
+
+// launch creates the objects of the stored attempt, and stores how that went.
+func (p *pass) launch(ctx context.Context) error {
+	if err := p.confirmJob(ctx); err != nil {
+		return err
+	}
+	pod := p.plan.Objects.Pod.DeepCopy()
+	pod.Name = p.stored.Record.Newest().DriverPod
+	if p.options.DriverFinalizer {
+		pod.Finalizers = append(pod.Finalizers, commonv1.FinalizerOutcome)
+	}
+	err := p.createDependents(ctx)
+	if err == nil {
+		err = p.create(ctx, pod)
+	}
+	if err == nil {
+		return p.store(ctx, lifecycle.Launched(p.stored.Record, pod.UID))
+	}
+
+	record := lifecycle.NotLaunched(p.plan.Policy, p.stored.Record, err, p.now)
+	if record.Reason == lifecycle.ReasonAPIUnavailable {
+		log.FromContext(ctx).Error(err, "Cannot launch; trying again")
+	}
+	return p.store(ctx, record)
+}
+
+// confirmJob makes sure that the job is not stale. A stale one may show an attempt as still to be launched
+// whose driver has long since run and gone.
+func (p *pass) confirmJob(ctx context.Context) error {
+	if p.confirmed {
+		return nil
+	}
+	current := &dialect.Object{}
+	err := p.live.Get(ctx, client.ObjectKeyFromObject(p.job), current)
+	if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("reading the job: %w", err)
+	}
+	if current.ResourceVersion != p.job.ResourceVersion {
+		return errStale
+	}
+	p.confirmed = true
+	return nil
+}
+
+// createDependents creates what the driver pod needs, but for what is known to exist.
+func (p *pass) createDependents(ctx context.Context) error {
+	objects := []client.Object{p.plan.Objects.ConfigMap.DeepCopy(), p.plan.Objects.Service.DeepCopy()}
+	for _, claim := range p.plan.Objects.Claims {
+		objects = append(objects, claim.DeepCopy())
+	}
+	for _, object := range objects {
+		if p.isCached(object) {
+			continue
+		}
+		if err := p.create(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pass) isCached(object client.Object) bool {
+	return slices.ContainsFunc(p.seen.dependents, func(seen *metav1.PartialObjectMetadata) bool {
+		return seen.Kind == object.GetObjectKind().GroupVersionKind().Kind && seen.Name == object.GetName() && p.isCurrent(seen, attemptLabel(object))
+	})
+}
+
+func (p *pass) isCurrent(object client.Object, attempt int32) bool {
+	return metav1.IsControlledBy(object, p.job) && attemptLabel(object) == attempt && object.GetDeletionTimestamp() == nil
+}
+
+// create creates an object, or finds that this very attempt already has. It leaves the stored object in its argument.
+func (p *pass) create(ctx context.Context, object client.Object) error {
+	kind, attempt := object.GetObjectKind().GroupVersionKind().Kind, attemptLabel(object)
+	err := p.live.Create(ctx, object)
+	if !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	// Decoding merges into what is there, and our own marks must not pass for the stored object's.
+	object.SetLabels(nil)
+	object.SetOwnerReferences(nil)
+	if getErr := p.live.Get(ctx, client.ObjectKeyFromObject(object), object); getErr != nil {
+		return fmt.Errorf("reading the %s %s: %w", kind, object.GetName(), getErr)
+	}
+	// Someone else's claim is mounted as it is. Spark would take it over, and delete it with the job.
+	_, isClaim := object.(*corev1.PersistentVolumeClaim)
+	if p.isCurrent(object, attempt) || isClaim && !metav1.IsControlledBy(object, p.job) && object.GetDeletionTimestamp() == nil {
+		return nil
+	}
+	return err
+}
+
+const uiRetry = 30 * time.Second
+
+// exposeUI makes sure of the UI's Service, and says where it is or why there is none. It is no cause to hold
+// back a status.
+func (p *pass) exposeUI(ctx context.Context) (ui dialect.UI, trouble string) {
+	if !p.options.UIService || p.plan.UIService == nil {
+		return p.stored.UI, ""
+	}
+	service := p.plan.UIService.DeepCopy()
+	if p.stored.UI.Service == service.Name && p.isCached(service) {
+		return p.stored.UI, ""
+	}
+	if err := p.create(ctx, service); err != nil {
+		p.wakeIn(uiRetry)
+		return dialect.UI{}, fmt.Sprintf("The UI has no Service yet: %v.", err)
+	}
+	port := p.plan.UIService.Spec.Ports[0].Port
+	return dialect.UI{Service: service.Name, Port: port, Address: net.JoinHostPort(service.Spec.ClusterIP, strconv.Itoa(int(port)))}, ""
+}

@@ -1,0 +1,45 @@
+package controller
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/lifecycle"
+)
+
+var (
+	served = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
+		Name: "stoker_kind_served", Help: "1 while this process serves the kind: it leads, and the CRD is Stoker's.",
+	}, []string{"kind"})
+	launches = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "stoker_launches_total", Help: "Driver pods created.",
+	}, []string{"kind"})
+	endedAttempts = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "stoker_attempts_ended_total", Help: "Attempts that have ended, by outcome.",
+	}, []string{"kind", "outcome"})
+)
+
+// startMetrics puts every series at zero, so that a rate over the first event is right.
+func startMetrics(kind *dialect.Kind) {
+	served.WithLabelValues(kind.Label())
+	launches.WithLabelValues(kind.Label())
+	for _, outcome := range []commonv1.Outcome{
+		commonv1.OutcomeSucceeded, commonv1.OutcomeFailed, commonv1.OutcomeNotSubmitted, commonv1.OutcomeReplaced, commonv1.OutcomeSuspended,
+	} {
+		endedAttempts.WithLabelValues(kind.Label(), string(outcome))
+	}
+}
+
+// count is called after a write has succeeded, so neither a conflict nor a restart counts anything twice.
+func count(kind *dialect.Kind, before, after *lifecycle.Record) {
+	was, is := before.Newest(), after.Newest()
+	if is.DriverUID != "" && is.DriverUID != was.DriverUID {
+		launches.WithLabelValues(kind.Label()).Inc()
+	}
+	if before.IsLive(is.Number) && is.Outcome != "" {
+		endedAttempts.WithLabelValues(kind.Label(), string(is.Outcome)).Inc()
+	}
+}

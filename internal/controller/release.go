@@ -1,0 +1,68 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/spark"
+)
+
+// Release takes Stoker's finalizer off every driver of a kind, and returns how many had it. No namespaces means all.
+func Release(ctx context.Context, reader client.Reader, writer client.Writer, kind *dialect.Kind, namespaces []string) (int, error) {
+	if len(namespaces) == 0 {
+		namespaces = []string{metav1.NamespaceAll}
+	}
+	released := 0
+	for _, namespace := range namespaces {
+		drivers := metav1.PartialObjectMetadataList{TypeMeta: metadataOf("PodList").TypeMeta}
+		labels := client.MatchingLabels{commonv1.LabelKind: kind.Label(), spark.LabelRole: string(spark.Driver)}
+		if err := reader.List(ctx, &drivers, client.InNamespace(namespace), labels); err != nil {
+			return released, fmt.Errorf("listing drivers: %w", err)
+		}
+		for i := range drivers.Items {
+			if !isHeld(&drivers.Items[i]) {
+				continue
+			}
+			if err := release(ctx, writer, &drivers.Items[i]); err != nil {
+				return released, err
+			}
+			released++
+		}
+	}
+	return released, nil
+}
+
+// releaseAll lets go of the drivers of a job that is gone or going: there is no status left to store an outcome in.
+func (r *reconciler) releaseAll(ctx context.Context, job client.ObjectKey) error {
+	pods, err := r.labelledPods(ctx, job)
+	for _, pod := range pods {
+		err = errors.Join(err, release(ctx, r.live, pod))
+	}
+	return err
+}
+
+func isHeld(pod client.Object) bool { return slices.Contains(pod.GetFinalizers(), commonv1.FinalizerOutcome) }
+
+// release removes our finalizer and no other. The UID cannot change, so the patch fails on a successor of the pod.
+func release(ctx context.Context, writer client.Writer, pod client.Object) error {
+	if !isHeld(pod) {
+		return nil
+	}
+	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"$deleteFromPrimitiveList/finalizers":[%q]}}`, pod.GetUID(), commonv1.FinalizerOutcome)
+	target := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.GetNamespace(), Name: pod.GetName()}}
+	err := writer.Patch(ctx, target, client.RawPatch(types.StrategicMergePatchType, patch))
+	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		return fmt.Errorf("releasing the pod %s/%s: %w", pod.GetNamespace(), pod.GetName(), err)
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/lifecycle"
+)
+
+// store is the one place where a status is written. It writes nothing if nothing has changed, fails if the job
+// has, and announces only what has been stored.
+func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
+	report := dialect.Report{Record: record, ObservedGeneration: p.job.Generation}
+	if newest := record.Newest(); !record.IsCleared(newest.Number) {
+		report.Executors = lifecycle.TrackExecutors(p.stored.Executors, p.executorsOf(newest))
+	}
+	warnings := p.plan.Findings.Summary(finding.Warning)
+	if lifecycle.ActionsFor(p.plan.Policy, record, p.now).ExposeUI {
+		var trouble string
+		report.UI, trouble = p.exposeUI(ctx)
+		warnings = strings.TrimSpace(trouble + " " + warnings)
+	}
+	spec := lifecycle.Spec{Generation: p.job.Generation, Warnings: warnings}
+	report.Conditions = lifecycle.Conditions(p.stored.Conditions, p.plan.Policy, record, spec, p.now)
+	if equality.Semantic.DeepEqual(report, p.stored) {
+		return nil
+	}
+
+	// The status subresource ignores all else, so the spec need not travel.
+	update := &dialect.Object{ObjectMeta: metav1.ObjectMeta{
+		Namespace: p.job.Namespace, Name: p.job.Name, UID: p.job.UID, ResourceVersion: p.job.ResourceVersion,
+	}}
+	var err error
+	if update.Status, err = p.resource.Status(report); err != nil {
+		return fmt.Errorf("encoding the status: %w", err)
+	}
+	if err := p.live.Status().Update(ctx, update); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return errStale
+	} else if err != nil {
+		return fmt.Errorf("writing the status: %w", err)
+	}
+	p.written.remember(update)
+
+	before := p.stored
+	p.job, p.stored, p.confirmed = update, report, true
+	p.announce(ctx, before)
+	return nil
+}
+
+// maxNote is the most that the events API takes.
+const maxNote = 1024
+
+func (p *pass) announce(ctx context.Context, before dialect.Report) {
+	record := &p.stored.Record
+	if record.Phase != before.Record.Phase || record.Reason != before.Record.Reason {
+		log.FromContext(ctx).Info("Job moved on", "phase", record.Phase, "reason", record.Reason, "attempt", record.Newest().Number)
+	}
+	count(p.kind, &before.Record, record)
+
+	job := &corev1.ObjectReference{
+		APIVersion: p.kind.GroupVersion().String(), Kind: p.kind.Kind,
+		Namespace: p.job.Namespace, Name: p.job.Name, UID: p.job.UID, ResourceVersion: p.job.ResourceVersion,
+	}
+	for _, event := range p.resource.Events(before, p.stored) {
+		severity := corev1.EventTypeNormal
+		if event.Warning {
+			severity = corev1.EventTypeWarning
+		}
+		var related runtime.Object
+		if event.Pod != "" {
+			related = &corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: p.job.Namespace, Name: event.Pod}
+		}
+		p.events.Eventf(job, related, severity, event.Reason, "Reconcile", "%s", lifecycle.Shorten(event.Message, maxNote))
+	}
+}

@@ -1,0 +1,71 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+)
+
+// tidy lets go of the drivers whose outcome is stored, and deletes what the stored record has no more use for.
+// A record only ever clears more, so a stale one deletes too little and never too much.
+func (p *pass) tidy(ctx context.Context) error {
+	record := &p.stored.Record
+	var errs []error
+	for _, pod := range p.seen.pods {
+		owned, attempt := metav1.IsControlledBy(pod, p.job), p.attemptOf(pod)
+		// An attempt that the record does not know yet means that the record is stale.
+		if owned && (record.IsLive(attempt) || attempt > record.Newest().Number) {
+			continue
+		}
+		errs = append(errs, release(ctx, p.live, pod))
+		if owned && record.IsCleared(attempt) {
+			errs = append(errs, p.remove(ctx, pod))
+		}
+	}
+	for _, object := range p.seen.dependents {
+		attempt := attemptLabel(object)
+		_, isUI := object.Labels[commonv1.LabelUI]
+		if record.IsCleared(attempt) || isUI && attempt <= record.Newest().Number && !record.IsLive(attempt) {
+			errs = append(errs, p.remove(ctx, object))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// remove deletes that very object, and not a successor under its name.
+func (p *pass) remove(ctx context.Context, object client.Object) error {
+	if object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	err := p.live.Delete(ctx, copyOf(object), client.Preconditions{UID: new(object.GetUID())})
+	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		return fmt.Errorf("deleting %s: %w", object.GetName(), err)
+	}
+	return nil
+}
+
+// copyOf protects a cached object from the client, which writes the server's answer into its argument.
+func copyOf(object client.Object) client.Object {
+	copied, _ := object.DeepCopyObject().(client.Object)
+	return copied
+}
+
+// expire deletes a job whose time to live is over, unless it has been edited meanwhile.
+func (p *pass) expire(ctx context.Context) error {
+	unchanged := client.Preconditions{UID: &p.job.UID, ResourceVersion: &p.job.ResourceVersion}
+	switch err := p.live.Delete(ctx, p.job.DeepCopy(), unchanged, client.PropagationPolicy(metav1.DeletePropagationBackground)); {
+	case apierrors.IsConflict(err):
+		return errStale
+	case client.IgnoreNotFound(err) != nil:
+		return fmt.Errorf("deleting the expired job: %w", err)
+	}
+	log.FromContext(ctx).Info("Deleted the job, since its time to live is over")
+	return nil
+}

@@ -1,0 +1,115 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/spark"
+)
+
+// haste is how soon a change has its job looked at. Every change does so in the end.
+type haste int
+
+const (
+	// batched gathers the changes of a second, so that a crowd of executors causes one status write.
+	batched haste = iota
+	prompt
+	// urgent goes before launches, so that the end of a job is not kept waiting by a burst.
+	urgent
+
+	batchDelay = time.Second
+)
+
+type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// watch has every change to a job, or to an object labelled with it, queue that job.
+func watch(workers controller.Controller, cached cache.Cache, lanes *fairQueue) error {
+	labelled := func(o client.Object) string { return o.GetLabels()[commonv1.LabelJob] }
+	sources := []source.Source{
+		source.Kind(cached, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste)),
+		source.Kind(cached, &corev1.Pod{}, enqueue(lanes, labelled, podHaste)),
+	}
+	for _, kind := range dependentKinds {
+		always := func(_, _ *metav1.PartialObjectMetadata) haste { return batched }
+		sources = append(sources, source.Kind(cached, metadataOf(kind), enqueue(lanes, labelled, always)))
+	}
+	for _, s := range sources {
+		if err := workers.Watch(s); err != nil {
+			return fmt.Errorf("watching %v: %w", s, err)
+		}
+	}
+	return nil
+}
+
+// enqueue calls hasteOf with a nil before for an object that is new, and a nil after for one that is gone.
+func enqueue[T client.Object](lanes *fairQueue, jobOf func(client.Object) string, hasteOf func(before, after T) haste,
+) handler.TypedEventHandler[T, reconcile.Request] {
+	var none T
+	add := func(queue workQueue, object T, how haste) {
+		request := reconcile.Request{NamespacedName: client.ObjectKey{Namespace: object.GetNamespace(), Name: jobOf(object)}}
+		switch how {
+		case batched:
+			queue.AddAfter(request, batchDelay)
+		case urgent:
+			lanes.hurry(request)
+			queue.Add(request)
+		case prompt:
+			queue.Add(request)
+		}
+	}
+	return handler.TypedFuncs[T, reconcile.Request]{
+		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[T], queue workQueue) {
+			add(queue, e.Object, hasteOf(none, e.Object))
+		},
+		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[T], queue workQueue) {
+			add(queue, e.ObjectNew, hasteOf(e.ObjectOld, e.ObjectNew))
+		},
+		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[T], queue workQueue) {
+			add(queue, e.Object, hasteOf(e.Object, none))
+		},
+	}
+}
+
+// jobHaste lets a change of status wait: it is nearly always the echo of our own write.
+func jobHaste(before, after *dialect.Object) haste {
+	if before != nil && after != nil && before.UID == after.UID && before.Generation == after.Generation {
+		return batched
+	}
+	return prompt
+}
+
+func podHaste(before, after *corev1.Pod) haste {
+	pod := after
+	if pod == nil {
+		pod = before
+	}
+	if pod.Labels[spark.LabelRole] != string(spark.Driver) {
+		// Spark deletes a failed executor within a second or two, and the evidence with it.
+		if lifecycle.ObserveExecutor(pod) == lifecycle.ExecutorFailed {
+			return prompt
+		}
+		return batched
+	}
+	switch driver := lifecycle.ObserveDriver(pod); {
+	case after == nil, driver.State == lifecycle.DriverSucceeded, driver.State == lifecycle.DriverFailed:
+		return urgent
+	case driver.State == lifecycle.DriverPending:
+		return batched
+	}
+	return prompt
+}

@@ -1,0 +1,116 @@
+package dialect
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	kjson "sigs.k8s.io/json"
+
+	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/lifecycle"
+)
+
+// Decode reads the JSON at a field of a manifest. It warns of each unknown field, and refuses a value of the
+// wrong form by its own path.
+func Decode[T any](raw json.RawMessage, field string, findings *finding.List) (T, bool) {
+	var value T
+	if len(raw) == 0 {
+		return value, true
+	}
+	unknown, err := kjson.UnmarshalStrict(raw, &value, kjson.DisallowUnknownFields)
+	if err != nil {
+		fails := func(part json.RawMessage) bool { return kjson.UnmarshalCaseSensitivePreserveInts(part, new(T)) != nil }
+		path, culprit := narrow(field, raw, fails)
+		findings.Refuse(path, describe(path, culprit)+" is not what this field takes", remedyFor(err))
+		return value, false
+	}
+	for _, problem := range unknown {
+		var located kjson.FieldError
+		if errors.As(problem, &located) {
+			findings.Warn(strings.TrimPrefix(field+"."+located.FieldPath(), "."), "there is no such field, so it is ignored", "check its spelling and its place")
+		}
+	}
+	return value, true
+}
+
+// narrow finds the smallest part of raw that still fails, by trying each member alone.
+// The decoder cannot be asked: for a bad quantity or time it does not say where it was.
+func narrow(path string, raw json.RawMessage, fails func(json.RawMessage) bool) (string, json.RawMessage) {
+	within := func(before, after string) func(json.RawMessage) bool {
+		return func(part json.RawMessage) bool { return fails(json.RawMessage(before + string(part) + after)) }
+	}
+	var members map[string]json.RawMessage
+	if json.Unmarshal(raw, &members) == nil && !fails(json.RawMessage("{}")) {
+		for _, key := range slices.Sorted(maps.Keys(members)) {
+			if alone := within("{"+quote(key)+":", "}"); alone(members[key]) {
+				return narrow(Member(path, key), members[key], alone)
+			}
+		}
+	}
+	var items []json.RawMessage
+	if json.Unmarshal(raw, &items) == nil && !fails(json.RawMessage("[]")) {
+		for i, item := range items {
+			if alone := within("[", "]"); alone(item) {
+				return narrow(Index(path, i), item, alone)
+			}
+		}
+	}
+	return path, raw
+}
+
+var mayBeSecret = regexp.MustCompile(`Conf\b|\.env|\.arg|\.command|Options$`)
+
+func describe(path string, value json.RawMessage) string {
+	switch {
+	case strings.HasPrefix(string(value), "{"):
+		return "a map"
+	case strings.HasPrefix(string(value), "["):
+		return "a list"
+	case mayBeSecret.MatchString(path):
+		return "the value"
+	}
+	return lifecycle.Shorten(string(value), 80)
+}
+
+func remedyFor(err error) string {
+	// The decoder's error type is internal to its package, so its text is all that there is to go by.
+	_, goType, mismatch := strings.Cut(err.Error(), " of type ")
+	switch {
+	case !mismatch && strings.Contains(err.Error(), "quantit"):
+		return "write a quantity, such as 500m or 2Gi"
+	case goType == "string":
+		return "write text, in quotes if it looks like a number or a boolean"
+	case goType == "bool":
+		return "write true or false"
+	case strings.HasPrefix(goType, "int"):
+		return "write a whole number that fits an " + goType
+	case strings.HasPrefix(goType, "[]"):
+		return "write a list"
+	case mismatch:
+		return "write a map"
+	}
+	return "see `kubectl explain` for its form"
+}
+
+var plainKey = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+
+// Member returns the path of a key within the field at path.
+func Member(path, key string) string {
+	if plainKey.MatchString(key) {
+		return strings.TrimPrefix(path+"."+key, ".")
+	}
+	return path + "[" + quote(key) + "]"
+}
+
+// Index returns the path of an item of the list at path.
+func Index(path string, i int) string { return fmt.Sprintf("%s[%d]", path, i) }
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) //nolint:errchkjson // A string always marshals.
+	return string(quoted)
+}

@@ -1,0 +1,116 @@
+package kubeflow
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/spark"
+)
+
+// checkSpec reports the fields that would otherwise do nothing in silence.
+func (t *translation) checkSpec(job *spark.Job) {
+	t.checkLanguage()
+	t.checkRestartPolicy()
+	t.checkUnserved()
+	t.checkUIOptions(job)
+
+	switch t.spec.Mode {
+	case "", "cluster":
+	case "client":
+		t.findings.Warn("spec.mode", `"client" is run as "cluster", since a driver always gets a pod of its own`, "write cluster")
+	default:
+		t.findings.Refuse("spec.mode", fmt.Sprintf("%q is not a mode", t.spec.Mode), "write cluster")
+	}
+	if dynamic := t.spec.DynamicAllocation; dynamic != nil && !dynamic.Enabled && *dynamic != (v1beta2.DynamicAllocation{}) {
+		t.findings.Warn("spec.dynamicAllocation", "these settings are ignored while enabled is not true", "set enabled or remove them")
+	}
+	for i, volume := range t.spec.Volumes {
+		uses := func(name spark.RoleName, role *spark.Role) bool {
+			return slices.ContainsFunc(role.Template.Spec.Volumes, named(volume.Name)) || t.conf.HasVolume(name, volume.Name)
+		}
+		if !uses(spark.Driver, &job.Driver) && !uses(spark.Executor, &job.Executor) {
+			t.findings.Warn(dialect.Index("spec.volumes", i), fmt.Sprintf("no container mounts %q", volume.Name), "add it to a role's volumeMounts")
+		}
+	}
+}
+
+var languages = map[string]spark.Language{"Java": spark.JVM, "Scala": spark.JVM, "Python": spark.Python, "R": spark.R}
+
+func (t *translation) checkLanguage() {
+	switch language, known := languages[t.spec.Type]; {
+	case t.spec.Type == "":
+	case !known:
+		t.findings.Refuse("spec.type", fmt.Sprintf("%q is not a type of job", t.spec.Type), "write Java, Scala, Python or R")
+	case language != spark.LanguageOf(t.spec.MainApplicationFile):
+		t.findings.Warn("spec.type", fmt.Sprintf("%q does not match the main file, and Spark goes by that file's extension", t.spec.Type),
+			"correct one of them")
+	}
+	if t.spec.PythonVersion == "2" {
+		t.findings.Warn("spec.pythonVersion", `Spark 3.1 and later refuse "2"`, `write "3" or remove it`)
+	}
+}
+
+func (t *translation) checkRestartPolicy() {
+	const field = "spec.restartPolicy"
+	switch restart := t.spec.RestartPolicy; restart.Type {
+	case v1beta2.RestartAlways:
+	case v1beta2.RestartOnFailure:
+		if restart.OnFailureRetries == nil && restart.OnSubmissionFailureRetries == nil {
+			t.findings.Warn(field, "OnFailure with no number of retries never retries", "set onFailureRetries")
+		}
+	case v1beta2.RestartNever, "":
+		if ptr.Deref(restart.OnFailureRetries, 0) > 0 || ptr.Deref(restart.OnSubmissionFailureRetries, 0) > 0 {
+			t.findings.Warn(field, "retries are ignored while type is Never", "set type to OnFailure")
+		}
+	default:
+		t.findings.Refuse(field+".type", fmt.Sprintf("%q is not a restart policy", restart.Type), "write Never, OnFailure or Always")
+	}
+	if t.spec.FailureRetries != nil {
+		t.findings.Warn("spec.failureRetries", "this has no effect", "use restartPolicy.onFailureRetries")
+	}
+	if t.spec.RetryInterval != nil {
+		t.findings.Warn("spec.retryInterval", "this has no effect", "use restartPolicy.onFailureRetryInterval")
+	}
+}
+
+// checkUnserved warns of the features that Stoker accepts and does not provide.
+func (t *translation) checkUnserved() {
+	spec := &t.spec
+	ui := ptr.Deref(spec.SparkUIOptions, v1beta2.SparkUIOptions{})
+	const noIngress, ownIngress = "Stoker creates no Ingress, so this has no effect", "point an Ingress of your own at the UI's Service"
+	for _, feature := range []struct {
+		asked                  bool
+		field, problem, remedy string
+	}{
+		{
+			spec.Monitoring != nil, "spec.monitoring",
+			"Stoker sets up no metrics exporter, so this has no effect", "configure Spark's metrics in sparkConf",
+		},
+		{
+			spec.BatchScheduler != "", "spec.batchScheduler",
+			"the pods go to that scheduler one by one, with no pod group", "annotate the roles for a pod group of your own",
+		},
+		{
+			spec.BatchSchedulerOptions != nil, "spec.batchSchedulerOptions",
+			"Stoker creates no pod group, so this has no effect", "set the scheduler's own labels or annotations on the roles",
+		},
+		{
+			ptr.Deref(spec.DriverPodDisruptionBudget, false), "spec.driverPodDisruptionBudget",
+			"Stoker creates no disruption budget, so this has no effect", "create one that selects spark-role=driver",
+		},
+		{
+			len(spec.DriverIngressOptions) > 0, "spec.driverIngressOptions",
+			"Stoker exposes no port but the UI's, so this has no effect", "create a Service that selects the driver",
+		},
+		{len(ui.IngressAnnotations) > 0, "spec.sparkUIOptions.ingressAnnotations", noIngress, ownIngress},
+		{len(ui.IngressTLS) > 0, "spec.sparkUIOptions.ingressTLS", noIngress, ownIngress},
+	} {
+		if feature.asked {
+			t.findings.Warn(feature.field, feature.problem, feature.remedy)
+		}
+	}
+}

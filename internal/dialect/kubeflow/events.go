@@ -1,0 +1,107 @@
+package kubeflow
+
+import (
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/lifecycle"
+)
+
+// maxExecutorEvents bounds the events of one status write, so that a job with thousands of executors floods nobody.
+const maxExecutorEvents = 10
+
+// phaseEvents holds what entering a phase announces. The reasons and types are upstream's, where it has one.
+var phaseEvents = map[commonv1.Phase]dialect.Event{
+	commonv1.PhaseRunning:    {Reason: "SparkDriverRunning"},
+	commonv1.PhaseReplacing:  {Reason: "SparkApplicationInvalidating"},
+	commonv1.PhaseRestarting: {Reason: "SparkApplicationPendingRerun", Warning: true},
+	commonv1.PhaseSuspending: {Reason: "SparkApplicationSuspending", Warning: true},
+	commonv1.PhaseSuspended:  {Reason: "SparkApplicationSuspended", Warning: true},
+	commonv1.PhaseResuming:   {Reason: "SparkApplicationResuming", Warning: true},
+	commonv1.PhaseSucceeded:  {Reason: "SparkApplicationCompleted"},
+	commonv1.PhaseFailed:     {Reason: "SparkApplicationFailed", Warning: true},
+}
+
+var executorEvents = map[lifecycle.ExecutorState]dialect.Event{
+	lifecycle.ExecutorPending:   {Reason: "SparkExecutorPending", Message: " is pending"},
+	lifecycle.ExecutorRunning:   {Reason: "SparkExecutorRunning", Message: " is running"},
+	lifecycle.ExecutorCompleted: {Reason: "SparkExecutorCompleted", Message: " has ended"},
+	lifecycle.ExecutorFailed:    {Reason: "SparkExecutorFailed", Message: " has failed", Warning: true},
+}
+
+func (*application) Events(before, after dialect.Report) []dialect.Event {
+	return slices.Concat(
+		conditionEvent(before, after, commonv1.ConditionSpecWarnings, lifecycle.ReasonSpecWarnings, "SparkApplicationSpecWarning"),
+		conditionEvent(before, after, commonv1.ConditionStalled, lifecycle.ReasonInvalidEdit, "SparkApplicationSpecUpdateFailed"),
+		attemptEvents(&before.Record, &after.Record),
+		phaseEvent(&before.Record, &after.Record),
+		changedExecutors(before.Executors, after.Executors),
+	)
+}
+
+func conditionEvent(before, after dialect.Report, kind, reason, event string) []dialect.Event {
+	was, is := meta.FindStatusCondition(before.Conditions, kind), meta.FindStatusCondition(after.Conditions, kind)
+	if is == nil || is.Reason != reason || was != nil && was.Message == is.Message {
+		return nil
+	}
+	return []dialect.Event{{Warning: true, Reason: event, Message: is.Message}}
+}
+
+func attemptEvents(before, after *lifecycle.Record) []dialect.Event {
+	var events []dialect.Event
+	was, is := before.Newest(), after.Newest()
+	if is.DriverUID != "" && is.DriverUID != was.DriverUID {
+		events = append(events, dialect.Event{Reason: "SparkApplicationSubmitted", Message: "created the driver pod " + is.DriverPod})
+	}
+	if is.Number == was.Number && is.Outcome == was.Outcome {
+		return events
+	}
+	switch {
+	case is.Outcome == commonv1.OutcomeSucceeded:
+		events = append(events, dialect.Event{Reason: "SparkDriverCompleted", Message: is.Message})
+	case is.Outcome == commonv1.OutcomeNotSubmitted:
+		events = append(events, dialect.Event{Warning: true, Reason: "SparkApplicationSubmissionFailed", Message: is.Message})
+	case is.Reason == lifecycle.ReasonDriverLost:
+		events = append(events, dialect.Event{Warning: true, Reason: "SparkDriverNotFound", Message: is.Message})
+	case is.Outcome == commonv1.OutcomeFailed:
+		events = append(events, dialect.Event{Warning: true, Reason: "SparkDriverFailed", Message: is.Message})
+	}
+	return events
+}
+
+func phaseEvent(before, after *lifecycle.Record) []dialect.Event {
+	waits := after.Phase == commonv1.PhaseLaunching && after.Reason != lifecycle.ReasonLaunching ||
+		after.Phase == commonv1.PhaseStarting && after.Reason != lifecycle.ReasonDriverPending
+	if waits && after.Reason != before.Reason {
+		return []dialect.Event{{Warning: true, Reason: "SparkDriverPending", Message: after.Message}}
+	}
+	event, announced := phaseEvents[after.Phase]
+	failedAnew := after.Phase == commonv1.PhaseFailed && after.Fingerprint != before.Fingerprint
+	if !announced || after.Phase == before.Phase && !failedAnew {
+		return nil
+	}
+	event.Message = after.Message
+	return []dialect.Event{event}
+}
+
+// changedExecutors puts failures first, since those are the ones that must not fall under the cap.
+func changedExecutors(before, after map[string]lifecycle.ExecutorState) []dialect.Event {
+	var failures, others []dialect.Event
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if before[name] == after[name] {
+			continue
+		}
+		event := executorEvents[after[name]]
+		event.Pod, event.Message = name, "the executor "+name+event.Message
+		if event.Warning {
+			failures = append(failures, event)
+		} else {
+			others = append(others, event)
+		}
+	}
+	return slices.Concat(failures, others)[:min(len(failures)+len(others), maxExecutorEvents)]
+}

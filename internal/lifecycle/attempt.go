@@ -1,0 +1,113 @@
+package lifecycle
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+)
+
+const (
+	// maxBackOff caps the growth of the wait, so that a job that restarts always never looks dead.
+	maxBackOff = 5 * time.Minute
+	// healthyRun is how long a driver must run for earlier failures to stop lengthening the wait.
+	healthyRun = 10 * time.Minute
+)
+
+// followDriver brings the live attempt in line with its pod.
+func (s *step) followDriver() {
+	driver := s.facts.Driver
+	if s.Phase == commonv1.PhaseLaunching && driver != nil {
+		s.adopt(driver.UID)
+	}
+	if !s.HasDriver() {
+		return
+	}
+	if driver == nil {
+		s.fail(ReasonDriverLost, "driver pod not found")
+		return
+	}
+
+	attempt := s.Newest()
+	switch driver.State {
+	case DriverPending:
+		// The cache may be behind the live read that saw it run.
+		if s.Phase == commonv1.PhaseStarting {
+			s.enter(commonv1.PhaseStarting, driver.Reason, driver.Message)
+		}
+	case DriverRunning:
+		if attempt.RunningTime == nil {
+			attempt.RunningTime = stamp(s.now)
+		}
+		s.enter(commonv1.PhaseRunning, driver.Reason, driver.Message)
+	case DriverSucceeded:
+		attempt.ExitCode = driver.ExitCode
+		s.succeed(driver.Reason, driver.Message)
+	case DriverFailed:
+		attempt.ExitCode = driver.ExitCode
+		s.fail(driver.Reason, driver.Message)
+	}
+}
+
+func (s *step) adopt(driver types.UID) {
+	s.Newest().DriverUID = driver
+	s.Executions++
+	s.SubmissionFailures = 0
+	s.enter(commonv1.PhaseStarting, ReasonDriverPending, pendingMessage)
+}
+
+func (s *step) succeed(reason, message string) {
+	s.endAttempt(commonv1.OutcomeSucceeded, reason, message)
+	s.Streak = 0
+	if s.policy.RerunAfterSuccess {
+		s.backOff(s.policy.OnFailure)
+		return
+	}
+	s.finish(commonv1.PhaseSucceeded, reason, message)
+}
+
+func (s *step) fail(reason, message string) {
+	s.endAttempt(commonv1.OutcomeFailed, reason, message)
+	if since := s.Newest().RunningTime; since != nil && s.now.Sub(since.Time) >= healthyRun {
+		s.Streak = 0
+	}
+	s.Failures++
+	s.retryOrGiveUp(s.policy.OnFailure, s.Failures)
+}
+
+// refuse ends an attempt that got no pod, and clears what was created for it.
+func (s *step) refuse(reason, message string) {
+	s.abandonAttempt(commonv1.OutcomeNotSubmitted, reason, message)
+	s.SubmissionFailures++
+	s.retryOrGiveUp(s.policy.OnSubmissionFailure, s.SubmissionFailures)
+}
+
+// rejectSpec is refuse with no retry, since only an edit can help.
+func (s *step) rejectSpec(message string) {
+	s.abandonAttempt(commonv1.OutcomeNotSubmitted, ReasonInvalidSpec, message)
+	s.finish(commonv1.PhaseFailed, ReasonInvalidSpec, message)
+}
+
+func (s *step) retryOrGiveUp(retry Retry, failures int32) {
+	s.Streak++
+	if retry.Unlimited || failures <= retry.Limit {
+		s.backOff(retry)
+		return
+	}
+	s.finish(commonv1.PhaseFailed, s.Newest().Reason, s.Newest().Message)
+}
+
+// backOff counts from the attempt's start, so a long run restarts at once and a crash loop slows down.
+func (s *step) backOff(retry Retry) {
+	wait := retry.Interval
+	if wait < maxBackOff {
+		wait = min(wait*time.Duration(min(max(s.Streak, 1), 1000)), maxBackOff)
+	}
+	attempt := s.Newest()
+	s.enter(commonv1.PhaseBackingOff, attempt.Reason, attempt.Message)
+	s.NextAttemptTime = stamp(attempt.StartTime.Add(wait))
+	if s.NextAttemptTime.Before(attempt.EndTime) {
+		s.NextAttemptTime = attempt.EndTime.DeepCopy()
+	}
+}

@@ -1,0 +1,60 @@
+package lifecycle
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+)
+
+// Spec is what the conditions say of the spec that a record was decided from.
+type Spec struct {
+	Generation int64
+	Warnings   string
+}
+
+// Conditions returns the conditions that describe a record. Ready is always there; the others only while true.
+func Conditions(previous []metav1.Condition, policy Policy, record Record, spec Spec, now time.Time) []metav1.Condition {
+	var conditions []metav1.Condition
+	add := func(kind string, status metav1.ConditionStatus, reason, message string) {
+		since := *stamp(now)
+		if before := meta.FindStatusCondition(previous, kind); before != nil && before.Status == status {
+			since = before.LastTransitionTime
+		}
+		conditions = append(conditions, metav1.Condition{
+			Type: kind, Status: status, Reason: reason, Message: Shorten(message, maxMessage),
+			ObservedGeneration: spec.Generation, LastTransitionTime: since,
+		})
+	}
+	message := record.Message
+	if record.NextAttemptTime != nil {
+		message += "; the next attempt is due at " + record.NextAttemptTime.UTC().Format(time.RFC3339)
+	}
+	hold := func(kinds ...string) {
+		for _, kind := range kinds {
+			add(kind, metav1.ConditionTrue, record.Reason, message)
+		}
+	}
+
+	if record.Phase == commonv1.PhaseRunning || record.Phase == commonv1.PhaseSucceeded {
+		hold(commonv1.ConditionReady)
+	} else {
+		add(commonv1.ConditionReady, metav1.ConditionFalse, record.Reason, message)
+	}
+	switch {
+	case record.Phase == commonv1.PhaseSucceeded:
+		hold(commonv1.ConditionComplete, commonv1.ConditionFinished)
+	case record.Phase == commonv1.PhaseFailed:
+		hold(commonv1.ConditionFailed, commonv1.ConditionFinished, commonv1.ConditionStalled)
+	case record.Fingerprint != policy.Fingerprint:
+		add(commonv1.ConditionStalled, metav1.ConditionTrue, ReasonInvalidEdit, "the job runs on as it was before this edit: "+policy.Invalid)
+	case record.Phase != commonv1.PhaseRunning && record.Phase != commonv1.PhaseSuspended:
+		hold(commonv1.ConditionReconciling)
+	}
+	if spec.Warnings != "" {
+		add(commonv1.ConditionSpecWarnings, metav1.ConditionTrue, ReasonSpecWarnings, spec.Warnings)
+	}
+	return conditions
+}

@@ -1,0 +1,162 @@
+package lifecycle
+
+import (
+	"fmt"
+	"time"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+)
+
+// Facts is what the cluster shows of a job. An absent pod must have been confirmed by a live read.
+type Facts struct {
+	// Driver is the newest attempt's driver pod, if it exists.
+	Driver *Driver
+	// Leftover names a driver pod of a cleared attempt that has not gone yet.
+	Leftover string
+}
+
+// step is one call of Decide: the record being changed, and what it is decided from.
+type step struct {
+	Record
+	policy Policy
+	facts  Facts
+	now    time.Time
+}
+
+// Decide returns the job's next record. It moves one phase at a time, so each phase is stored and can be seen.
+func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
+	s := &step{Record: record.clone(), policy: policy, facts: facts, now: now}
+	// The driver comes first: a job that has already ended is not made to run again by a late suspension.
+	s.followDriver()
+	switch {
+	case s.isEdited():
+		s.applyEdit()
+	case s.policy.Suspend && !s.IsFinished():
+		s.suspend()
+	case s.Phase == record.Phase:
+		s.advance()
+	}
+	return s.Record
+}
+
+// isEdited reports whether there is an edit to act on. One that cannot work costs no running job its life.
+func (s *step) isEdited() bool {
+	if s.Phase == commonv1.PhaseNew || s.Fingerprint == s.policy.Fingerprint {
+		return false
+	}
+	return s.policy.Invalid == "" || !s.HasDriver()
+}
+
+func (s *step) applyEdit() {
+	s.Lifecycle = commonv1.Lifecycle{Phase: s.Phase, Fingerprint: s.policy.Fingerprint, ClearedAttempt: s.ClearedAttempt}
+	switch {
+	case s.policy.Suspend:
+		s.suspend()
+	case s.Phase == commonv1.PhaseSuspending || s.Phase == commonv1.PhaseSuspended:
+		// Kueue edits and resumes in one update, which is one resumption and no rerun.
+		s.advance()
+	case s.policy.Invalid != "":
+		// A finished driver stays, with its logs: nothing is going to take its place.
+		if s.IsLive(s.Newest().Number) {
+			s.abandonAttempt(commonv1.OutcomeReplaced, ReasonSpecChanged, "the spec was edited")
+		}
+		s.finish(commonv1.PhaseFailed, ReasonInvalidSpec, s.policy.Invalid)
+	default:
+		s.abandonAttempt(commonv1.OutcomeReplaced, ReasonSpecChanged, "the spec was edited")
+		s.enter(commonv1.PhaseReplacing, ReasonSpecChanged, "the spec was edited, so the job runs again")
+	}
+}
+
+func (s *step) suspend() {
+	s.Fingerprint = s.policy.Fingerprint
+	s.abandonAttempt(commonv1.OutcomeSuspended, ReasonSuspended, "the job was suspended")
+	if pod := s.remainingDriver(); pod != "" {
+		s.enter(commonv1.PhaseSuspending, ReasonDriverTerminating, waitingFor(pod))
+		return
+	}
+	s.enter(commonv1.PhaseSuspended, ReasonSuspended, "the job is suspended")
+}
+
+// advance takes the step that time alone brings, or the going of an old driver.
+func (s *step) advance() {
+	switch s.Phase {
+	case commonv1.PhaseNew, commonv1.PhaseResuming:
+		s.begin()
+	case commonv1.PhaseBackingOff:
+		if s.NextAttemptTime == nil || !s.now.Before(s.NextAttemptTime.Time) {
+			s.restart()
+		}
+	case commonv1.PhaseReplacing:
+		s.restart()
+	case commonv1.PhaseRestarting:
+		if s.remainingDriver() != "" {
+			s.restart()
+		} else {
+			s.begin()
+		}
+	case commonv1.PhaseSuspending, commonv1.PhaseSuspended:
+		if s.remainingDriver() != "" {
+			s.suspend()
+		} else {
+			s.enter(commonv1.PhaseResuming, ReasonResuming, "the suspension is lifted")
+		}
+	case commonv1.PhaseLaunching:
+		// A spec can turn invalid with no edit, when a newer Stoker checks more.
+		if s.policy.Invalid != "" {
+			s.rejectSpec(s.policy.Invalid)
+		}
+	case commonv1.PhaseStarting, commonv1.PhaseRunning, commonv1.PhaseSucceeded, commonv1.PhaseFailed:
+	}
+}
+
+func (s *step) restart() {
+	s.ClearedAttempt = s.Newest().Number
+	if pod := s.remainingDriver(); pod != "" {
+		s.enter(commonv1.PhaseRestarting, ReasonDriverTerminating, waitingFor(pod))
+		return
+	}
+	s.enter(commonv1.PhaseRestarting, ReasonRestarting, "the next attempt is about to begin")
+}
+
+// begin records a new attempt. Its objects are created only after that record is stored.
+func (s *step) begin() {
+	s.Fingerprint = s.policy.Fingerprint
+	if s.policy.Invalid != "" {
+		s.finish(commonv1.PhaseFailed, ReasonInvalidSpec, s.policy.Invalid)
+		return
+	}
+	s.ClearedAttempt = s.Newest().Number
+	s.Attempts = append(s.Attempts, commonv1.Attempt{Number: s.Newest().Number + 1, DriverPod: s.policy.DriverPod, StartTime: *stamp(s.now)})
+	s.Attempts = s.Attempts[max(0, len(s.Attempts)-keptAttempts):]
+	s.Submissions++
+	s.enter(commonv1.PhaseLaunching, ReasonLaunching, "creating the driver pod")
+}
+
+// remainingDriver names a driver pod that must go before another may come.
+func (s *step) remainingDriver() string {
+	if s.facts.Driver != nil {
+		return s.Newest().DriverPod
+	}
+	return s.facts.Leftover
+}
+
+func waitingFor(pod string) string { return fmt.Sprintf("waiting for the driver pod %s to go", pod) }
+
+// abandonAttempt ends the newest attempt, if it is live, at no cost to the retry budget, and clears it.
+func (s *step) abandonAttempt(outcome commonv1.Outcome, reason, message string) {
+	if s.IsLive(s.Newest().Number) {
+		s.endAttempt(outcome, reason, message)
+	}
+	s.ClearedAttempt = s.Newest().Number
+}
+
+func (s *step) endAttempt(outcome commonv1.Outcome, reason, message string) {
+	attempt := s.Newest()
+	attempt.Outcome, attempt.Reason, attempt.Message = outcome, reason, Shorten(message, maxMessage)
+	attempt.EndTime = stamp(s.now)
+}
+
+func (s *step) finish(phase commonv1.Phase, reason, message string) {
+	s.enter(phase, reason, message)
+	s.FinishTime = stamp(s.now)
+}

@@ -1,0 +1,76 @@
+package lifecycle
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+)
+
+// Launched returns the record of a job whose driver pod has just been created.
+func Launched(record Record, driver types.UID) Record {
+	s := &step{Record: record.clone()}
+	s.adopt(driver)
+	return s.Record
+}
+
+// NotLaunched returns the record of a job whose objects the API server did not all take.
+// What can mend the error decides: an edit, a retry under the restart policy, or waiting.
+func NotLaunched(policy Policy, record Record, err error, now time.Time) Record {
+	s := &step{Record: record.clone(), policy: policy, now: now}
+	switch reason, remedy := classify(err); reason {
+	case ReasonInvalidSpec:
+		s.rejectSpec(err.Error() + "; " + remedy)
+	case ReasonAdmissionDenied:
+		s.refuse(reason, err.Error()+"; "+remedy)
+	case ReasonAPIUnavailable:
+		// The text of such errors varies from try to try, and each change would be a write. The log has it.
+		s.enter(commonv1.PhaseLaunching, reason, remedy)
+	default:
+		s.enter(commonv1.PhaseLaunching, reason, err.Error()+"; "+remedy)
+	}
+	return s.Record
+}
+
+// classify goes by the text where it must: the API server answers Forbidden for several unrelated things.
+func classify(err error) (reason, remedy string) {
+	text := err.Error()
+	says := func(phrase string) bool { return strings.Contains(text, phrase) }
+	switch {
+	case says("denied the request"), says("denied request"):
+		return ReasonAdmissionDenied, "change the job so that the cluster's policy admits it"
+	case apierrors.IsAlreadyExists(err):
+		return ReasonNameTaken, "waiting for that object, which is not this attempt's, to go"
+	case apierrors.IsInvalid(err) && namesFields(err), apierrors.IsRequestEntityTooLargeError(err):
+		return ReasonInvalidSpec, "correct the field of the job that this comes from"
+	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err):
+		return ReasonAdmissionDenied, "change the job so that the cluster admits it"
+	case !apierrors.IsForbidden(err), apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+		return ReasonAPIUnavailable, "the API server did not take the driver's objects; trying again"
+	case says("exceeded quota"), says("status unknown for quota"):
+		return ReasonQuotaExceeded, "waiting for room in the quota"
+	case says("error looking up service account"), says("no PriorityClass with name"), says("RuntimeClass") && says("not found"):
+		return ReasonMissingReference, "waiting for it to be created"
+	case says("cannot create resource"), says("cannot set blockOwnerDeletion"), says("cannot set an ownerRef"):
+		return ReasonOperatorDenied, "waiting for the operator to be given that permission"
+	}
+	return ReasonAdmissionDenied, "change the job so that the cluster's policy admits it"
+}
+
+func namesFields(err error) bool {
+	var status apierrors.APIStatus
+	if !errors.As(err, &status) || status.Status().Details == nil {
+		return false
+	}
+	for _, cause := range status.Status().Details.Causes {
+		if cause.Field != "" {
+			return true
+		}
+	}
+	return false
+}

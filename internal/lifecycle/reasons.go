@@ -1,0 +1,40 @@
+package lifecycle
+
+// The reasons that a record, an attempt and a condition can give. Scripts match them, so they never change.
+const (
+	ReasonLaunching     = "Launching"
+	ReasonDriverPending = "DriverPending"
+	ReasonDriverRunning = "DriverRunning"
+	ReasonSucceeded     = "Succeeded"
+
+	// Why a driver pod cannot be created yet.
+	ReasonQuotaExceeded    = "QuotaExceeded"
+	ReasonMissingReference = "MissingReference"
+	ReasonNameTaken        = "NameTaken"
+	ReasonOperatorDenied   = "OperatorDenied"
+	ReasonAPIUnavailable   = "APIUnavailable"
+
+	// Why Spark has not started in it.
+	ReasonUnschedulable   = "Unschedulable"
+	ReasonSchedulingGated = "SchedulingGated"
+	ReasonImagePullFailed = "ImagePullFailed"
+	ReasonContainerFailed = "ContainerNotCreated"
+
+	// Why an attempt or a job failed.
+	ReasonInvalidSpec     = "InvalidSpec"
+	ReasonAdmissionDenied = "AdmissionDenied"
+	ReasonDriverFailed    = "DriverFailed"
+	ReasonDriverLost      = "DriverLost"
+
+	// What happens between attempts.
+	ReasonSpecChanged       = "SpecChanged"
+	ReasonRestarting        = "Restarting"
+	ReasonDriverTerminating = "DriverTerminating"
+	ReasonSuspended         = "Suspended"
+	ReasonResuming          = "Resuming"
+
+	// ReasonInvalidEdit marks a job that runs on under its old spec because the new one cannot work.
+	ReasonInvalidEdit = "InvalidEdit"
+	// ReasonSpecWarnings is the reason of the condition of that name.
+	ReasonSpecWarnings = "SpecWarnings"
+)

@@ -1,0 +1,157 @@
+package spark
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+)
+
+const (
+	// ExecutorTemplateFile is the key of the driver's ConfigMap that holds the executors' pod template.
+	ExecutorTemplateFile = "podspec-configmap-key"
+	templateDir          = "/opt/spark/pod-template"
+	templateName         = "pod-spec-template.yml"
+)
+
+// runsLocally reports whether the driver does all the work itself, with no executors.
+func (b *builder) runsLocally() bool { return strings.HasPrefix(b.conf.Get(KeyDriverMaster), "local") }
+
+// addExecutorTemplate hands the driver the pod that it makes executors from, and returns the files to store.
+// Whatever Spark would overwrite in a template is set through a property instead.
+func (b *builder) addExecutorTemplate(driver *draft) map[string]string {
+	if b.runsLocally() {
+		return map[string]string{}
+	}
+	t := newDraft(Executor, &b.job.Executor, ExecutorContainer)
+	put(&t.meta.Annotations, commonv1.AnnotationSparkContainer, t.container.Name)
+	b.imageOf(t)
+	b.sizeExecutor(t)
+	b.routeExecutorEnv(t)
+	b.keepExecutorAccount(t)
+	b.keepExecutorShutdown(t)
+	b.moveOddSecretsToTemplate(t)
+	if len(t.spec.Containers) > 0 && !b.job.Version.AtLeast(4, 0) {
+		// Without it, a dead executor counts as running for as long as its sidecar lives.
+		b.writeDefault(Executor.KubernetesKey("checkAllContainers"), "true")
+	}
+	b.checkExecutor(t)
+
+	// JSON is YAML, and leaves no doubt about a string such as "on" or "1e3".
+	template, err := json.Marshal(t.pod())
+	if err != nil {
+		b.findings.Refuse(t.Field, "the pod template cannot be written: "+err.Error(), "correct that value")
+	}
+	b.write(Executor.KubernetesKey("podTemplateFile"), templateDir+"/"+templateName)
+	b.write(Executor.KubernetesKey("podTemplateContainerName"), t.container.Name)
+	driver.mount(b.confMapVolume("pod-template-volume", ExecutorTemplateFile, templateName), corev1.VolumeMount{MountPath: templateDir})
+	return map[string]string{ExecutorTemplateFile: string(template)}
+}
+
+// checkExecutor adds to a copy what the driver will add, so that a bad executor is refused before there is a driver.
+func (b *builder) checkExecutor(template *draft) {
+	preview := *template
+	preview.spec, preview.container = *template.spec.DeepCopy(), *template.container.DeepCopy()
+	b.roleLabels(Executor)
+	b.annotations(Executor.KubernetesKey("annotation."))
+	b.labels(Executor.KubernetesKey("node.selector."))
+	b.addSecrets(&preview)
+	b.addVolumes(&preview)
+	b.addLocalDirs(&preview)
+	if !b.conf.IsTrue(Executor.KubernetesKey("disableConfigMap")) && b.job.Version.AtLeast(3, 1) {
+		preview.mount(ConfigMapVolume("spark-conf-volume-exec", "made-by-the-driver"), corev1.VolumeMount{MountPath: confDir})
+	}
+	b.checkPod(&preview)
+}
+
+func (b *builder) sizeExecutor(t *draft) {
+	b.cpuOf(t)
+	b.devicesOf(Executor)
+	memory := b.memoryOf(Executor)
+	// Spark writes an executor's limit equal to its request, so only more overhead gives a higher limit.
+	if extra := b.memoryLimit(t.MemoryLimit, memory.total()) - memory.total(); extra > 0 {
+		b.write(Executor.Key("memoryOverhead"), fmt.Sprintf("%dm", memory.overhead+extra))
+		b.findings.Warn(t.MemoryLimit.Field,
+			fmt.Sprintf("Spark keeps an executor's request and limit equal, so the request rises to %dMi too", memory.total()+extra),
+			"set the overhead in its place to say so")
+	}
+}
+
+var (
+	// Spark appends these to an executor after the template's variables, but before those of spark.executorEnv.
+	executorVariables = regexp.MustCompile(
+		`(^|\$\()SPARK_(DRIVER_URL|EXECUTOR_(CORES|MEMORY|ID)|APPLICATION_ID|CONF_DIR|RESOURCE_PROFILE_ID)(\)|$)`)
+	// And these after both.
+	executorFields = []corev1.EnvVar{
+		fieldEnv("SPARK_EXECUTOR_POD_IP", "status.podIP"), fieldEnv("SPARK_EXECUTOR_POD_NAME", "metadata.name"),
+	}
+)
+
+// routeExecutorEnv adds the role's variables so that they win over Spark's and can refer to them.
+func (b *builder) routeExecutorEnv(t *draft) {
+	for _, field := range executorFields {
+		if slices.ContainsFunc(t.Env, func(v corev1.EnvVar) bool { return strings.Contains(v.Value, "$("+field.Name+")") }) {
+			t.container.Env = append(t.container.Env, field)
+		}
+	}
+	for _, variable := range t.Env {
+		t.container.Env = append(t.container.Env, variable)
+		key := Executor.EnvPrefix() + variable.Name
+		switch {
+		case variable.ValueFrom != nil:
+			delete(b.conf, key)
+		case b.conf.Has(key), executorVariables.MatchString(variable.Name), executorVariables.MatchString(variable.Value):
+			b.write(key, variable.Value)
+		}
+	}
+}
+
+// keepExecutorAccount keeps Spark from replacing the template's account with the driver's: it spares only one
+// that also stands in the deprecated field.
+func (b *builder) keepExecutorAccount(t *draft) {
+	if account := b.serviceAccountOf(Executor); account != "" {
+		t.spec.ServiceAccountName = account
+	}
+	if t.spec.ServiceAccountName != "" {
+		t.spec.DeprecatedServiceAccount = t.spec.ServiceAccountName
+	}
+}
+
+func (b *builder) keepExecutorShutdown(t *draft) {
+	if seconds := t.spec.TerminationGracePeriodSeconds; seconds != nil && b.job.Version.AtLeast(4, 1) {
+		b.write(Executor.KubernetesKey("terminationGracePeriodSeconds"), fmt.Sprintf("%ds", *seconds))
+	}
+	if t.container.Lifecycle != nil && b.flag("spark.decommission.enabled") {
+		b.findings.Warn(t.Field+".lifecycle", "Spark replaces an executor's hooks with its own while spark.decommission.enabled is true",
+			"call yours from the script that spark.kubernetes.decommission.script names")
+	}
+}
+
+// checkScaling refuses the numbers of executors that the driver would die of.
+func (b *builder) checkScaling() {
+	const prefix = "spark.dynamicAllocation."
+	instances := b.integer(KeyExecutorInstances, 0, 0, math.MaxInt32)
+	if !b.flag(KeyDynamicAllocation) {
+		return
+	}
+	most := b.integer(prefix+"maxExecutors", math.MaxInt32, 1, math.MaxInt32)
+	for _, start := range []struct {
+		key   string
+		count int32
+	}{
+		{prefix + "minExecutors", b.integer(prefix+"minExecutors", 0, 0, math.MaxInt32)},
+		{prefix + "initialExecutors", b.integer(prefix+"initialExecutors", 0, 0, math.MaxInt32)},
+		{KeyExecutorInstances, instances},
+	} {
+		if start.count > most {
+			b.findings.Refuse(b.conf[start.key].Field, fmt.Sprintf("%d is above the maximum of %d executors", start.count, most),
+				"lower it or raise maxExecutors")
+		}
+	}
+}
