@@ -14,6 +14,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -115,7 +116,11 @@ func pack(binary []byte, architecture string) (v1.Image, error) {
 }
 
 func tagged(reference string) (name.Tag, error) {
-	tag, err := name.NewTag(reference, name.WithDefaultTag(charts.Version()))
+	// Spelt out, because an archive records the reference as it was written.
+	if !strings.Contains(path.Base(reference), ":") {
+		reference += ":" + charts.Version()
+	}
+	tag, err := name.NewTag(reference)
 	if err != nil {
 		return tag, fmt.Errorf("%q is not an image's name; write it like registry.example.com/team/stoker: %w", reference, err)
 	}

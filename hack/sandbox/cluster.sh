@@ -61,6 +61,8 @@ YAML
     --service-account-key-file "$PKI/sa.pub" --service-account-signing-key-file "$PKI/sa.key" \
     --audit-policy-file "$STATE/audit.yaml" --audit-log-path "$STATE/log/audit.jsonl"
   await apiserver kubectl get --raw /readyz
+  # The API server reaches the kubelet, for logs, as a member of this group.
+  inside kubectl create clusterrolebinding kubeadm-admins --clusterrole cluster-admin --group kubeadm:cluster-admins
   start controller-manager kube-controller-manager --kubeconfig "$STATE/controller-manager.conf" --leader-elect=false \
     --secure-port 0 --use-service-account-credentials --root-ca-file "$PKI/ca.crt" --service-account-private-key-file "$PKI/sa.key"
   start scheduler kube-scheduler --kubeconfig "$STATE/scheduler.conf" --leader-elect=false --secure-port 0

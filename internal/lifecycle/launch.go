@@ -50,7 +50,8 @@ func classify(err error) (reason, remedy string) {
 		return ReasonInvalidSpec, "correct the field of the job that this comes from"
 	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err):
 		return ReasonAdmissionDenied, "change the job so that the cluster admits it"
-	case !apierrors.IsForbidden(err), apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+	// For some seconds after a CRD is installed, the check of owner references has no mapping for its kind.
+	case !apierrors.IsForbidden(err), apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause), says("cannot find RESTMapping"):
 		return ReasonAPIUnavailable, "the API server did not take the driver's objects; trying again"
 	case says("exceeded quota"), says("status unknown for quota"):
 		return ReasonQuotaExceeded, "waiting for room in the quota"
