@@ -45,8 +45,7 @@ func (b *builder) driverPorts() []corev1.ContainerPort {
 		return number
 	}
 	b.writeDefault(keyDriverPort, strconv.Itoa(int(add("driver-rpc-port", keyDriverPort, 7078))))
-	blockManager := add("blockmanager", b.conf.firstSet(keyBlockManagerPort, "spark.blockManager.port"), 7079)
-	b.writeDefault(keyBlockManagerPort, strconv.Itoa(int(blockManager)))
+	b.writeDefault(keyBlockManagerPort, strconv.Itoa(int(add("blockmanager", keyBlockManagerPort, 7079))))
 	add("spark-ui", keyUIPort, DefaultUIPort)
 	if b.job.Version.AtLeast(4, 1) {
 		add("spark-connect", "spark.connect.grpc.binding.port", 15002)

@@ -1,0 +1,147 @@
+//go:build differential
+
+// Package differential launches the same jobs with the real spark-submit and with Stoker's builder, on one real API
+// server, and compares what that server has stored.
+package differential
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/manifest"
+	"stoker.dev/stoker/internal/spark"
+	h "stoker.dev/stoker/test/harness"
+)
+
+var plane *h.ControlPlane
+
+func TestMain(m *testing.M) {
+	plane = h.Must(h.StartControlPlane())
+	defer func() { _ = plane.Stop() }()
+	m.Run()
+}
+
+func TestObjectsEqualSparkSubmits(t *testing.T) {
+	h.Check(t, plane.Create(t.Context(), &schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: "batch"}, Value: 10}))
+	documents := h.Must(manifest.Read(strings.NewReader(string(h.Must(os.ReadFile("testdata/jobs.yaml"))))))
+	if len(documents) < 25 {
+		t.Fatalf("only %d configurations are compared", len(documents))
+	}
+
+	var used sync.Map
+	t.Run("jobs", func(t *testing.T) {
+		for _, document := range documents {
+			for _, version := range h.SparkVersions {
+				object := &dialect.Object{}
+				h.Check(t, json.Unmarshal([]byte(strings.ReplaceAll(string(document.JSON), "$VERSION", version)), object))
+				t.Run(object.Name+"/"+version, func(t *testing.T) {
+					t.Parallel()
+					compare(t, object, version, &used)
+				})
+			}
+		}
+	})
+
+	docs := string(h.Must(os.ReadFile(h.Path("docs", "launch.md"))))
+	for _, d := range differences {
+		if !strings.Contains(docs, "| "+d.name+" |") {
+			t.Errorf("docs/launch.md has no row with the reason for %q", d.name)
+		}
+		if _, seen := used.Load(d.name); !seen && !t.Failed() && !strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
+			t.Errorf("the difference %q is listed, and no job shows it", d.name)
+		}
+	}
+}
+
+func compare(t *testing.T, object *dialect.Object, version string, used *sync.Map) {
+	object.UID = "6f1c0b6e-0000-4000-8000-000000000001"
+	attempt := spark.Attempt{JobUID: object.UID, Number: 1, StartTime: time.Unix(1_800_000_000, 0)}
+
+	object.Namespace = newNamespace(t)
+	job, _ := kubeflow.SparkApplication.Open(object).Job(attempt)
+	submit(t, job, version)
+	theirs := flatten(t, object.Namespace)
+
+	object.Namespace = newNamespace(t)
+	plan := kubeflow.SparkApplication.Plan(object, kubeflow.SparkApplication.Open(object), attempt)
+	if plan.Objects == nil {
+		t.Fatal(plan.Policy.Invalid)
+	}
+	for _, created := range []client.Object{plan.Objects.ConfigMap, plan.Objects.Service, plan.Objects.Pod} {
+		h.Check(t, plane.Create(t.Context(), created))
+	}
+	for _, claim := range plan.Objects.Claims {
+		h.Check(t, plane.Create(t.Context(), claim))
+	}
+	ours := flatten(t, object.Namespace)
+
+	paths := slices.Concat(slices.Collect(maps.Keys(ours)), slices.Collect(maps.Keys(theirs)))
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		if ours[path] == theirs[path] {
+			continue
+		}
+		line := fmt.Sprintf("%s: ours %s, theirs %s", path, orNone(ours[path]), orNone(theirs[path]))
+		at := slices.IndexFunc(differences, func(d difference) bool { return d.explains(object.Name, line) })
+		if at < 0 {
+			t.Error(line)
+			continue
+		}
+		used.Store(differences[at].name, true)
+	}
+}
+
+func orNone(value string) string {
+	if value == "" {
+		return "none"
+	}
+	return value
+}
+
+// newNamespace makes the accounts itself, since no controller manager runs here.
+func newNamespace(t *testing.T) string { return plane.NewNamespace(t, "default", "driver", "executor") }
+
+// submit gives spark-submit the job's merged configuration and its templates, as the Kubeflow operator would.
+func submit(t *testing.T, job *spark.Job, version string) {
+	var args []string
+	conf := func(key, value string) { args = append(args, "--conf", key+"="+value) }
+	conf("spark.app.name", job.Name)
+	conf(spark.KeyDriverPodName, job.DriverPodName())
+	for key, setting := range job.Conf {
+		conf(key, setting.Value)
+	}
+	for name, role := range map[spark.RoleName]spark.Role{spark.Driver: job.Driver, spark.Executor: job.Executor} {
+		pod := corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: role.Template.ObjectMeta, Spec: role.Template.Spec}
+		file := filepath.Join(t.TempDir(), "template.yaml")
+		h.Check(t, os.WriteFile(file, h.Must(json.Marshal(pod)), 0o600))
+		conf(name.KubernetesKey("podTemplateFile"), file)
+		conf(name.KubernetesKey("podTemplateContainerName"), role.Container)
+	}
+	for option, value := range map[string]string{"--class": job.MainClass.Value, "--proxy-user": job.ProxyUser.Value} {
+		if value != "" {
+			args = append(args, option, value)
+		}
+	}
+	command := plane.SparkSubmit(t.Context(), version, job.Namespace, slices.Concat(args, []string{job.MainFile.Value}, job.Arguments)...)
+	// This halves the JVM's start-up time, and does not reach the objects.
+	command.Env = append(command.Env, "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("spark-submit: %v\n%s", err, output)
+	}
+}

@@ -1,0 +1,25 @@
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/** Sums on an executor, and prints what that executor sees of its pod. */
+public class Tally {
+  public static void main(String[] args) {
+    JavaSparkContext spark = new JavaSparkContext(new SparkConf());
+    System.out.println("sum=" + spark.parallelize(List.of(1, 2, 3, 4), 2).reduce(Integer::sum));
+    System.out.println("arguments=" + String.join("|", args));
+    System.out.println("property=" + spark.getConf().get("spark.tally.text").replace("\n", "<newline>"));
+    System.out.println(spark.parallelize(List.of(0), 1).map(ignored -> String.join("\n",
+        "executor.env=" + System.getenv("GREETING"),
+        "executor.derived=" + System.getenv("WHO"),
+        "executor.option=" + System.getProperty("tally.option"),
+        "executor.configMap=" + Files.readString(Path.of("/etc/lookup/colour")),
+        "executor.secret=" + Files.readString(Path.of("/etc/keys/password")),
+        "executor.init=" + Files.readString(Path.of("/prepared/note")).trim(),
+        "executor.confDir=" + System.getenv("SPARK_CONF_DIR"),
+        "executor.scratch=" + System.getenv("SPARK_LOCAL_DIRS"))).first());
+    spark.stop();
+  }
+}

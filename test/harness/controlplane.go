@@ -1,0 +1,134 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"stoker.dev/stoker/internal/apis"
+)
+
+// ControlPlane is a real etcd, API server, controller manager and scheduler on loopback. It has no node, and
+// needs no root.
+type ControlPlane struct {
+	*Cluster
+	environment *envtest.Environment
+	folder      string
+	processes   []*exec.Cmd
+}
+
+// StartControlPlane starts one. The caller stops it.
+func StartControlPlane() (*ControlPlane, error) {
+	log.SetLogger(logr.Discard())
+	plane := &ControlPlane{
+		folder: Must(os.MkdirTemp("", "stoker-control-plane")),
+		environment: &envtest.Environment{
+			BinaryAssetsDirectory: Cached("bin"), UseExistingCluster: new(false),
+			ControlPlaneStartTimeout: Patience, ControlPlaneStopTimeout: Patience,
+		},
+	}
+	plane.environment.ControlPlane.GetAPIServer().Configure().
+		Disable("disable-admission-plugins").
+		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
+		Set("service-cluster-ip-range", "10.96.0.0/16").
+		Set("advertise-address", "10.0.0.1").
+		Set("endpoint-reconciler-type", "none")
+	if _, err := plane.environment.Start(); err != nil {
+		return nil, fmt.Errorf("starting the API server: %w", err)
+	}
+	kubeconfig := filepath.Join(plane.folder, "kubeconfig")
+	if err := os.WriteFile(kubeconfig, plane.environment.KubeConfig, 0o600); err != nil {
+		return nil, errors.Join(err, plane.Stop())
+	}
+	plane.Cluster = Connect(kubeconfig)
+	if err := plane.addSubmitter(); err != nil {
+		return nil, errors.Join(err, plane.Stop())
+	}
+	return plane, nil
+}
+
+// addSubmitter gives spark-submit a token, since its client cannot read the administrator's elliptic-curve key.
+func (p *ControlPlane) addSubmitter() error {
+	if err := Await(func() error {
+		_, err := p.Kubectl("", "create", "serviceaccount", "submitter", "--namespace", "default")
+		return err
+	}); err != nil {
+		return err
+	}
+	if _, err := p.Kubectl("", "create", "clusterrolebinding", "submitter", "--clusterrole", "cluster-admin", "--serviceaccount", "default:submitter"); err != nil {
+		return err
+	}
+	return WriteKubeconfig(p.As("default", "submitter"), filepath.Join(p.folder, "submitter"))
+}
+
+// StartControllers starts the controller manager and the scheduler. The garbage collector looks for new kinds only
+// twice a minute, so it is quickest to install the chart first.
+func (p *ControlPlane) StartControllers() error {
+	for program, args := range map[string][]string{
+		// With no kubelet to send heartbeats, the node lifecycle controller would evict every pod.
+		"kube-controller-manager": {"--controllers=*,-node-lifecycle-controller,-deployment-controller"},
+		"kube-scheduler":          nil,
+	} {
+		args = append(args, "--kubeconfig", p.Kubeconfig, "--leader-elect=false", "--secure-port=0")
+		process := exec.CommandContext(context.Background(), Cached("bin", program), args...)
+		if err := process.Start(); err != nil {
+			return fmt.Errorf("starting %s: %w", program, err)
+		}
+		p.processes = append(p.processes, process)
+	}
+	return nil
+}
+
+// StartWithChart starts a whole control plane with the chart installed as the release "stoker". No pod of the
+// chart runs: a test starts the operator itself, under the chart's account.
+func StartWithChart() (*ControlPlane, error) {
+	plane, err := StartControlPlane()
+	if err != nil {
+		return nil, err
+	}
+	err = plane.InstallChart("stoker")
+	for _, kind := range apis.All() {
+		if err == nil {
+			_, err = plane.Kubectl("", "wait", "--for=condition=Established", "crd/"+kind.CRD())
+		}
+	}
+	if err == nil {
+		err = errors.Join(plane.StartControllers(), plane.AwaitCRD("stoker"))
+	}
+	if err != nil {
+		return nil, errors.Join(err, plane.Stop())
+	}
+	return plane, nil
+}
+
+// Stop stops all of it, and removes its files.
+func (p *ControlPlane) Stop() error {
+	for _, process := range p.processes {
+		_ = process.Process.Kill()
+		_ = process.Wait()
+	}
+	return errors.Join(p.environment.Stop(), os.RemoveAll(p.folder))
+}
+
+// SparkSubmit returns the real spark-submit of a version, aimed at this control plane in cluster mode.
+func (p *ControlPlane) SparkSubmit(ctx context.Context, version, namespace string, args ...string) *exec.Cmd {
+	home := Cached("spark-"+version, "pyspark")
+	command := exec.CommandContext(ctx, filepath.Join(home, "bin", "spark-submit"), append([]string{
+		"--master", "k8s://" + p.Config.Host, "--deploy-mode", "cluster",
+		"--conf", "spark.kubernetes.namespace=" + namespace, "--conf", "spark.kubernetes.submission.waitAppCompletion=false",
+	}, args...)...)
+	// Nothing is inherited: a proxy, HADOOP_CONF_DIR or PYSPARK_PYTHON would change what it does.
+	command.Env = []string{
+		"PATH=/usr/bin:/bin", "HOME=" + p.folder, "KUBECONFIG=" + filepath.Join(p.folder, "submitter"), "SPARK_HOME=" + home,
+		"JAVA_HOME=" + Cached("jdk", "lib", "jvm"), "HADOOP_USER_NAME=spark", "SPARK_LOCAL_IP=127.0.0.1", "LC_ALL=C.UTF-8",
+	}
+	command.Dir = p.folder
+	return command
+}

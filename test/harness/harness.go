@@ -1,0 +1,94 @@
+// Package harness holds what the tiers of tests share: a real control plane, the tools, and waiting.
+package harness
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+// SparkVersions are the releases that the tests run. hack/lib.sh installs the same.
+var SparkVersions = []string{"3.5.5", "4.1.2"}
+
+// Path returns the path of a file in the repository.
+func Path(parts ...string) string {
+	folder := Must(os.Getwd())
+	for {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil || folder == "/" {
+			return filepath.Join(folder, filepath.Join(parts...))
+		}
+		folder = filepath.Dir(folder)
+	}
+}
+
+// Cached returns the path of something that hack/tools has installed.
+func Cached(parts ...string) string {
+	cache := os.Getenv("STOKER_CACHE")
+	if cache == "" {
+		cache = filepath.Join(Must(os.UserCacheDir()), "stoker")
+	}
+	path := filepath.Join(cache, filepath.Join(parts...))
+	if _, err := os.Stat(path); err != nil {
+		panic(fmt.Sprintf("%v; run the tests with `make test`, which installs it", err))
+	}
+	return path
+}
+
+// Must is for set-up that no test can do without.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Check fails the test on an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Run runs a command, and returns its standard output. The error holds its standard error.
+func Run(ctx context.Context, env []string, stdin, program string, args ...string) (string, error) {
+	var stdout, stderr bytes.Buffer
+	command := exec.CommandContext(ctx, program, args...)
+	command.Env, command.Stdin, command.Stdout, command.Stderr = append(os.Environ(), env...), strings.NewReader(stdin), &stdout, &stderr
+	if err := command.Run(); err != nil {
+		return stdout.String(), fmt.Errorf("%s %s: %w\n%s", filepath.Base(program), strings.Join(args, " "), err, stderr.String())
+	}
+	return stdout.String(), nil
+}
+
+// Patience bounds every wait. It is never what a test measures, so it is long.
+var Patience = 2 * time.Minute
+
+// Eventually waits until check returns nil, and fails the test with its last error if it never does.
+func Eventually(t testing.TB, check func() error) {
+	t.Helper()
+	if err := Await(check); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Await is Eventually outside a test.
+func Await(check func() error) error {
+	var last error
+	err := wait.PollUntilContextTimeout(context.Background(), 50*time.Millisecond, Patience, true, func(context.Context) (bool, error) {
+		last = check()
+		return last == nil, nil
+	})
+	if err != nil {
+		return fmt.Errorf("gave up waiting: %w", last)
+	}
+	return nil
+}

@@ -1,0 +1,200 @@
+//go:build integration
+
+package integration
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"stoker.dev/stoker/internal/lifecycle"
+	h "stoker.dev/stoker/test/harness"
+)
+
+var errCut = errors.New("the connection was cut")
+
+// dieAfter lets that many writes through, loses the answer to the last, and lets nothing through afterwards.
+func dieAfter(writes int32, dead *atomic.Bool) func(*operator) {
+	var done atomic.Int32
+	return func(o *operator) {
+		o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+			if dead.Load() {
+				return nil, errCut
+			}
+			response, err := next.RoundTrip(request)
+			if err == nil && request.Method != http.MethodGet && !isEvent(describe(request)) && done.Add(1) == writes {
+				dead.Store(true)
+				return nil, errors.Join(errCut, response.Body.Close())
+			}
+			return response, err
+		}
+	}
+}
+
+// Invariants 1 and 3: a job that fails once and then succeeds ends the same, whichever write the operator dies after.
+func TestOperatorMayDieAfterAnyWrite(t *testing.T) {
+	t.Parallel()
+	// Both launches take 5, the failure between them 6, and the end 2.
+	const writes = 18
+	for fatal := range int32(writes) {
+		t.Run(fmt.Sprint("write ", fatal+1), func(t *testing.T) {
+			var dead atomic.Bool
+			w := newWorld(t, dieAfter(fatal+1, &dead))
+			first := w.operator
+			w.apply("pi", "{restartPolicy: {type: OnFailure, onFailureRetries: 1, onFailureRetryInterval: 1}}")
+
+			exitCodes := map[string]int32{"1": 1, "2": 0}
+			h.Eventually(t, func() error {
+				if dead.Load() && w.operator == first {
+					w.start()
+				}
+				driver := &corev1.Pod{}
+				if err := plane.Get(t.Context(), w.key("pi-driver"), driver); err != nil {
+					return err
+				}
+				if lifecycle.ObserveDriver(driver).State == lifecycle.DriverPending {
+					w.exit(driver, exitCodes[driver.Labels["stoker.dev/attempt"]])
+				}
+				if driver.Status.Phase != corev1.PodSucceeded || len(driver.Finalizers) > 0 || w.operator == first {
+					return fmt.Errorf("the job is not over, or the operator has not died; it wrote %v", first.written())
+				}
+				return nil
+			})
+
+			done := w.AwaitState("pi", "COMPLETED")
+			expect(t, "executions", done.Status.ExecutionAttempts, 2)
+			expect(t, "drivers created", first.count("POST pods")+w.operator.count("POST pods"), 2)
+			w.awaitObjects("pi", 3)
+		})
+	}
+}
+
+// gate holds back what the operator's watches of one resource deliver.
+type gate struct{ sync.RWMutex }
+
+func (g *gate) on(resource string) func(*operator) {
+	return func(o *operator) {
+		o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+			response, err := next.RoundTrip(request)
+			if err == nil && request.URL.Query().Get("watch") == "true" && strings.HasSuffix(request.URL.Path, "/"+resource) {
+				response.Body = gatedBody{response.Body, g}
+			}
+			return response, err
+		}
+	}
+}
+
+type gatedBody struct {
+	io.ReadCloser
+	gate *gate
+}
+
+func (b gatedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	b.gate.RLock()
+	defer b.gate.RUnlock()
+	return n, err
+}
+
+func TestDriverThatTheCacheLacksIsNotLost(t *testing.T) {
+	var pods gate
+	w := newWorld(t, pods.on("pods"))
+	w.awaitLog("Starting workers")
+	pods.Lock()
+	defer pods.Unlock()
+
+	w.apply("pi", "{}")
+	driver := w.driver("pi", 1)
+	w.exit(driver, 0)
+	w.edit("pi", "{timeToLiveSeconds: 3600}")
+	w.AwaitState("pi", "COMPLETED")
+	w.ExpectStates("pi", "SUBMITTED", "COMPLETED")
+}
+
+func TestStaleJobIsNotLaunchedTwice(t *testing.T) {
+	var jobs gate
+	w := newWorld(t)
+	w.apply("pi", "{driver: {serviceAccount: late}}")
+	w.awaitReason("pi", "MissingReference")
+
+	// This operator's cache stops while the attempt is still to be launched, and it can create no pod for now.
+	var cut atomic.Bool
+	var checks atomic.Int32
+	cut.Store(true)
+	stale := w.start(jobs.on("sparkapplications"), func(o *operator) {
+		gated := o.intercept
+		o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+			if cut.Load() && request.URL.Query().Get("watch") != "true" && strings.Contains(request.URL.Path, "/namespaces/") {
+				return nil, errCut
+			}
+			if describe(request) == "GET sparkapplications/pi" {
+				checks.Add(1)
+			}
+			return gated(request, next)
+		}
+	})
+	w.awaitLog("Starting workers")
+	jobs.Lock()
+	defer jobs.Unlock()
+
+	// Meanwhile another runs the job to its end, and the driver is deleted.
+	w.operator = nil
+	w.start()
+	w.create(&corev1.ServiceAccount{ObjectMeta: w.meta("late")})
+	driver := w.driver("pi", 1)
+	w.exit(driver, 0)
+	w.AwaitState("pi", "COMPLETED")
+	w.delete(driver, client.GracePeriodSeconds(0))
+	w.awaitGone(driver)
+
+	cut.Store(false)
+	h.Eventually(t, func() error {
+		if checks.Load() < 2 && stale.count("POST pods") == 0 {
+			return errors.New("the stale operator has not come to the launch")
+		}
+		return nil
+	})
+	expect(t, "drivers that the stale operator created", stale.count("POST pods"), 0)
+}
+
+func TestPassingTroubleShowsAsSubmitted(t *testing.T) {
+	var failures atomic.Int32
+	w := newWorld(t, func(o *operator) {
+		o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+			if describe(request) == "POST pods" && failures.Add(1) <= 2 {
+				return &http.Response{StatusCode: http.StatusInternalServerError, Body: http.NoBody, Request: request}, nil
+			}
+			return next.RoundTrip(request)
+		}
+	})
+	w.apply("pi", "{}")
+	w.driver("pi", 1)
+	w.ExpectStates("pi", "SUBMITTED")
+	w.awaitEvent("pi", "SparkDriverPending", "trying again")
+}
+
+// Invariant 8: a burst in one namespace does not go before another namespace's single job.
+func TestBurstDoesNotStarveAnotherNamespace(t *testing.T) {
+	t.Parallel()
+	crowd, single := newIdleWorld(t), newIdleWorld(t)
+	const burst = 30
+	for i := range burst {
+		crowd.apply(fmt.Sprint("crowd-", i), "{suspend: true}")
+	}
+	single.apply("single", "{suspend: true}")
+
+	crowd.start(oneWorker, func(o *operator) { o.options.Namespaces = []string{crowd.namespace, single.namespace} })
+	single.AwaitState("single", "SUSPENDED")
+	crowd.drain("last")
+	if first := crowd.operator.written()[:2]; missing(strings.Join(first, " "), []string{"/single/"}) != "" {
+		t.Errorf("the single job was not among the first two to be served: %v", crowd.operator.written())
+	}
+}

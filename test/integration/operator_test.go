@@ -1,0 +1,167 @@
+//go:build integration
+
+package integration
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/go-logr/logr/funcr"
+	"k8s.io/client-go/rest"
+
+	"stoker.dev/stoker/internal/apis"
+	"stoker.dev/stoker/internal/controller"
+	h "stoker.dev/stoker/test/harness"
+)
+
+// operator is a Stoker in this process, with a view of all that it asks of the API server.
+type operator struct {
+	config  *rest.Config
+	options controller.Options
+	// intercept may answer a request itself, or return nil to let it through.
+	intercept func(request *http.Request, next http.RoundTripper) (*http.Response, error)
+	// ahead is how far the operator's clock is ahead of the real one.
+	ahead atomic.Int64
+	stop  func()
+
+	mutex  sync.Mutex
+	writes []string
+	log    strings.Builder
+}
+
+func (o *operator) Now() time.Time                  { return time.Now().Add(time.Duration(o.ahead.Load())) }
+func (o *operator) Since(t time.Time) time.Duration { return o.Now().Sub(t) }
+
+func ahead(by time.Duration) func(*operator) { return func(o *operator) { o.ahead.Store(int64(by)) } }
+
+// start starts an operator for the world's namespace, in place of the one that runs.
+func (w *world) start(changes ...func(*operator)) *operator {
+	if w.operator != nil {
+		w.operator.stop()
+	}
+	o := &operator{config: plane.As("stoker", "stoker")}
+	o.options = controller.Options{
+		Kinds: apis.All(), Namespaces: []string{w.namespace}, Workers: 4, DriverFinalizer: true, UIService: true,
+		MetricsAddress: "0", ProbeAddress: "0", CRDCheckInterval: 500 * time.Millisecond, Clock: o,
+	}
+	for _, change := range changes {
+		change(o)
+	}
+	o.config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) { return o.roundTrip(w, request, next) })
+	})
+
+	ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), funcr.New(func(_, line string) {
+		o.mutex.Lock()
+		defer o.mutex.Unlock()
+		o.log.WriteString(line + "\n")
+	}, funcr.Options{})))
+	stopped := make(chan error, 1)
+	go func() { stopped <- controller.Run(ctx, o.config, o.options) }()
+	o.stop = sync.OnceFunc(func() {
+		cancel()
+		if err := <-stopped; err != nil {
+			w.t.Errorf("the operator ended with %v", err)
+		}
+	})
+	w.t.Cleanup(func() {
+		o.stop()
+		if strings.Contains(o.logged(), "panic") {
+			w.t.Error("the operator panicked")
+		}
+		if w.t.Failed() {
+			w.t.Logf("the operator's log:\n%s", o.logged())
+		}
+	})
+	w.operator = o
+	return o
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+// roundTrip records each write that succeeds, and fails the test if the chart's roles lack a permission.
+func (o *operator) roundTrip(w *world, request *http.Request, next http.RoundTripper) (*http.Response, error) {
+	recording := roundTripper(func(request *http.Request) (*http.Response, error) {
+		response, err := next.RoundTrip(request)
+		switch {
+		case err != nil:
+		case response.StatusCode == http.StatusForbidden:
+			body := h.Must(io.ReadAll(response.Body))
+			response.Body = io.NopCloser(bytes.NewReader(body))
+			if bytes.Contains(body, []byte(" cannot ")) {
+				w.t.Errorf("the chart's roles do not allow %s %s", request.Method, request.URL.Path)
+			}
+		case request.Method != http.MethodGet && response.StatusCode < 300:
+			o.mutex.Lock()
+			defer o.mutex.Unlock()
+			o.writes = append(o.writes, describe(request))
+		}
+		return response, err
+	})
+	if o.intercept != nil {
+		if response, err := o.intercept(request, recording); response != nil || err != nil {
+			return response, err
+		}
+	}
+	return recording(request)
+}
+
+// describe gives a request as "POST pods" or "PUT sparkapplications/pi/status".
+func describe(request *http.Request) string {
+	_, inNamespace, _ := strings.Cut(request.URL.Path, "/namespaces/")
+	_, target, _ := strings.Cut(inNamespace, "/")
+	return request.Method + " " + target
+}
+
+func isEvent(write string) bool { return strings.Contains(write, " events") }
+
+// written returns the writes so far, but for events.
+func (o *operator) written() []string {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return slices.DeleteFunc(slices.Clone(o.writes), isEvent)
+}
+
+func (o *operator) count(write string) int {
+	return len(slices.DeleteFunc(o.written(), func(w string) bool { return w != write }))
+}
+
+func (o *operator) logged() string {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.log.String()
+}
+
+func (w *world) awaitLog(phrases ...string) {
+	w.t.Helper()
+	h.Eventually(w.t, func() error {
+		if phrase := missing(w.operator.logged(), phrases); phrase != "" {
+			return errors.New("the log does not say " + phrase)
+		}
+		return nil
+	})
+}
+
+// oneWorker makes the operator take jobs strictly in turn, which drain relies on.
+func oneWorker(o *operator) { o.options.Workers = 1 }
+
+// drain returns once an operator with one worker has looked at every job that there was, by queueing a suspended
+// job behind them. It returns the writes that were not for that job.
+func (w *world) drain(name string) []string {
+	w.t.Helper()
+	w.awaitLog("Starting workers")
+	w.apply(name, "{suspend: true}")
+	w.AwaitState(name, "SUSPENDED")
+	return slices.DeleteFunc(w.operator.written(), func(write string) bool { return strings.Contains(write, "/"+name+"/") })
+}
