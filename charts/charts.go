@@ -17,4 +17,6 @@ var (
 func CRD(name string) ([]byte, error) { return crds.ReadFile("stoker/files/crds/" + name + ".yaml") }
 
 // Version returns Stoker's version.
-func Version() string { return regexp.MustCompile(`(?m)^appVersion: (\S+)$`).FindStringSubmatch(chart)[1] }
+func Version() string {
+	return regexp.MustCompile(`(?m)^appVersion: (\S+)$`).FindStringSubmatch(chart)[1]
+}

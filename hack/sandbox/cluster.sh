@@ -148,6 +148,11 @@ stop_everything() {
 }
 
 remove_state() {
+  local task
+  # containerd and its network plugins keep these outside any folder that can be configured.
+  for task in "$STATE"/containerd/io.containerd.runtime.v2.task/k8s.io/*; do
+    [[ ! -f $task/address ]] || rm -f "$(sed 's|^unix://||' "$task/address")" /var/lib/cni/results/*-"${task##*/}"-*
+  done
   awk -v dir="$STATE/" 'index($2, dir) == 1 {print $2}' /proc/mounts | sort -r | xargs -r umount -l
   find /var/log/containers -lname "$STATE/*" -delete 2>/dev/null || true
   rm -rf "$STATE"

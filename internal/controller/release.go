@@ -51,7 +51,9 @@ func (r *reconciler) releaseAll(ctx context.Context, job client.ObjectKey) error
 	return err
 }
 
-func isHeld(pod client.Object) bool { return slices.Contains(pod.GetFinalizers(), commonv1.FinalizerOutcome) }
+func isHeld(pod client.Object) bool {
+	return slices.Contains(pod.GetFinalizers(), commonv1.FinalizerOutcome)
+}
 
 // release removes our finalizer and no other. The UID cannot change, so the patch fails on a successor of the pod.
 func release(ctx context.Context, writer client.Writer, pod client.Object) error {

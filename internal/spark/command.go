@@ -112,7 +112,10 @@ func (b *builder) locateDependencies(mainFile string) {
 	}
 }
 
-var uriScheme = regexp.MustCompile(`^[a-zA-Z][-+.a-zA-Z0-9]*:`)
+var (
+	uriScheme   = regexp.MustCompile(`^[a-zA-Z][-+.a-zA-Z0-9]*:`)
+	credentials = regexp.MustCompile(`[^/]*@|\?.*`)
+)
 
 // locate returns the URI under which the driver finds a file. To spark-submit, one without a scheme or with
 // file: is on the submitter's disk, which here would be the operator's.
@@ -122,16 +125,17 @@ func (b *builder) locate(field, uri string) string {
 		return uri
 	}
 	file := uri[len(scheme):]
+	// A URL that has only lost its scheme may still hold a password or a token.
+	shown := credentials.ReplaceAllString(uri, "***")
 	switch {
 	case b.conf.Has("spark.kubernetes.file.upload.path"):
-		b.findings.Refuse(field, fmt.Sprintf("%q would be uploaded from the operator's disk", uri),
+		b.findings.Refuse(field, fmt.Sprintf("%q would be uploaded from the operator's disk", shown),
 			"write local:// before a path in the image, or upload the file yourself and give its URL")
 	case !strings.HasPrefix(file, "/"):
-		b.findings.Refuse(field, fmt.Sprintf("%q is neither a URL nor an absolute path", uri), "write it like local:///opt/app/job.jar")
+		b.findings.Refuse(field, fmt.Sprintf("%q is neither a URL nor an absolute path", shown), "write it like local:///opt/app/job.jar")
 	default:
-		located := "local:///" + strings.TrimLeft(file, "/")
-		b.findings.Warn(field, fmt.Sprintf("%q is read as a path in the pod", uri), "write "+located+" to say so")
-		return located
+		b.findings.Warn(field, fmt.Sprintf("%q is read as a path in the pod", shown), "write local:// before the path to say so")
+		return "local:///" + strings.TrimLeft(file, "/")
 	}
 	return uri
 }

@@ -133,7 +133,9 @@ func finish(t *testing.T, history *h.History, name string, lines ...string) *job
 	})
 }
 
-func nameFor(prefix, version string) string { return prefix + "-" + strings.ReplaceAll(version, ".", "-") }
+func nameFor(prefix, version string) string {
+	return prefix + "-" + strings.ReplaceAll(version, ".", "-")
+}
 
 func testPython(t *testing.T, version string) {
 	name := nameFor("python", version)
@@ -149,6 +151,9 @@ func testPython(t *testing.T, version string) {
 // testJVM sends what upstream needs its webhook for to a real executor, and sizes that spark-submit cannot read.
 func testJVM(t *testing.T, version string) {
 	name := nameFor("jvm", version)
+	// A watch, because the executor may be gone by the time that anyone asks for it.
+	executors := h.Must(cluster.Watch(t.Context(), &corev1.PodList{}, client.MatchingLabels{"stoker.dev/job": name, "spark-role": "executor"}))
+	defer executors.Stop()
 	history := start(t, name, version, fmt.Sprintf(`
 type: Java
 mainClass: Tally
@@ -175,17 +180,15 @@ executor:
     - {name: prepare, image: %[1]q, command: [sh, -c, echo ready >/prepared/note], volumeMounts: [{name: prepared, mountPath: /prepared}]}
 `, "sandbox.invalid/spark:"+version))
 
-	started := history.Await(name, "with an executor", func(j *job) bool { return len(j.Status.ExecutorState) > 0 })
-	for executor := range started.Status.ExecutorState {
-		got := kubectl(t, "get", "pod", executor, "--output", "jsonpath={.spec.serviceAccountName} {.spec.terminationGracePeriodSeconds} "+
-			"{.spec.tolerations[0].key} {.spec.containers[0].resources.limits.memory}")
-		if want := "default 17 spot 1100Mi"; got != want {
-			t.Errorf("the executor's account, grace period, toleration and limit are %q, want %q", got, want)
-		}
-	}
 	finish(t, history, name, "sum=10", "arguments=two words||--conf", `property=a=b: #c\d<newline>e`,
 		"executor.env=hello", "executor.derived=executor-1", "executor.option=set", "executor.configMap=teal", "executor.secret=open-sesame",
 		"executor.init=ready", "executor.confDir=/etc/spark/conf", "executor.scratch=/scratch")
+
+	pod := (<-executors.ResultChan()).Object.(*corev1.Pod).Spec
+	got := fmt.Sprintln(pod.ServiceAccountName, *pod.TerminationGracePeriodSeconds, pod.Tolerations[0].Key, pod.Containers[0].Resources.Limits.Memory())
+	if want := "default 17 spot 1100Mi\n"; got != want {
+		t.Errorf("the executor's account, grace period, toleration and limit are %q, want %q", got, want)
+	}
 }
 
 func testRetry(t *testing.T) {

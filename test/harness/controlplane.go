@@ -8,9 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/go-logr/logr"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"stoker.dev/stoker/internal/apis"
 )
@@ -26,7 +24,6 @@ type ControlPlane struct {
 
 // StartControlPlane starts one. The caller stops it.
 func StartControlPlane() (*ControlPlane, error) {
-	log.SetLogger(logr.Discard())
 	plane := &ControlPlane{
 		folder: Must(os.MkdirTemp("", "stoker-control-plane")),
 		environment: &envtest.Environment{

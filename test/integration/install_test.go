@@ -78,7 +78,12 @@ func TestChartUpgradesItsCRDAndLeavesItBehind(t *testing.T) {
 	h.Must(plane.Helm("uninstall", "stoker", "--namespace", "stoker", "--no-hooks"))
 	expect(t, "CRD after the uninstall", crd().UID, uid)
 	expect(t, "its deletion", crd().DeletionTimestamp, nil)
-	h.Check(t, plane.InstallChart("stoker"))
+
+	// The command of docs/migration.md takes over a CRD that another operator left behind.
+	h.Must(plane.Kubectl("", "annotate", "crd", crdName, "stoker.dev/api-", "meta.helm.sh/release-name-", "meta.helm.sh/release-namespace-"))
+	h.Must(plane.Kubectl("", "patch", "crd", crdName, "--type=json", `--patch=[{"op":"remove","path":"/spec/versions/0/additionalPrinterColumns/0"}]`))
+	h.Check(t, plane.InstallChart("stoker", "--take-ownership", "--force-conflicts"))
+	expect(t, "CRD's mark after the takeover", crd().Annotations["stoker.dev/api"], "kubeflow")
 	h.Check(t, plane.AwaitCRD("stoker"))
 }
 

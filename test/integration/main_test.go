@@ -81,9 +81,13 @@ func (w *world) edit(name, spec string) {
 	})
 }
 
-func (w *world) key(name string) client.ObjectKey { return client.ObjectKey{Namespace: w.namespace, Name: name} }
+func (w *world) key(name string) client.ObjectKey {
+	return client.ObjectKey{Namespace: w.namespace, Name: name}
+}
 
-func (w *world) meta(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: w.namespace, Name: name} }
+func (w *world) meta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: w.namespace, Name: name}
+}
 
 func (w *world) create(object client.Object) {
 	w.t.Helper()

@@ -17,12 +17,10 @@ type SparkApplicationStatus struct {
 	SubmissionID string `json:"submissionID,omitempty"`
 	// When the newest attempt began.
 	// +nullable
-	// +optional
-	LastSubmissionAttemptTime *metav1.Time `json:"lastSubmissionAttemptTime"`
+	LastSubmissionAttemptTime *metav1.Time `json:"lastSubmissionAttemptTime,omitempty"`
 	// When the newest attempt was seen to end.
 	// +nullable
-	// +optional
-	TerminationTime *metav1.Time `json:"terminationTime"`
+	TerminationTime *metav1.Time `json:"terminationTime,omitempty"`
 	// Attempts begun since the last edit.
 	SubmissionAttempts int32 `json:"submissionAttempts,omitempty"`
 	// Attempts since the last edit that got a driver pod.

@@ -191,7 +191,9 @@ func (t *translation) addRoleProperties(role spark.RoleName, spec *v1beta2.RoleS
 
 	// Kueue would take a pod with its labels for a workload of its own, and Spark refuses the labels that it sets.
 	inherited := maps.Clone(t.object.Labels)
-	maps.DeleteFunc(inherited, func(key, _ string) bool { return strings.HasPrefix(key, "kueue.x-k8s.io/") || spark.IsReservedLabel(key) })
+	maps.DeleteFunc(inherited, func(key, _ string) bool {
+		return strings.HasPrefix(key, "kueue.x-k8s.io/") || spark.IsReservedLabel(key)
+	})
 	labels := role.KubernetesKey("label.")
 	t.addMap(labels, "metadata.labels", inherited)
 	t.addMap(labels, field+".labels", spec.Labels)

@@ -1,0 +1,42 @@
+package controller
+
+import (
+	"strings"
+	"testing"
+
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+)
+
+func TestQueueServesUrgentJobsFirstAndNamespacesInTurn(t *testing.T) {
+	// A job is its namespace's letter and a number; ! makes it urgent.
+	for added, want := range map[string]string{
+		"a1 a2 a3 b1 c1 b2":     "a1 b1 c1 a2 b2 a3",
+		"a1 a2 a1 a2":           "a1 a2",
+		"a1 a2 a3! b1":          "a3 a1 b1 a2",
+		"a1 a2 a3 a3! a3 a2!":   "a3 a2 a1",
+		"a1! a2! b1 b2! a1 a1!": "a1 b2 a2 b1",
+	} {
+		lanes := newFairQueue()
+		queue := lanes.workQueue("", workqueue.DefaultTypedItemBasedRateLimiter[reconcile.Request]())
+		for job := range strings.FieldsSeq(added) {
+			name, isUrgent := strings.CutSuffix(job, "!")
+			request := reconcile.Request{NamespacedName: client.ObjectKey{Namespace: name[:1], Name: name}}
+			if isUrgent {
+				lanes.hurry(request)
+			}
+			queue.Add(request)
+		}
+		var served []string
+		for queue.Len() > 0 {
+			request, _ := queue.Get()
+			served = append(served, request.Name)
+			queue.Done(request)
+		}
+		queue.ShutDown()
+		if got := strings.Join(served, " "); got != want {
+			t.Errorf("%s was served as %s, want %s", added, got, want)
+		}
+	}
+}
