@@ -51,8 +51,9 @@ linters:
     gocognit:
       min-complexity: 25
     gosec:
-      # Subprocesses, file paths and file modes: the tools and tests run and write what they are told to.
-      excludes: [G204, G301, G304, G306, G702, G703]
+      # G101 takes the names of Spark's properties for passwords. The rest concern subprocesses, paths and file modes:
+      # the tools and tests run and write what they are told to.
+      excludes: [G101, G204, G301, G304, G306, G702, G703]
     lll:
       line-length: 160
     nolintlint:

@@ -4,7 +4,6 @@
 package bench
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -174,8 +173,9 @@ func usage(ended *exec.Cmd) (cpu time.Duration, peak int64) {
 func launchWithStoker(b *testing.B, r *run, binary string) {
 	kubeconfig := filepath.Join(b.TempDir(), "kubeconfig")
 	h.Check(b, h.WriteKubeconfig(r.As("stoker", "stoker"), kubeconfig))
+	metrics := h.FreeAddress(b)
 	operator := exec.CommandContext(b.Context(), binary, "controller", "start", "--kubeconfig", kubeconfig,
-		"--metrics-bind-address=0", "--health-probe-bind-address=0")
+		"--metrics-bind-address", metrics, "--health-probe-bind-address=0")
 	h.Check(b, operator.Start())
 	defer func() {
 		h.Check(b, operator.Process.Signal(syscall.SIGTERM))
@@ -187,29 +187,17 @@ func launchWithStoker(b *testing.B, r *run, binary string) {
 	h.Check(b, r.Create(b.Context(), h.RawJob(r.namespace, "warm-up", "{suspend: true}")))
 	h.Must(r.Kubectl("", "wait", "--namespace", r.namespace, "sparkapp/warm-up", "--for=jsonpath={.status.applicationState.state}=SUSPENDED"))
 
-	launched := r.awaitLaunches(b)
+	// The operator counts a launch once its status is stored. A watch would tell the same, at a cost to the API server.
+	done := fmt.Sprintf("stoker_launches_total{kind=%q} %d\n", kubeflow.SparkApplication.Label(), r.launches)
 	r.timed(b, clients, func(name string) error { return r.Create(b.Context(), h.RawJob(r.namespace, name, spec)) }, func() {
-		h.Check(b, <-launched)
+		h.AwaitPage(b, metrics, "/metrics", done)
 	})
-}
 
-func (r *run) awaitLaunches(b *testing.B) <-chan error {
-	ctx, cancel := context.WithTimeout(b.Context(), 10*time.Minute)
-	watcher := h.Must(r.Watch(ctx, &v1beta2.SparkApplicationList{}, client.InNamespace(r.namespace)))
-	done := make(chan error, 1)
-	go func() {
-		defer cancel()
-		launched := map[string]bool{}
-		for event := range watcher.ResultChan() {
-			if job, ok := event.Object.(*v1beta2.SparkApplication); ok && job.Status.DriverInfo.PodName != "" {
-				launched[job.Name] = true
-			}
-			if len(launched) == r.launches {
-				done <- nil
-				return
-			}
+	var jobs v1beta2.SparkApplicationList
+	h.Check(b, r.List(b.Context(), &jobs, client.InNamespace(r.namespace)))
+	for _, job := range jobs.Items {
+		if job.Status.DriverInfo.PodName == "" && job.Name != "warm-up" {
+			b.Fatalf("the status of %s does not show its launch", job.Name)
 		}
-		done <- fmt.Errorf("the watch ended after %d launches", len(launched))
-	}()
-	return done
+	}
 }

@@ -17,17 +17,15 @@ import (
 // Judge returns what the tools would get wrong about a job, given its versions in order.
 func Judge(versions []*v1beta2.SparkApplication) error {
 	var errs []error
+	before := &v1beta2.SparkApplication{}
 	for i, job := range versions {
 		if !hasStatus(job) {
 			continue
 		}
-		err := errors.Join(judgeVerdicts(job), judgeDetails(job), judgeConditions(job))
-		if i > 0 {
-			err = errors.Join(err, judgeStep(versions[i-1], job))
-		}
-		if err != nil {
+		if err := errors.Join(judgeVerdicts(job), judgeDetails(job), judgeConditions(job), judgeStep(before, job)); err != nil {
 			errs = append(errs, fmt.Errorf("version %d, %q: %w", i, job.Status.AppState.State, err))
 		}
+		before = job
 	}
 	return errors.Join(errs...)
 }
@@ -56,7 +54,7 @@ func judgeVerdicts(job *v1beta2.SparkApplication) error {
 	case (Kueue(job) == Failed) != failed, (Kueue(job) == Succeeded) != complete, Kueue(job) == Running && attempt.Outcome != "":
 		return fmt.Errorf("to Kueue the job is %s", Kueue(job))
 	case Flyte(job) == Failed && !failed && attempt.Outcome != commonv1.OutcomeNotSubmitted:
-		return errors.New("Flyte gives up on a job that nothing has refused") //nolint:staticcheck // A name.
+		return errors.New("Flyte gives up on a job that nothing has refused")
 	case health == "Degraded" && !failed && attempt.Outcome != commonv1.OutcomeFailed && attempt.Outcome != commonv1.OutcomeNotSubmitted:
 		return errors.New("to Argo CD the job is degraded, though nothing has failed")
 	}

@@ -152,7 +152,8 @@ func testPython(t *testing.T, version string) {
 func testJVM(t *testing.T, version string) {
 	name := nameFor("jvm", version)
 	// A watch, because the executor may be gone by the time that anyone asks for it.
-	executors := h.Must(cluster.Watch(t.Context(), &corev1.PodList{}, client.MatchingLabels{"stoker.dev/job": name, "spark-role": "executor"}))
+	executors := h.Must(cluster.Watch(t.Context(), &corev1.PodList{}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}},
+		client.MatchingLabels{"stoker.dev/job": name, "spark-role": "executor"}))
 	defer executors.Stop()
 	history := start(t, name, version, fmt.Sprintf(`
 type: Java

@@ -59,7 +59,7 @@ func (p *ControlPlane) addSubmitter() error {
 	}); err != nil {
 		return err
 	}
-	if _, err := p.Kubectl("", "create", "clusterrolebinding", "submitter", "--clusterrole", "cluster-admin", "--serviceaccount", "default:submitter"); err != nil {
+	if _, err := p.Kubectl("", "create", "clusterrolebinding", "submitter", "--clusterrole=cluster-admin", "--serviceaccount=default:submitter"); err != nil {
 		return err
 	}
 	return WriteKubeconfig(p.As("default", "submitter"), filepath.Join(p.folder, "submitter"))

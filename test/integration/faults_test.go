@@ -71,7 +71,7 @@ func TestOperatorMayDieAfterAnyWrite(t *testing.T) {
 
 			done := w.AwaitState("pi", "COMPLETED")
 			expect(t, "executions", done.Status.ExecutionAttempts, 2)
-			expect(t, "drivers created", first.count("POST pods")+w.operator.count("POST pods"), 2)
+			expect(t, "drivers created", first.podsCreated()+w.operator.podsCreated(), 2)
 			w.awaitObjects("pi", 3)
 		})
 	}
@@ -157,12 +157,12 @@ func TestStaleJobIsNotLaunchedTwice(t *testing.T) {
 
 	cut.Store(false)
 	h.Eventually(t, func() error {
-		if checks.Load() < 2 && stale.count("POST pods") == 0 {
+		if checks.Load() < 2 && stale.podsCreated() == 0 {
 			return errors.New("the stale operator has not come to the launch")
 		}
 		return nil
 	})
-	expect(t, "drivers that the stale operator created", stale.count("POST pods"), 0)
+	expect(t, "drivers that the stale operator created", stale.podsCreated(), 0)
 }
 
 func TestPassingTroubleShowsAsSubmitted(t *testing.T) {
@@ -193,7 +193,7 @@ func TestBurstDoesNotStarveAnotherNamespace(t *testing.T) {
 
 	crowd.start(oneWorker, func(o *operator) { o.options.Namespaces = []string{crowd.namespace, single.namespace} })
 	single.AwaitState("single", "SUSPENDED")
-	crowd.drain("last")
+	crowd.drain()
 	if first := crowd.operator.written()[:2]; missing(strings.Join(first, " "), []string{"/single/"}) != "" {
 		t.Errorf("the single job was not among the first two to be served: %v", crowd.operator.written())
 	}

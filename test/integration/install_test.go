@@ -5,10 +5,6 @@ package integration
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io"
-	"net"
-	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -95,33 +91,13 @@ type process struct {
 }
 
 func startProcess(t *testing.T, binary string, args ...string) *process {
-	address := func() string {
-		listener := h.Must((&net.ListenConfig{}).Listen(t.Context(), "tcp", "127.0.0.1:0"))
-		defer listener.Close()
-		return listener.Addr().String()
-	}
-	p := &process{metrics: address(), probes: address()}
+	p := &process{metrics: h.FreeAddress(t), probes: h.FreeAddress(t)}
 	p.Cmd = exec.CommandContext(t.Context(), binary,
 		append([]string{"controller", "start", "--metrics-bind-address", p.metrics, "--health-probe-bind-address", p.probes}, args...)...)
 	p.Stderr = &p.log
 	h.Check(t, p.Start())
 	t.Cleanup(func() { _ = p.Wait() })
 	return p
-}
-
-func awaitPage(t *testing.T, address, path string, phrases ...string) {
-	t.Helper()
-	h.Eventually(t, func() error {
-		response, err := http.DefaultClient.Do(h.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+address+path, http.NoBody)))
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		if phrase := missing(string(h.Must(io.ReadAll(response.Body))), phrases); phrase != "" || response.StatusCode != http.StatusOK {
-			return fmt.Errorf("%s answers %d without %q", path, response.StatusCode, phrase)
-		}
-		return nil
-	})
 }
 
 func TestBinaryUnderANamespacedInstall(t *testing.T) {
@@ -135,16 +111,16 @@ func TestBinaryUnderANamespacedInstall(t *testing.T) {
 	const kind = `{kind="sparkapplication.sparkoperator.k8s.io"}`
 
 	leader := startProcess(t, binary, args...)
-	awaitPage(t, leader.metrics, "/metrics", "stoker_kind_served"+kind+" 1", "stoker_launches_total"+kind+" 0")
+	h.AwaitPage(t, leader.metrics, "/metrics", "stoker_kind_served"+kind+" 1", "stoker_launches_total"+kind+" 0")
 	standby := startProcess(t, binary, args...)
-	awaitPage(t, standby.probes, "/healthz", "ok")
-	awaitPage(t, standby.probes, "/readyz", "ok")
+	h.AwaitPage(t, standby.probes, "/healthz", "ok")
+	h.AwaitPage(t, standby.probes, "/readyz", "ok")
 	h.Check(t, plane.Get(t.Context(), client.ObjectKey{Namespace: "scoped", Name: "scoped-lock"}, &coordinationv1.Lease{}))
 
 	unwatched.apply("elsewhere", "{}")
 	driver := w.running("pi", "{driver: {serviceAccount: scoped-spark}}")
-	awaitPage(t, leader.metrics, "/metrics", "stoker_launches_total"+kind+" 1")
-	awaitPage(t, standby.metrics, "/metrics", "stoker_kind_served"+kind+" 0")
+	h.AwaitPage(t, leader.metrics, "/metrics", "stoker_launches_total"+kind+" 1")
+	h.AwaitPage(t, standby.metrics, "/metrics", "stoker_kind_served"+kind+" 0")
 
 	h.Check(t, leader.Process.Signal(syscall.SIGTERM))
 	h.Check(t, leader.Wait())
@@ -154,7 +130,7 @@ func TestBinaryUnderANamespacedInstall(t *testing.T) {
 	}
 	w.exit(driver, 0)
 	w.AwaitState("pi", "COMPLETED")
-	awaitPage(t, standby.metrics, "/metrics", "stoker_launches_total"+kind+" 0", `outcome="Succeeded"} 1`)
+	h.AwaitPage(t, standby.metrics, "/metrics", "stoker_launches_total"+kind+" 0", `outcome="Succeeded"} 1`)
 	unwatched.ExpectStates("elsewhere")
 
 	held := w.running("held", "{}")

@@ -133,8 +133,8 @@ func (o *operator) written() []string {
 	return slices.DeleteFunc(slices.Clone(o.writes), isEvent)
 }
 
-func (o *operator) count(write string) int {
-	return len(slices.DeleteFunc(o.written(), func(w string) bool { return w != write }))
+func (o *operator) podsCreated() int {
+	return len(slices.DeleteFunc(o.written(), func(w string) bool { return w != "POST pods" }))
 }
 
 func (o *operator) logged() string {
@@ -158,8 +158,9 @@ func oneWorker(o *operator) { o.options.Workers = 1 }
 
 // drain returns once an operator with one worker has looked at every job that there was, by queueing a suspended
 // job behind them. It returns the writes that were not for that job.
-func (w *world) drain(name string) []string {
+func (w *world) drain() []string {
 	w.t.Helper()
+	const name = "last"
 	w.awaitLog("Starting workers")
 	w.apply(name, "{suspend: true}")
 	w.AwaitState(name, "SUSPENDED")

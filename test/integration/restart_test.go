@@ -44,7 +44,7 @@ func TestRerunWaitsUntilItIsDueAcrossARestart(t *testing.T) {
 	expectPhrases(t, meta.FindStatusCondition(waiting.Status.Conditions, "Reconciling").Message, due)
 
 	w.start(oneWorker, ahead(30*time.Minute))
-	w.drain("last")
+	w.drain()
 	w.ExpectStates("pi", "SUBMITTED", "RUNNING", "SUCCEEDING")
 	w.start(ahead(time.Hour))
 	w.driver("pi", 2)
@@ -88,8 +88,8 @@ func TestEditRerunsOnlyOnceTheOldDriverIsGone(t *testing.T) {
 	w.edit("pi", "{driver: {podName: renamed, annotations: null}}")
 	expectPhrases(t, w.awaitReason("pi", "DriverTerminating").Status.Lifecycle.Message, "pi-driver")
 	w.start(oneWorker)
-	w.drain("last")
-	expect(t, "pods created while the old driver lives", w.operator.count("POST pods"), 0)
+	w.drain()
+	expect(t, "pods created while the old driver lives", w.operator.podsCreated(), 0)
 
 	h.Check(t, stopPod(t.Context(), old))
 	expect(t, "new driver", w.driver("pi", 2).Name, "renamed")
@@ -156,7 +156,7 @@ func TestKueueAdmitsEvictsAndReadmits(t *testing.T) {
 	w.edit("pi", admit)
 	w.driver("pi", 2)
 	w.ExpectStates("pi", "SUSPENDED", "RESUMING", "SUBMITTED", "SUSPENDING", "SUSPENDED", "RESUMING", "SUBMITTED")
-	expect(t, "drivers created", w.operator.count("POST pods"), 2)
+	expect(t, "drivers created", w.operator.podsCreated(), 2)
 }
 
 func TestTimeToLive(t *testing.T) {
@@ -187,7 +187,7 @@ func TestReconfiguringTheOperatorRestartsNothing(t *testing.T) {
 	w.awaitObjects("done", 3)
 
 	w.start(oneWorker, func(o *operator) { o.options.DriverFinalizer, o.options.UIService = false, false })
-	if writes := w.drain("last"); len(writes) > 0 {
+	if writes := w.drain(); len(writes) > 0 {
 		t.Errorf("a restart over settled jobs wrote %v", writes)
 	}
 

@@ -68,7 +68,7 @@ func TestLaunchWritesTheAttemptThenWhatThePodMountsThenThePod(t *testing.T) {
 	w.apply("plain", "{}")
 	w.driver("plain", 1)
 	want := []string{"PUT sparkapplications/plain/status", "POST configmaps", "POST services", "POST pods", "PUT sparkapplications/plain/status"}
-	if diff := cmp.Diff(want, w.drain("last")); diff != "" {
+	if diff := cmp.Diff(want, w.drain()); diff != "" {
 		t.Errorf("the writes of a launch (-want +got):\n%s", diff)
 	}
 

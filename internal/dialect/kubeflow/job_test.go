@@ -195,7 +195,8 @@ func TestNothingOnTheOperatorsDiskOrInAnotherNamespaceIsReached(t *testing.T) {
 		"spark.kubernetes.authenticate.driver.caCertFile", "spark.kubernetes.authenticate.driver.clientKeyFile",
 		"spark.kubernetes.authenticate.driver.oauthToken", "spark.kubernetes.driver.secretKeyRef.PASSWORD",
 	} {
-		invalid := planOf(object("{sparkConf: {spark.kerberos.principal: me, spark.kerberos.keytab: local:///k}}", "{sparkConf: {"+key+": "+secret+"}}")).Policy.Invalid
+		const kerberos = "{sparkConf: {spark.kerberos.principal: me, spark.kerberos.keytab: local:///k}}"
+		invalid := planOf(object(kerberos, "{sparkConf: {"+key+": "+secret+"}}")).Policy.Invalid
 		if !strings.Contains(invalid, key) || strings.Contains(invalid, secret) {
 			t.Errorf("%s: got %q, want a refusal with the key and without the value", key, invalid)
 		}
