@@ -37,10 +37,10 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/{spark,lifecycle,dialect,finding}/**", "!$test"]
+          files: ["**/internal/{spark,lifecycle,dialect,finding,access}/**", "!$test"]
           deny:
-            - {pkg: k8s.io/client-go, desc: only internal/controller and internal/cli talk to a cluster}
-            - {pkg: sigs.k8s.io/controller-runtime, desc: only internal/controller and internal/cli talk to a cluster}
+            - {pkg: k8s.io/client-go, desc: this package decides and does not talk to a cluster}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: this package decides and does not talk to a cluster}
             - {pkg: os, desc: a manifest must reach nothing on the operator's disk}
             - {pkg: net/http, desc: the driver fetches what a job needs}
     exhaustive:

@@ -24,7 +24,7 @@ test-full: ## The same, with the slow cases
 lint: ## Lint the code and the chart
 	@hack/lint
 
-generate: ## Regenerate the deep-copy functions and the CRDs
+generate: ## Regenerate the deep-copy functions, the CRDs, the roles and the plain manifests
 	@hack/generate
 
 image: ## Write the image archives to dist/, or push with PUSH=registry.example.com/stoker

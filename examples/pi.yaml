@@ -9,7 +9,6 @@ spec:
   image: apache/spark:4.1.2
   mainApplicationFile: local:///opt/spark/examples/src/main/python/pi.py
   driver:
-    serviceAccount: stoker-spark
     coreRequest: 100m
     memory: 512m
   executor:

@@ -16,16 +16,41 @@ crds:
   # CRDs to leave alone, such as sparkapplications.sparkoperator.k8s.io while another operator owns it.
   skip: []
 
-# The namespaces whose jobs are run. Empty means all.
+# The namespaces whose jobs are run: those listed, and those selected. With neither, all.
+# With a list alone, the operator has Roles there and no permission anywhere else.
 watchNamespaces: []
-# The namespaces that get the shared job account: by default the watched ones, or else the release's.
-jobNamespaces: []
+# A label selector: text such as "team=data", or matchLabels and matchExpressions.
+watchNamespaceSelector:
+# False for an installer who may create nothing outside namespaces. That leaves out the CRDs, the confinement and the
+# webhook, and needs watchNamespaces.
+clusterResources: true
 
-# The account that jobs name in driver.serviceAccount. It may do what a Spark driver needs.
+# A job that names no service account gets its own. If false, it runs under its namespace's default account.
+generateJobAccounts: true
+# What such a job may put in spec.serviceAccountAnnotations, as KEY or KEY=VALUE.
+# Here and below, * stands for anything and {namespace} for the job's namespace.
+allowedAccountAnnotations: [eks.amazonaws.com/*, iam.gke.io/*, azure.workload.identity/*]
+# The accounts that a job may name, as NAME or NAMESPACE/NAME. Stoker's own are always refused.
+allowedJobAccounts: ["*"]
+# Checks the account that a job names, and says in its status what that lacks.
+preflight: true
+
+# The admission policy that holds a generated account to its own job.
+confinement:
+  enabled: true
+  # What any executor may reach without its job declaring it: list what your mutating webhooks add to pods.
+  # docs/security.md has the forms.
+  allow: [configmap/istio-ca-root-cert, configmap/openshift-service-ca.crt]
+
+# The namespaces that get the shared job account: by default the listed ones, or else the release's.
+jobNamespaces: []
+# The account for jobs that name one. It may do all that any driver needs, is not confined, and stays after an uninstall.
 jobServiceAccount:
   create: true
-  # By default <release>-spark.
+  # By default <release>-spark. The Kubeflow chart's is spark-operator-spark, and Apache's is spark.
   name: ""
+  # Further accounts of the same kind.
+  extraNames: []
   annotations: {}
 
 # The operator's own account.
@@ -35,8 +60,45 @@ serviceAccount:
   name: ""
   annotations: {}
 
+# `stoker rbac` prints the roles for those who manage them apart. An empty name is one made from the release's.
 rbac:
   create: true
+  operatorRole: {create: true, name: ""}
+  operatorRoleBinding: {create: true, name: ""}
+  electionRole: {create: true, name: ""}
+  electionRoleBinding: {create: true, name: ""}
+  webhookRole: {create: true, name: ""}
+  webhookRoleBinding: {create: true, name: ""}
+  jobRole: {create: true, name: ""}
+  jobRoleBinding: {create: true, name: ""}
+  # The roles that generated accounts are bound to. They stay after an uninstall. The default prefix is <release>-job-.
+  generatedRoles: {create: true, prefix: ""}
+
+# Refuses a job that cannot work as it is applied, and shows its warnings. While it is down, jobs are let through.
+webhook:
+  enabled: true
+  replicas: 1
+  timeoutSeconds: 5
+  resources:
+    requests:
+      cpu: 10m
+      memory: 32Mi
+  serviceAccount:
+    create: true
+    # By default <release>-webhook.
+    name: ""
+    annotations: {}
+  # Has cert-manager issue the certificate. The webhook then has no permission at all.
+  certManager:
+    enabled: false
+    # By default a self-signing Issuer of the chart's.
+    issuerRef: {}
+
+# `helm test` checks that each account has the permissions that it needs, and no others.
+tests:
+  foreignNamespace: kube-system
+  # Resources that your cluster opens to every account, such as "*.openshift.io".
+  tolerate: []
 
 # Holds each driver pod until its outcome is stored, so that a deleted pod cannot take its result with it.
 driverFinalizer: true
@@ -53,6 +115,7 @@ resources:
   requests:
     cpu: 100m
     memory: 128Mi
+# These go on all of the chart's pods.
 podLabels: {}
 podAnnotations: {}
 nodeSelector: {}

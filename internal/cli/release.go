@@ -3,40 +3,34 @@ package cli
 import (
 	"fmt"
 
-	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/controller"
 )
 
 func releaseCommand() *cobra.Command {
-	var cluster clusterFlags
+	var (
+		cluster clusterFlags
+		held    controller.Held
+	)
 	command := &cobra.Command{
 		Use:   "release",
-		Short: "Take Stoker's finalizer off all driver pods",
-		Long: "Take Stoker's finalizer off all driver pods, so that they can be deleted once the operator is gone.\n" +
-			"Running jobs go on. The chart does this when it is uninstalled.",
+		Short: "Take Stoker's finalizer off driver pods",
+		Long: "Take Stoker's finalizer off driver pods, so that they can be deleted once no operator looks after them.\n" +
+			"Running jobs go on. The chart does this when it is uninstalled, and when its list of namespaces shrinks.",
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			namespaces, err := cluster.scope()
-			if err != nil {
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if held.Namespaces, err = namespaceList("--namespaces", held.Namespaces); err != nil {
 				return err
 			}
-			config, _, err := cluster.connect()
+			api, _, err := cluster.client()
 			if err != nil {
 				return err
-			}
-			log.SetLogger(logr.Discard())
-			api, err := client.New(config, client.Options{})
-			if err != nil {
-				return fmt.Errorf("creating the client: %w", err)
 			}
 			total := 0
 			for _, kind := range apis.All() {
-				released, err := controller.Release(command.Context(), api, api, kind, namespaces)
+				released, err := controller.Release(command.Context(), api, api, kind, held)
 				if err != nil {
 					return err
 				}
@@ -46,6 +40,10 @@ func releaseCommand() *cobra.Command {
 			return err
 		},
 	}
-	cluster.add(command.Flags())
+	flags := command.Flags()
+	cluster.add(flags)
+	flags.StringSliceVar(&held.Namespaces, "namespaces", nil, "the namespaces to act in; by default all")
+	flags.StringSliceVar(&held.Except, "except", nil, "namespaces to leave out")
+	flags.StringVar(&held.Holder, "instance", "", "release only what the install of this name holds; by default what any does")
 	return command
 }

@@ -24,15 +24,8 @@ import (
 // jobIndex finds objects by the job that their label names. Whether that job owns them is checked apart.
 const jobIndex = "job"
 
-// dependentKinds are what an attempt has besides pods. Only their metadata is cached.
-var dependentKinds = []string{"ConfigMap", "Service", "PersistentVolumeClaim"}
-
-func metadataOf(kind string) *metav1.PartialObjectMetadata {
-	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kind}}
-}
-
 // newCache caches all jobs of a kind, and of other objects only those made for such a job, trimmed to what is read.
-func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, kind *dialect.Kind, namespaces []string) (cache.Cache, error) {
+func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, kind *dialect.Kind, operator *Options) (cache.Cache, error) {
 	options := cache.Options{
 		Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(),
 		DefaultLabelSelector:         labels.SelectorFromSet(labels.Set{commonv1.LabelKind: kind.Label()}),
@@ -41,7 +34,10 @@ func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, 
 		DefaultUnsafeDisableDeepCopy: new(true),
 		ReaderFailOnMissingInformer:  true,
 	}
-	if len(namespaces) > 0 {
+	if selector := operator.Scope.Selector; selector != nil {
+		options.ByObject[namespaceKind.metadata()] = cache.ByObject{Label: selector}
+	}
+	if namespaces := operator.Scope.Watched(); len(namespaces) > 0 {
 		options.DefaultNamespaces = map[string]cache.Config{}
 		for _, namespace := range namespaces {
 			options.DefaultNamespaces[namespace] = cache.Config{}
@@ -53,8 +49,8 @@ func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, 
 	}
 
 	indexed := []client.Object{&corev1.Pod{}}
-	for _, dependent := range dependentKinds {
-		indexed = append(indexed, metadataOf(dependent))
+	for _, dependent := range operator.dependentKinds() {
+		indexed = append(indexed, dependent.metadata())
 	}
 	for _, object := range indexed {
 		byJob := func(o client.Object) []string { return []string{o.GetLabels()[commonv1.LabelJob]} }

@@ -28,6 +28,7 @@ func (p *pass) launch(ctx context.Context) error {
 	pod.Name = p.stored.Record.Newest().DriverPod
 	if p.options.DriverFinalizer {
 		pod.Finalizers = append(pod.Finalizers, commonv1.FinalizerOutcome)
+		pod.Annotations[commonv1.AnnotationHolder] = p.options.Instance
 	}
 	err := p.createDependents(ctx)
 	if err == nil {
@@ -64,15 +65,11 @@ func (p *pass) confirmJob(ctx context.Context) error {
 
 // createDependents creates what the driver pod needs, but for what is known to exist.
 func (p *pass) createDependents(ctx context.Context) error {
-	objects := []client.Object{p.plan.Objects.ConfigMap.DeepCopy(), p.plan.Objects.Service.DeepCopy()}
-	for _, claim := range p.plan.Objects.Claims {
-		objects = append(objects, claim.DeepCopy())
-	}
-	for _, object := range objects {
+	for _, object := range p.plan.Objects.Dependents() {
 		if p.isCached(object) {
 			continue
 		}
-		if err := p.create(ctx, object); err != nil {
+		if err := p.create(ctx, copyOf(object)); err != nil {
 			return err
 		}
 	}

@@ -4,54 +4,30 @@ package controller
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/access"
 )
-
-// Options configures the operator.
-type Options struct {
-	Kinds []*dialect.Kind
-	// Namespaces limits the operator to these; none means all.
-	Namespaces []string
-	Workers    int
-	// DriverFinalizer holds each driver pod until its outcome is stored.
-	DriverFinalizer bool
-	UIService       bool
-	Election        Election
-	// MetricsAddress and ProbeAddress are "0" to serve nothing.
-	MetricsAddress string
-	ProbeAddress   string
-	// CRDCheckInterval is how often a kind's CRD is looked at, to see whether it is Stoker's.
-	CRDCheckInterval time.Duration
-	// Clock tells the time that decisions are made by.
-	Clock clock.PassiveClock
-}
-
-// Election configures leader election.
-type Election struct {
-	Enabled                                   bool
-	Name, Namespace                           string
-	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
-}
 
 // Run runs the operator until the context ends or the lease is lost. It logs to the context's logger.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
 	election := options.Election
+	lock, err := election.lock(config)
+	if err != nil {
+		return err
+	}
 	mgr, err := manager.New(config, manager.Options{
 		Logger:                        logr.FromContextOrDiscard(ctx),
 		Metrics:                       metricsserver.Options{BindAddress: options.MetricsAddress},
 		HealthProbeBindAddress:        options.ProbeAddress,
 		LeaderElection:                election.Enabled,
 		LeaderElectionID:              election.Name,
-		LeaderElectionNamespace:       election.Namespace,
+		LeaderElectionResourceLockInterface: lock,
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 &election.LeaseDuration,
 		RenewDeadline:                 &election.RenewDeadline,
@@ -66,6 +42,10 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	}
 	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
 		return fmt.Errorf("adding the liveness probe: %w", err)
+	}
+	install := options.Install()
+	if err := mgr.Add(&selfCheck{api: mgr.GetClient(), needs: install.Needs(access.Operator), log: mgr.GetLogger()}); err != nil {
+		return fmt.Errorf("adding the check of permissions: %w", err)
 	}
 	for _, kind := range options.Kinds {
 		startMetrics(kind)

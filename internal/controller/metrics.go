@@ -14,6 +14,9 @@ var (
 	served = promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "stoker_kind_served", Help: "1 while this process serves the kind: it leads, and the CRD is Stoker's.",
 	}, []string{"kind"})
+	lacking = promauto.With(metrics.Registry).NewGauge(prometheus.GaugeOpts{
+		Name: "stoker_permissions_missing", Help: "Permissions that the operator has lacked since its start.",
+	})
 	launches = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "stoker_launches_total", Help: "Driver pods created.",
 	}, []string{"kind"})

@@ -55,14 +55,14 @@ func (p *pass) observe(ctx context.Context) (err error) {
 		}
 	}
 
-	for _, kind := range dependentKinds {
-		list := metav1.PartialObjectMetadataList{TypeMeta: metadataOf(kind + "List").TypeMeta}
-		if err := p.cache.List(ctx, &list, client.InNamespace(p.job.Namespace), client.MatchingFields{jobIndex: p.job.Name}); err != nil {
-			return fmt.Errorf("listing %ss: %w", kind, err)
+	for _, kind := range p.options.dependentKinds() {
+		list := kind.list()
+		if err := p.cache.List(ctx, list, client.InNamespace(p.job.Namespace), client.MatchingFields{jobIndex: p.job.Name}); err != nil {
+			return fmt.Errorf("listing %ss: %w", kind.Kind, err)
 		}
 		for _, item := range list.Items {
 			if metav1.IsControlledBy(&item, p.job) {
-				item.TypeMeta = metadataOf(kind).TypeMeta
+				item.TypeMeta = kind.typeMeta("")
 				p.seen.dependents = append(p.seen.dependents, &item)
 			}
 		}

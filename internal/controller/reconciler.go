@@ -26,6 +26,7 @@ type reconciler struct {
 	live    client.Client
 	cache   client.Reader
 	written ownWrites
+	reviews accountReviews
 	events  events.EventRecorder
 }
 
@@ -60,7 +61,13 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	job = r.written.newest(request.NamespacedName, job)
 	if job == nil || job.DeletionTimestamp != nil {
-		return reconcile.Result{}, r.releaseAll(ctx, request.NamespacedName)
+		return reconcile.Result{}, r.releaseAll(ctx, request.NamespacedName, "")
+	}
+	if covered, err := r.options.Scope.covers(ctx, r.cache, job.Namespace); err != nil {
+		return reconcile.Result{}, err
+	} else if !covered {
+		// Another install may be serving this namespace, and holding drivers of its own.
+		return reconcile.Result{}, r.releaseAll(ctx, request.NamespacedName, r.options.Instance)
 	}
 
 	p := &pass{reconciler: r, now: r.options.Clock.Now(), job: job, resource: r.kind.Open(job)}
@@ -124,7 +131,7 @@ func (p *pass) run(ctx context.Context) error {
 
 func (p *pass) planFor(record *lifecycle.Record) {
 	newest := record.Newest()
-	p.plan = p.kind.Plan(p.job, p.resource, spark.Attempt{JobUID: p.job.UID, Number: newest.Number, StartTime: newest.StartTime.Time})
+	p.plan = p.kind.Plan(&p.options.Settings, p.job, p.resource, spark.Attempt{JobUID: p.job.UID, Number: newest.Number, StartTime: newest.StartTime.Time})
 }
 
 func (p *pass) actions() lifecycle.Actions {

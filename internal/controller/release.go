@@ -17,20 +17,34 @@ import (
 	"stoker.dev/stoker/internal/spark"
 )
 
-// Release takes Stoker's finalizer off every driver of a kind, and returns how many had it. No namespaces means all.
-func Release(ctx context.Context, reader client.Reader, writer client.Writer, kind *dialect.Kind, namespaces []string) (int, error) {
+// Held selects drivers that carry Stoker's finalizer.
+type Held struct {
+	// Namespaces is empty for all but those in Except.
+	Namespaces, Except []string
+	// Holder is the install that holds them, or empty for any.
+	Holder string
+}
+
+func (h *Held) selects(pod client.Object) bool {
+	return isHeld(pod) && !slices.Contains(h.Except, pod.GetNamespace()) &&
+		(h.Holder == "" || h.Holder == pod.GetAnnotations()[commonv1.AnnotationHolder])
+}
+
+// Release takes Stoker's finalizer off drivers of a kind, and returns how many had it.
+func Release(ctx context.Context, reader client.Reader, writer client.Writer, kind *dialect.Kind, held Held) (int, error) {
+	namespaces := held.Namespaces
 	if len(namespaces) == 0 {
 		namespaces = []string{metav1.NamespaceAll}
 	}
 	released := 0
 	for _, namespace := range namespaces {
-		drivers := metav1.PartialObjectMetadataList{TypeMeta: metadataOf("PodList").TypeMeta}
+		drivers := podKind.list()
 		labels := client.MatchingLabels{commonv1.LabelKind: kind.Label(), spark.LabelRole: string(spark.Driver)}
-		if err := reader.List(ctx, &drivers, client.InNamespace(namespace), labels); err != nil {
+		if err := reader.List(ctx, drivers, client.InNamespace(namespace), labels); err != nil {
 			return released, fmt.Errorf("listing drivers: %w", err)
 		}
 		for i := range drivers.Items {
-			if !isHeld(&drivers.Items[i]) {
+			if !held.selects(&drivers.Items[i]) {
 				continue
 			}
 			if err := release(ctx, writer, &drivers.Items[i]); err != nil {
@@ -42,11 +56,14 @@ func Release(ctx context.Context, reader client.Reader, writer client.Writer, ki
 	return released, nil
 }
 
-// releaseAll lets go of the drivers of a job that is gone or going: there is no status left to store an outcome in.
-func (r *reconciler) releaseAll(ctx context.Context, job client.ObjectKey) error {
+// releaseAll lets go of the drivers of a job that is gone, going or out of scope: no outcome will be stored for them.
+func (r *reconciler) releaseAll(ctx context.Context, job client.ObjectKey, holder string) error {
+	held := Held{Holder: holder}
 	pods, err := r.labelledPods(ctx, job)
 	for _, pod := range pods {
-		err = errors.Join(err, release(ctx, r.live, pod))
+		if held.selects(pod) {
+			err = errors.Join(err, release(ctx, r.live, pod))
+		}
 	}
 	return err
 }

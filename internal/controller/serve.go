@@ -8,7 +8,9 @@ import (
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,7 +28,7 @@ const reconcileTimeout = 2 * time.Minute
 func serve(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options) error {
 	scheme := runtime.NewScheme()
 	kind.AddToScheme(scheme)
-	if err := corev1.AddToScheme(scheme); err != nil {
+	if err := errors.Join(corev1.AddToScheme(scheme), rbacv1.AddToScheme(scheme), authorizationv1.AddToScheme(scheme)); err != nil {
 		return fmt.Errorf("building the scheme: %w", err)
 	}
 	live, err := client.New(mgr.GetConfig(), client.Options{
@@ -35,7 +37,7 @@ func serve(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options
 	if err != nil {
 		return fmt.Errorf("creating the client: %w", err)
 	}
-	cached, err := newCache(ctx, mgr, scheme, kind, options.Namespaces)
+	cached, err := newCache(ctx, mgr, scheme, kind, &options)
 	if err != nil {
 		return err
 	}
@@ -56,7 +58,7 @@ func serve(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options
 	if err != nil {
 		return fmt.Errorf("creating the controller: %w", err)
 	}
-	if err := watch(workers, cached, lanes); err != nil {
+	if err := watch(workers, cached, lanes, &options); err != nil {
 		return err
 	}
 

@@ -30,7 +30,7 @@ func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
 		report.UI, trouble = p.exposeUI(ctx)
 		warnings = strings.TrimSpace(trouble + " " + warnings)
 	}
-	spec := lifecycle.Spec{Generation: p.job.Generation, Warnings: warnings}
+	spec := lifecycle.Spec{Generation: p.job.Generation, Warnings: warnings, MissingPermissions: p.missingPermissions(ctx, &record)}
 	report.Conditions = lifecycle.Conditions(p.stored.Conditions, p.plan.Policy, record, spec, p.now)
 	if equality.Semantic.DeepEqual(report, p.stored) {
 		return nil

@@ -2,17 +2,12 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/go-logr/logr"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
 )
 
@@ -22,14 +17,9 @@ type supervisor struct {
 	manager manager.Manager
 	kind    *dialect.Kind
 	options Options
+	// mayReadCRD is nil until the API server has been asked.
+	mayReadCRD *bool
 }
-
-var (
-	errMissingCRD = errors.New("its CRD is not installed")
-	errForeignCRD = errors.New("its CRD belongs to another operator")
-)
-
-func isNotOurs(err error) bool { return errors.Is(err, errMissingCRD) || errors.Is(err, errForeignCRD) }
 
 // Start implements manager.Runnable. It runs only on the leader.
 func (s *supervisor) Start(ctx context.Context) error {
@@ -54,7 +44,8 @@ func (s *supervisor) Start(ctx context.Context) error {
 		}
 		log.Info("Not serving", "because", reported, "remedy", "stoker crds --apis "+s.kind.API+" | kubectl apply --server-side --force-conflicts -f -")
 		// Nobody is left to store these drivers' outcomes, so nothing may hold them.
-		if _, err := Release(ctx, s.manager.GetAPIReader(), s.manager.GetClient(), s.kind, s.options.Namespaces); err != nil {
+		held := Held{Namespaces: s.options.Scope.Watched(), Holder: s.options.Instance}
+		if _, err := Release(ctx, s.manager.GetAPIReader(), s.manager.GetClient(), s.kind, held); err != nil {
 			reported = ""
 			log.Error(err, "Cannot release the drivers")
 		}
@@ -88,15 +79,3 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 	}
 }
 
-func (s *supervisor) checkCRD(ctx context.Context) error {
-	crd := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
-	switch err := s.manager.GetAPIReader().Get(ctx, client.ObjectKey{Name: s.kind.CRD()}, crd); {
-	case apierrors.IsNotFound(err):
-		return errMissingCRD
-	case err != nil:
-		return err
-	case crd.Annotations[commonv1.AnnotationServed] != s.kind.API:
-		return errForeignCRD
-	}
-	return nil
-}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,12 +33,20 @@ func (p *pass) tidy(ctx context.Context) error {
 	}
 	for _, object := range p.seen.dependents {
 		attempt := attemptLabel(object)
+		// A driver that is told to stop still has its executors to delete.
+		if (object.Kind == accountKind.Kind || object.Kind == bindingKind.Kind) && p.hasDriverOf(attempt) {
+			continue
+		}
 		_, isUI := object.Labels[commonv1.LabelUI]
 		if record.IsCleared(attempt) || isUI && attempt <= record.Newest().Number && !record.IsLive(attempt) {
 			errs = append(errs, p.remove(ctx, object))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (p *pass) hasDriverOf(attempt int32) bool {
+	return slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return metav1.IsControlledBy(pod, p.job) && p.attemptOf(pod) == attempt })
 }
 
 // remove deletes that very object, and not a successor under its name.

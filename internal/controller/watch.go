@@ -38,15 +38,21 @@ const (
 type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // watch has every change to a job, or to an object labelled with it, queue that job.
-func watch(workers controller.Controller, cached cache.Cache, lanes *fairQueue) error {
+func watch(workers controller.Controller, cached cache.Cache, lanes *fairQueue, options *Options) error {
 	labelled := func(o client.Object) string { return o.GetLabels()[commonv1.LabelJob] }
 	sources := []source.Source{
 		source.Kind(cached, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste)),
 		source.Kind(cached, &corev1.Pod{}, enqueue(lanes, labelled, podHaste)),
 	}
-	for _, kind := range dependentKinds {
+	for _, kind := range options.dependentKinds() {
 		always := func(_, _ *metav1.PartialObjectMetadata) haste { return batched }
-		sources = append(sources, source.Kind(cached, metadataOf(kind), enqueue(lanes, labelled, always)))
+		sources = append(sources, source.Kind(cached, kind.metadata(), enqueue(lanes, labelled, always)))
+	}
+	if options.Scope.Selector != nil {
+		itsJobs := func(ctx context.Context, namespace *metav1.PartialObjectMetadata) []reconcile.Request {
+			return jobsIn(ctx, cached, namespace.Name)
+		}
+		sources = append(sources, source.Kind(cached, namespaceKind.metadata(), handler.TypedEnqueueRequestsFromMapFunc(itsJobs)))
 	}
 	for _, s := range sources {
 		if err := workers.Watch(s); err != nil {

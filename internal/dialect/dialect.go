@@ -3,15 +3,19 @@
 package dialect
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
@@ -23,6 +27,8 @@ type Kind struct {
 	// API is its name in --apis.
 	API    string
 	Plural string
+	// AccountWord tells this kind's generated accounts from those of another kind's jobs of the same name.
+	AccountWord string
 	// Open decodes one object. A fault in the spec is no error here: it comes out of Job as a finding.
 	Open func(*Object) Resource
 }
@@ -82,8 +88,23 @@ type Plan struct {
 	Policy    lifecycle.Policy
 }
 
-// Plan translates and builds one attempt. The controller and `stoker render` both get their objects here.
-func (k *Kind) Plan(object *Object, resource Resource, attempt spark.Attempt) Plan {
+// Settings is what an administrator has settled for all jobs. No change to it is an edit of any.
+type Settings struct {
+	Accounts access.Accounts
+}
+
+// DefaultSettings returns the settings of an install that changes none.
+func DefaultSettings() *Settings { return &Settings{Accounts: access.DefaultAccounts()} }
+
+// Preview plans the first attempt at a job that may not exist yet. The same job always gives the same plan, and
+// two jobs get different names.
+func (k *Kind) Preview(settings *Settings, object *Object) Plan {
+	uid := cmp.Or(object.UID, types.UID(object.Namespace+"/"+object.Name))
+	return k.Plan(settings, object, k.Open(object), spark.Attempt{JobUID: uid, Number: 1, StartTime: time.Unix(0, 0)})
+}
+
+// Plan translates and builds one attempt. The controller, the webhook and the commands all get their verdict here.
+func (k *Kind) Plan(settings *Settings, object *Object, resource Resource, attempt spark.Attempt) Plan {
 	job, findings := resource.Job(attempt)
 	plan := Plan{Policy: resource.Policy(), Findings: findings}
 	if job != nil {
@@ -92,6 +113,7 @@ func (k *Kind) Plan(object *Object, resource Resource, attempt spark.Attempt) Pl
 			commonv1.LabelJob:     object.Name,
 			commonv1.LabelAttempt: strconv.Itoa(int(attempt.Number)),
 		}
+		job.Identity.Accounts, job.Identity.OwnAccount = settings.Accounts, access.AccountName(k.AccountWord, object.Name)
 		// A manifest that has never been applied has no UID to point at.
 		if object.UID != "" {
 			job.Owner = metav1.NewControllerRef(object, k.GroupVersionKind)

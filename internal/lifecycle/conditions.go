@@ -13,6 +13,8 @@ import (
 type Spec struct {
 	Generation int64
 	Warnings   string
+	// MissingPermissions says what the account that the spec names lacks.
+	MissingPermissions string
 }
 
 // Conditions returns the conditions that describe a record. Ready is always there; the others only while true.
@@ -55,6 +57,9 @@ func Conditions(previous []metav1.Condition, policy Policy, record Record, spec 
 	}
 	if spec.Warnings != "" {
 		add(commonv1.ConditionSpecWarnings, metav1.ConditionTrue, ReasonSpecWarnings, spec.Warnings)
+	}
+	if spec.MissingPermissions != "" {
+		add(commonv1.ConditionPermissionsMissing, metav1.ConditionTrue, ReasonAccountLacksPermissions, spec.MissingPermissions)
 	}
 	return conditions
 }

@@ -57,7 +57,7 @@ func classify(err error) (reason, remedy string) {
 		return ReasonQuotaExceeded, "waiting for room in the quota"
 	case says("error looking up service account"), says("no PriorityClass with name"), says("RuntimeClass") && says("not found"):
 		return ReasonMissingReference, "waiting for it to be created"
-	case says("cannot create resource"), says("cannot set blockOwnerDeletion"), says("cannot set an ownerRef"):
+	case says("cannot create resource"), says("cannot set blockOwnerDeletion"), says("cannot set an ownerRef"), says("attempting to grant RBAC"):
 		return ReasonOperatorDenied, "waiting for the operator to be given that permission"
 	}
 	return ReasonAdmissionDenied, "change the job so that the cluster's policy admits it"

@@ -37,4 +37,6 @@ const (
 	ReasonInvalidEdit = "InvalidEdit"
 	// ReasonSpecWarnings is the reason of the condition of that name.
 	ReasonSpecWarnings = "SpecWarnings"
+	// ReasonAccountLacksPermissions is the reason of the condition PermissionsMissing.
+	ReasonAccountLacksPermissions = "AccountLacksPermissions"
 )

@@ -34,14 +34,16 @@ func Build(job *Job) (*Objects, finding.List) {
 
 	driver, claims := b.driver()
 	service := b.service()
-	files := b.addExecutorTemplate(driver)
+	files, executor := b.addExecutorTemplate(driver)
+	account, bindings := b.identity(executor)
+	calls := b.driverCalls()
 	configMap := b.addConfDirectory(driver, files)
 	pod := b.finishDriver(driver)
 
 	if len(findings.Errors()) > 0 {
 		return nil, findings
 	}
-	return &Objects{ConfigMap: configMap, Service: service, Claims: claims, Pod: pod}, findings
+	return &Objects{Account: account, Bindings: bindings, ConfigMap: configMap, Service: service, Claims: claims, Pod: pod, Calls: calls}, findings
 }
 
 // addSubmitProperties writes what spark-submit adds to the user's own properties.

@@ -18,6 +18,7 @@ func (b *builder) driver() (*draft, []*corev1.PersistentVolumeClaim) {
 	b.addDriverResources(d)
 	b.addDriverMetadata(d)
 	b.addDriverPlacement(d)
+	b.addDriverAccount(d)
 	b.addSecrets(d)
 	claims := b.addVolumes(d)
 	b.addCommand(d)
@@ -113,9 +114,6 @@ func (b *builder) addDriverPlacement(d *draft) {
 		b.labels("spark.kubernetes.node.selector."), b.labels(Driver.KubernetesKey("node.selector.")))
 	d.spec.SchedulerName = cmp.Or(b.conf.Get(Driver.KubernetesKey("scheduler.name")),
 		b.conf.Get("spark.kubernetes.scheduler.name"), d.spec.SchedulerName)
-	if account := b.serviceAccountOf(Driver); account != "" {
-		d.spec.ServiceAccountName, d.spec.DeprecatedServiceAccount = account, account
-	}
 }
 
 func merged(layers ...map[string]string) map[string]string {

@@ -23,25 +23,25 @@ const (
 // runsLocally reports whether the driver does all the work itself, with no executors.
 func (b *builder) runsLocally() bool { return strings.HasPrefix(b.conf.Get(KeyDriverMaster), "local") }
 
-// addExecutorTemplate hands the driver the pod that it makes executors from, and returns the files to store.
-// Whatever Spark would overwrite in a template is set through a property instead.
-func (b *builder) addExecutorTemplate(driver *draft) map[string]string {
+// addExecutorTemplate hands the driver the pod that it makes executors from, and returns the files to store and
+// an executor as it will be. Whatever Spark would overwrite in a template is set through a property instead.
+func (b *builder) addExecutorTemplate(driver *draft) (files map[string]string, executor *corev1.Pod) {
 	if b.runsLocally() {
-		return map[string]string{}
+		return map[string]string{}, nil
 	}
 	t := newDraft(Executor, &b.job.Executor, ExecutorContainer)
 	put(&t.meta.Annotations, commonv1.AnnotationSparkContainer, t.container.Name)
 	b.imageOf(t)
 	b.sizeExecutor(t)
 	b.routeExecutorEnv(t)
-	b.keepExecutorAccount(t)
+	b.addExecutorAccount(t)
 	b.keepExecutorShutdown(t)
 	b.moveOddSecretsToTemplate(t)
 	if len(t.spec.Containers) > 0 && !b.job.Version.AtLeast(4, 0) {
 		// Without it, a dead executor counts as running for as long as its sidecar lives.
 		b.writeDefault(Executor.KubernetesKey("checkAllContainers"), "true")
 	}
-	b.checkExecutor(t)
+	executor = b.previewExecutor(t)
 
 	// JSON is YAML, and leaves no doubt about a string such as "on" or "1e3".
 	template, err := json.Marshal(t.pod())
@@ -51,11 +51,12 @@ func (b *builder) addExecutorTemplate(driver *draft) map[string]string {
 	b.write(Executor.KubernetesKey("podTemplateFile"), templateDir+"/"+templateName)
 	b.write(Executor.KubernetesKey("podTemplateContainerName"), t.container.Name)
 	driver.mount(b.confMapVolume("pod-template-volume", ExecutorTemplateFile, templateName), corev1.VolumeMount{MountPath: templateDir})
-	return map[string]string{ExecutorTemplateFile: string(template)}
+	return map[string]string{ExecutorTemplateFile: string(template)}, executor
 }
 
-// checkExecutor adds to a copy what the driver will add, so that a bad executor is refused before there is a driver.
-func (b *builder) checkExecutor(template *draft) {
+// previewExecutor adds to a copy what the driver will add, so that a bad executor is refused before there is a driver.
+// What it returns lacks the ConfigMap that the driver makes itself.
+func (b *builder) previewExecutor(template *draft) *corev1.Pod {
 	preview := *template
 	preview.spec, preview.container = *template.spec.DeepCopy(), *template.container.DeepCopy()
 	b.roleLabels(Executor)
@@ -64,10 +65,12 @@ func (b *builder) checkExecutor(template *draft) {
 	b.addSecrets(&preview)
 	b.addVolumes(&preview)
 	b.addLocalDirs(&preview)
+	declared := preview.pod()
 	if !b.conf.IsTrue(Executor.KubernetesKey("disableConfigMap")) && b.job.Version.AtLeast(3, 1) {
 		preview.mount(ConfigMapVolume("spark-conf-volume-exec", "made-by-the-driver"), corev1.VolumeMount{MountPath: confDir})
 	}
 	b.checkPod(&preview)
+	return declared
 }
 
 func (b *builder) sizeExecutor(t *draft) {
@@ -109,17 +112,6 @@ func (b *builder) routeExecutorEnv(t *draft) {
 		case b.conf.Has(key), executorVariables.MatchString(variable.Name), executorVariables.MatchString(variable.Value):
 			b.write(key, variable.Value)
 		}
-	}
-}
-
-// keepExecutorAccount keeps Spark from replacing the template's account with the driver's: it spares only one
-// that also stands in the deprecated field.
-func (b *builder) keepExecutorAccount(t *draft) {
-	if account := b.serviceAccountOf(Executor); account != "" {
-		t.spec.ServiceAccountName = account
-	}
-	if t.spec.ServiceAccountName != "" {
-		t.spec.DeprecatedServiceAccount = t.spec.ServiceAccountName
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
+const keyExecutorHadoopConf = "spark.kubernetes.executor.hadoopConfigMapName"
+
 // addHadoopConf mounts the ConfigMap that spark.kubernetes.hadoop.configMapName names.
 func (b *builder) addHadoopConf(d *draft) {
 	const folder = "/opt/hadoop/conf"
@@ -15,7 +17,7 @@ func (b *builder) addHadoopConf(d *draft) {
 	}
 	d.mount(ConfigMapVolume("hadoop-properties", name), corev1.VolumeMount{MountPath: folder})
 	d.addEnv("HADOOP_CONF_DIR", folder)
-	b.write("spark.kubernetes.executor.hadoopConfigMapName", name)
+	b.write(keyExecutorHadoopConf, name)
 }
 
 // addKerberos mounts krb5.conf and ready-made delegation tokens. The driver logs in with a keytab by itself.

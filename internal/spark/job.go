@@ -5,7 +5,11 @@ package spark
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"stoker.dev/stoker/internal/access"
 )
 
 // Job is one attempt at a Spark job, in no particular dialect.
@@ -24,6 +28,7 @@ type Job struct {
 	Conf     Conf
 	Driver   Role
 	Executor Role
+	Identity Identity
 
 	// Owner owns every object. Labels go on every object and on the executors; the controller finds them by these.
 	Owner  *metav1.OwnerReference
@@ -98,10 +103,37 @@ func (r RoleName) EnvPrefix() string {
 	return "spark.executorEnv."
 }
 
-// Objects is what one attempt needs. The pod is created last, so that all it mounts is there before it.
+// Objects is what one attempt needs.
 type Objects struct {
+	// Account is nil unless the job gets one of its own.
+	Account   *corev1.ServiceAccount
+	Bindings  []*rbacv1.RoleBinding
 	ConfigMap *corev1.ConfigMap
 	Service   *corev1.Service
 	Claims    []*corev1.PersistentVolumeClaim
 	Pod       *corev1.Pod
+	// Calls is what the driver is going to ask of the API server.
+	Calls []access.Feature
+}
+
+// Object is any of them.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// Dependents returns all that must exist before the pod, in the order in which to create it. The account goes before
+// its bindings, so that one of that name which is not the job's is never bound.
+func (o *Objects) Dependents() (objects []Object) {
+	if o.Account != nil {
+		objects = append(objects, o.Account)
+	}
+	for _, binding := range o.Bindings {
+		objects = append(objects, binding)
+	}
+	objects = append(objects, o.ConfigMap, o.Service)
+	for _, claim := range o.Claims {
+		objects = append(objects, claim)
+	}
+	return objects
 }

@@ -38,10 +38,6 @@ func (b *builder) moveOddSecretsToTemplate(template *draft) {
 	}
 }
 
-func (b *builder) serviceAccountOf(role RoleName) string {
-	return b.reference(role.ServiceAccountKey(), "service account")
-}
-
 // reference returns the name of an object in the job's namespace that a property holds, if it is set.
 func (b *builder) reference(key, kind string) string {
 	name := b.conf.Get(key)

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func (b *builder) addVolumes(d *draft) []*corev1.PersistentVolumeClaim {
 		volume := corev1.Volume{Name: v.name, VolumeSource: b.volumeSource(v)}
 		if source := volume.PersistentVolumeClaim; source != nil {
 			source.ReadOnly = mount.ReadOnly
-			source.ClaimName = strings.ReplaceAll(source.ClaimName, "OnDemand", fmt.Sprintf("%s-driver-pvc-%d", b.names.prefix, i))
+			source.ClaimName = strings.ReplaceAll(source.ClaimName, "OnDemand", b.onDemandName(d.role, i))
 			if claim := b.claim(v, source.ClaimName); claim != nil {
 				claims = append(claims, claim)
 			}
@@ -65,6 +66,22 @@ func (b *builder) addVolumes(d *draft) []*corev1.PersistentVolumeClaim {
 		d.mount(volume, mount)
 	}
 	return claims
+}
+
+// onDemandName returns what Spark puts in place of OnDemand; for executors, what it puts for the first.
+func (b *builder) onDemandName(role RoleName, volume int) string {
+	if role == Executor {
+		return fmt.Sprintf("%s-exec-1-pvc-%d", b.names.prefix, volume)
+	}
+	return fmt.Sprintf("%s-driver-pvc-%d", b.names.prefix, volume)
+}
+
+// onDemandClaim finds that in the name of an executor's claim. The admission policy has the same pattern.
+var onDemandClaim = regexp.MustCompile(`-exec-[^-]*-pvc-[0-9]+`)
+
+// createsClaim reports whether a claim is created for the volume, which Spark does when it has both a class and a size.
+func (b *builder) createsClaim(v confVolume) bool {
+	return v.kind == "persistentVolumeClaim" && b.conf.Has(v.prefix+"options.storageClass") && b.conf.Has(v.prefix+"options.sizeLimit")
 }
 
 func (b *builder) required(v confVolume, option string) string {
@@ -102,10 +119,10 @@ func (b *builder) volumeSource(v confVolume) corev1.VolumeSource {
 	return corev1.VolumeSource{}
 }
 
-// claim returns the claim to create for a volume, which Spark does when it has both a class and a size.
+// claim returns the claim to create for a volume, if any.
 func (b *builder) claim(v confVolume, name string) *corev1.PersistentVolumeClaim {
 	size := b.quantity(v.prefix+"options.sizeLimit", "10Gi")
-	if !b.conf.Has(v.prefix+"options.storageClass") || !b.conf.Has(v.prefix+"options.sizeLimit") {
+	if !b.createsClaim(v) {
 		if key := v.prefix + "options.claimName"; strings.Contains(b.conf.Get(key), "OnDemand") {
 			b.findings.Refuse(b.conf[key].Field, "an OnDemand claim is created only with a storage class and a size",
 				"set "+v.prefix+"options.storageClass and options.sizeLimit")

@@ -34,6 +34,7 @@ const (
 	submissions   = 40
 	submitsAtOnce = 10
 	spec          = "{driver: {serviceAccount: spark, memory: 512m}, executor: {instances: 1, memory: 512m}}"
+	noAccount     = "{driver: {serviceAccount: null}}"
 )
 
 // result is what one contender did.
@@ -54,13 +55,14 @@ func BenchmarkLaunch(b *testing.B) {
 	h.Must(h.Run(b.Context(), nil, "", "go", "build", "-o", binary, h.Path("cmd", "stoker")))
 
 	floor := measure(b, "floor", applications, launchDirectly)
-	stoker := measure(b, "Stoker", applications, func(b *testing.B, r *run) { launchWithStoker(b, r, binary) })
+	stoker := measure(b, "Stoker, named account", applications, func(b *testing.B, r *run) { launchWithStoker(b, r, binary, spec) })
+	generated := measure(b, "Stoker, generated accounts", applications, func(b *testing.B, r *run) { launchWithStoker(b, r, binary, spec, noAccount) })
 	submit := measure(b, "spark-submit", submissions, launchWithSparkSubmit)
 
 	fmt.Printf("\n%d cores, %s/%s\n\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	fmt.Println("| | Launches | Seconds | Launches a minute | API writes per launch | CPU per launch | Peak memory of a process |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
-	for _, r := range []result{submit, stoker, floor} {
+	for _, r := range []result{submit, generated, stoker, floor} {
 		cost := "- | -"
 		if r.cpu > 0 {
 			cost = fmt.Sprintf("%.1f ms | %d MiB", r.cpu.Seconds()*1000/float64(r.launches), r.peak>>20)
@@ -117,7 +119,8 @@ var requestCount = regexp.MustCompile(`(?m)^apiserver_request_total\{(.*)\} (\S+
 // countWrites has the API server say how many writes it has been asked for, of the kinds that a launch makes.
 // Those of the scheduler and the controller manager, to pods/status and to endpoints, are not among them.
 func (r *run) countWrites() (total float64) {
-	written := regexp.MustCompile(`resource="(sparkapplications",.*|(pods|services|configmaps)",.*subresource="",)verb="(POST|PUT|PATCH|APPLY|DELETE)"`)
+	const objects = `(pods|services|configmaps|serviceaccounts|rolebindings)",.*subresource="",`
+	written := regexp.MustCompile(`resource="(sparkapplications",.*|` + objects + `)verb="(POST|PUT|PATCH|APPLY|DELETE)"`)
 	for _, match := range requestCount.FindAllStringSubmatch(h.Must(r.Kubectl("", "get", "--raw", "/metrics")), -1) {
 		if written.MatchString(match[1]) {
 			total += h.Must(strconv.ParseFloat(match[2], 64))
@@ -136,7 +139,7 @@ func launchDirectly(b *testing.B, r *run) {
 			return err
 		}
 		object := &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, Name: name, UID: job.GetUID()}, Spec: h.Spec(spec)}
-		objects := kind.Plan(object, kind.Open(object), spark.Attempt{JobUID: object.UID, Number: 1}).Objects
+		objects := kind.Plan(dialect.DefaultSettings(), object, kind.Open(object), spark.Attempt{JobUID: object.UID, Number: 1}).Objects
 		for _, created := range []client.Object{objects.ConfigMap, objects.Service, objects.Pod} {
 			if err := r.Create(ctx, created); err != nil {
 				return err
@@ -170,7 +173,7 @@ func usage(ended *exec.Cmd) (cpu time.Duration, peak int64) {
 
 // launchWithStoker runs the real binary with its default settings, under the chart's account. A launch counts
 // once its pod exists and the job's status says so.
-func launchWithStoker(b *testing.B, r *run, binary string) {
+func launchWithStoker(b *testing.B, r *run, binary string, patches ...string) {
 	kubeconfig := filepath.Join(b.TempDir(), "kubeconfig")
 	h.Check(b, h.WriteKubeconfig(r.As("stoker", "stoker"), kubeconfig))
 	metrics := h.FreeAddress(b)
@@ -189,7 +192,7 @@ func launchWithStoker(b *testing.B, r *run, binary string) {
 
 	// The operator counts a launch once its status is stored. A watch would tell the same, at a cost to the API server.
 	done := fmt.Sprintf("stoker_launches_total{kind=%q} %d\n", kubeflow.SparkApplication.Label(), r.launches)
-	r.timed(b, clients, func(name string) error { return r.Create(b.Context(), h.RawJob(r.namespace, name, spec)) }, func() {
+	r.timed(b, clients, func(name string) error { return r.Create(b.Context(), h.RawJob(r.namespace, name, patches...)) }, func() {
 		h.AwaitPage(b, metrics, "/metrics", done)
 	})
 

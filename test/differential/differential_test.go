@@ -79,7 +79,10 @@ func compare(t *testing.T, object *dialect.Object, version string, used *sync.Ma
 	theirs := flatten(t, object.Namespace)
 
 	object.Namespace = newNamespace(t)
-	plan := kubeflow.SparkApplication.Plan(object, kubeflow.SparkApplication.Open(object), attempt)
+	// spark-submit has no counterpart of a generated account.
+	settings := dialect.DefaultSettings()
+	settings.Accounts.Generate = false
+	plan := kubeflow.SparkApplication.Plan(settings, object, kubeflow.SparkApplication.Open(object), attempt)
 	if plan.Objects == nil {
 		t.Fatal(plan.Policy.Invalid)
 	}

@@ -4,17 +4,16 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
@@ -46,7 +45,7 @@ func TestChart(t *testing.T) {
 	kubectl(t, "create", "namespace", "stoker")
 	kubectl(t, "label", "namespace", "stoker", "pod-security.kubernetes.io/enforce=restricted")
 	h.Check(t, installChart())
-	kubectl(t, "create", "configmap", "scripts", "--from-file=testdata/flaky.py", "--from-file=testdata/elastic.py", "--from-file="+buildJar(t))
+	kubectl(t, "create", "configmap", "scripts", "--from-file=testdata/scripts", "--from-file="+buildJar(t))
 	kubectl(t, "create", "configmap", "lookup.tables", "--from-literal=colour=teal")
 	kubectl(t, "create", "configmap", "spark-files", "--from-literal=unused=")
 	kubectl(t, "create", "secret", "generic", "dotted.keys", "--from-literal=password=open-sesame")
@@ -61,9 +60,17 @@ func TestChart(t *testing.T) {
 		}
 		parallel("retry", testRetry)
 		parallel("dynamic-allocation", testDynamicAllocation)
+		parallel("surplus-executors-and-claims", testSurplusExecutorsAndClaims)
+		parallel("kept-objects", testKeptObjects)
+		parallel("statefulset", testStatefulSet)
+		parallel("local", testLocal)
 	})
-	t.Run("upgrade-and-uninstall", testUpgradeAndUninstall)
-	t.Run("no-request-was-denied", testNoDenials)
+	t.Run("webhook", testWebhook)
+	t.Run("helm-test-and-preflight", testHelmTestAndPreflight)
+	t.Run("upgrade", testUpgrade)
+	// What follows takes roles away from running processes.
+	t.Run("audit-log", testAuditLog)
+	t.Run("narrow-and-uninstall", testNarrowAndUninstall)
 }
 
 func kubectl(t *testing.T, args ...string) string {
@@ -88,7 +95,7 @@ func start(t *testing.T, name, version, spec string) *h.History {
 	history := cluster.Record(t, namespace)
 	const role = "coreRequest: 100m, memory: 512m, configMaps: [{name: scripts, path: /scripts}]"
 	base := fmt.Sprintf(`{type: Python, mainClass: null, sparkVersion: %q, image: "sandbox.invalid/spark:%s",
-		driver: {%s, serviceAccount: stoker-spark}, executor: {%[3]s}}`, version, version, role)
+		driver: {%s}, executor: {%[3]s}}`, version, version, role)
 	h.Check(t, cluster.Create(t.Context(), h.RawJob(namespace, name, base, spec)))
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -100,8 +107,8 @@ func start(t *testing.T, name, version, spec string) *h.History {
 	return history
 }
 
-// finish waits for a job's end, and expects it to have completed with these lines in its driver's log.
-func finish(t *testing.T, history *h.History, name string, lines ...string) *job {
+// complete waits for a job's end, and expects it to have completed with these lines in its driver's log, and no denial.
+func complete(t *testing.T, history *h.History, name string, lines ...string) *job {
 	t.Helper()
 	ended := history.Await(name, "over", func(j *job) bool { return consumers.AirflowSensor(j) != consumers.Waiting })
 	if state := ended.Status.AppState; state.State != v1beta2.StateCompleted {
@@ -114,15 +121,30 @@ func finish(t *testing.T, history *h.History, name string, lines ...string) *job
 			t.Errorf("the driver's log has no line %q", line)
 		}
 	}
+	if denial := regexp.MustCompile(`(?i).*(forbidden|unauthorized|denied).*`).FindString(log); denial != "" {
+		t.Errorf("the driver's log says: %s", denial)
+	}
+	return ended
+}
 
-	// The driver removes its executors and its Service, and Stoker the UI's.
+// awaitLeft waits until these are the kinds of all that carries the application's id, and the UI's Service has gone.
+func awaitLeft(t *testing.T, ended *job, want ...string) {
+	t.Helper()
 	h.Eventually(t, func() error {
-		left := strings.Fields(kubectl(t, "get", "pods,services", "--selector", "stoker.dev/job="+name, "--output", "name"))
-		if !slices.Equal(left, []string{"pod/" + name + "-driver"}) {
-			return fmt.Errorf("%v are left", left)
+		left := strings.Fields(kubectl(t, "get", "pods,services,configmaps,persistentvolumeclaims,statefulsets", "--output", "jsonpath={.items[*].kind}",
+			"--selector", "spark-app-selector="+ended.Status.SparkApplicationID))
+		left = append(left, strings.Fields(kubectl(t, "get", "services", "--output", "name", "--selector", "stoker.dev/ui,stoker.dev/job="+ended.Name))...)
+		if !slices.Equal(left, want) {
+			return fmt.Errorf("%v are left, want %v", left, want)
 		}
 		return nil
 	})
+}
+
+// finish is complete for a job whose driver removes all that it has, and so is the only thing left.
+func finish(t *testing.T, history *h.History, name string, lines ...string) *job {
+	t.Helper()
+	awaitLeft(t, complete(t, history, name, lines...), "Pod")
 	return history.Await(name, "without a live or failed executor", func(j *job) bool {
 		for _, state := range j.Status.ExecutorState {
 			if state != v1beta2.ExecutorCompleted {
@@ -131,139 +153,4 @@ func finish(t *testing.T, history *h.History, name string, lines ...string) *job
 		}
 		return true
 	})
-}
-
-func nameFor(prefix, version string) string {
-	return prefix + "-" + strings.ReplaceAll(version, ".", "-")
-}
-
-func testPython(t *testing.T, version string) {
-	name := nameFor("python", version)
-	name += strings.Repeat("x", 63-len(name))
-	history := start(t, name, version, `{mainApplicationFile: "local:///opt/spark/examples/src/main/python/pi.py", executor: {instances: 1}}`)
-	finish(t, history, name, "Pi is roughly 3.1")
-	history.ExpectStates(name, "SUBMITTED", "RUNNING", "COMPLETED")
-	if !slices.ContainsFunc(history.Versions(name), consumers.KueuePodsReady) {
-		t.Error("the executor never showed in the status")
-	}
-}
-
-// testJVM sends what upstream needs its webhook for to a real executor, and sizes that spark-submit cannot read.
-func testJVM(t *testing.T, version string) {
-	name := nameFor("jvm", version)
-	// A watch, because the executor may be gone by the time that anyone asks for it.
-	executors := h.Must(cluster.Watch(t.Context(), &corev1.PodList{}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}},
-		client.MatchingLabels{"stoker.dev/job": name, "spark-role": "executor"}))
-	defer executors.Stop()
-	history := start(t, name, version, fmt.Sprintf(`
-type: Java
-mainClass: Tally
-mainApplicationFile: local:///scripts/tally.jar
-arguments: [two words, "", --conf]
-sparkConfigMap: spark-files
-sparkConf: {spark.tally.text: "a=b: #c\\d\ne"}
-volumes: [{name: prepared, emptyDir: {}}, {name: spark-local-dir-1, emptyDir: {}}]
-driver:
-  memory: 0.5Gi
-  sidecars: [{name: idle, image: %[1]q, command: [tini, --, sleep, infinity]}]
-executor:
-  memory: "600"
-  memoryLimit: 1100Mi
-  javaOptions: -Dtally.option=set
-  terminationGracePeriodSeconds: 17
-  tolerations: [{key: spot, operator: Exists}]
-  env: [{name: GREETING, value: hello}, {name: WHO, value: executor-$(SPARK_EXECUTOR_ID)}]
-  configMaps: [{name: scripts, path: /scripts}, {name: lookup.tables, path: /etc/lookup}]
-  secrets: [{name: dotted.keys, path: /etc/keys, secretType: Generic}]
-  volumeMounts: [{name: prepared, mountPath: /prepared}, {name: spark-local-dir-1, mountPath: /scratch}]
-  template: {spec: {serviceAccountName: default}}
-  initContainers:
-    - {name: prepare, image: %[1]q, command: [sh, -c, echo ready >/prepared/note], volumeMounts: [{name: prepared, mountPath: /prepared}]}
-`, "sandbox.invalid/spark:"+version))
-
-	finish(t, history, name, "sum=10", "arguments=two words||--conf", `property=a=b: #c\d<newline>e`,
-		"executor.env=hello", "executor.derived=executor-1", "executor.option=set", "executor.configMap=teal", "executor.secret=open-sesame",
-		"executor.init=ready", "executor.confDir=/etc/spark/conf", "executor.scratch=/scratch")
-
-	pod := (<-executors.ResultChan()).Object.(*corev1.Pod).Spec
-	got := fmt.Sprintln(pod.ServiceAccountName, *pod.TerminationGracePeriodSeconds, pod.Tolerations[0].Key, pod.Containers[0].Resources.Limits.Memory())
-	if want := "default 17 spot 1100Mi\n"; got != want {
-		t.Errorf("the executor's account, grace period, toleration and limit are %q, want %q", got, want)
-	}
-}
-
-func testRetry(t *testing.T) {
-	history := start(t, "flaky", h.SparkVersions[0], `
-mainApplicationFile: local:///scripts/flaky.py
-restartPolicy: {type: OnFailure, onFailureRetries: 1, onFailureRetryInterval: 1}
-driver:
-  env: [{name: ATTEMPT, valueFrom: {fieldRef: {fieldPath: "metadata.labels['stoker.dev/attempt']"}}}]`)
-	done := finish(t, history, "flaky", "sum=10")
-	history.ExpectStates("flaky", "SUBMITTED", "RUNNING", "FAILING", "PENDING_RERUN", "SUBMITTED", "RUNNING", "COMPLETED")
-	if first := done.Status.Attempts[0]; first.ExitCode == nil || *first.ExitCode != 7 || done.Status.ExecutionAttempts != 2 {
-		t.Errorf("got the attempts %+v, want two, the first with exit code 7", done.Status.Attempts)
-	}
-}
-
-func testDynamicAllocation(t *testing.T) {
-	history := start(t, "elastic", h.SparkVersions[1], `
-mainApplicationFile: local:///scripts/elastic.py
-dynamicAllocation: {enabled: true, minExecutors: 1, maxExecutors: 2}
-sparkConf: {spark.dynamicAllocation.executorIdleTimeout: 5s}`)
-	if done := finish(t, history, "elastic", "grew to 2", "shrank"); len(done.Status.ExecutorState) < 2 {
-		t.Errorf("the status lists the executors %v, want two", done.Status.ExecutorState)
-	}
-}
-
-func testUpgradeAndUninstall(t *testing.T) {
-	// With no second executor allowed, this script runs for ever.
-	history := start(t, "steady", h.SparkVersions[0], `{mainApplicationFile: "local:///scripts/elastic.py", executor: {instances: 1}}`)
-	running := history.Await("steady", "running with its executor", consumers.KueuePodsReady)
-	h.Check(t, installChart("--set", "logLevel=debug,uiService=false"))
-
-	// Only the new operator can have seen this edit, which is to a field that causes no rerun.
-	kubectl(t, "wait", "--namespace=stoker", "deployment/stoker", "--for=jsonpath={.status.replicas}=1", "--timeout=2m")
-	kubectl(t, "patch", "sparkapp", "steady", "--type=merge", `--patch={"spec":{"timeToLiveSeconds":600}}`)
-	after := history.Await("steady", "edited", func(j *job) bool { return j.Generation == 2 })
-	history.ExpectStates("steady", "SUBMITTED", "RUNNING")
-	if before, now := consumers.NewestAttempt(running), consumers.NewestAttempt(after); before.DriverUID != now.DriverUID {
-		t.Errorf("the upgrade replaced the attempt %+v with %+v", before, now)
-	}
-
-	h.Must(cluster.Helm("uninstall", "stoker", "--namespace", "stoker", "--wait"))
-	driver := &corev1.Pod{}
-	h.Check(t, cluster.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: "steady-driver"}, driver))
-	if len(driver.Finalizers) > 0 || driver.Status.Phase != corev1.PodRunning {
-		t.Errorf("after the uninstall the driver is %s with the finalizers %v", driver.Status.Phase, driver.Finalizers)
-	}
-	h.Check(t, cluster.Delete(t.Context(), &job{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "steady"}}))
-}
-
-// testNoDenials reads the API server's audit log up to the uninstall, which takes the roles away.
-func testNoDenials(t *testing.T) {
-	audit := filepath.Join(filepath.Dir(cluster.Kubeconfig), "log", "audit.jsonl")
-	requests := map[string]int{"system:serviceaccount:stoker:stoker": 0, "system:serviceaccount:jobs:stoker-spark": 0}
-	for line := range strings.Lines(string(h.Must(os.ReadFile(audit)))) {
-		var entry struct {
-			Verb, RequestURI string
-			User             struct{ Username string }
-			Annotations      map[string]string
-		}
-		h.Check(t, json.Unmarshal([]byte(line), &entry))
-		if strings.Contains(entry.RequestURI, "/jobs/stoker-release") {
-			break
-		}
-		if _, ours := requests[entry.User.Username]; !ours {
-			continue
-		}
-		requests[entry.User.Username]++
-		if entry.Annotations["authorization.k8s.io/decision"] == "forbid" {
-			t.Errorf("%s may not %s %s", entry.User.Username, entry.Verb, entry.RequestURI)
-		}
-	}
-	for account, count := range requests {
-		if count == 0 {
-			t.Errorf("the audit log shows no request by %s", account)
-		}
-	}
 }

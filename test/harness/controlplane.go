@@ -22,8 +22,21 @@ type ControlPlane struct {
 	processes   []*exec.Cmd
 }
 
+// Audited has the API server keep the log that Requests reads.
+func Audited(p *ControlPlane) {
+	policy := filepath.Join(p.folder, "audit-policy.json")
+	if err := os.WriteFile(policy, []byte(auditPolicy), 0o600); err != nil {
+		panic(err)
+	}
+	p.environment.ControlPlane.GetAPIServer().Configure().
+		Set("audit-policy-file", policy).Set("audit-log-path", filepath.Join(p.folder, "audit.jsonl")).Set("audit-log-maxsize", "10000")
+}
+
+// Requests returns what service accounts have asked for so far.
+func (p *ControlPlane) Requests() []Request { return ReadAudit(filepath.Join(p.folder, "audit.jsonl")) }
+
 // StartControlPlane starts one. The caller stops it.
-func StartControlPlane() (*ControlPlane, error) {
+func StartControlPlane(changes ...func(*ControlPlane)) (*ControlPlane, error) {
 	plane := &ControlPlane{
 		folder: Must(os.MkdirTemp("", "stoker-control-plane")),
 		environment: &envtest.Environment{
@@ -37,6 +50,9 @@ func StartControlPlane() (*ControlPlane, error) {
 		Set("service-cluster-ip-range", "10.96.0.0/16").
 		Set("advertise-address", "10.0.0.1").
 		Set("endpoint-reconciler-type", "none")
+	for _, change := range changes {
+		change(plane)
+	}
 	if _, err := plane.environment.Start(); err != nil {
 		return nil, fmt.Errorf("starting the API server: %w", err)
 	}
@@ -83,10 +99,16 @@ func (p *ControlPlane) StartControllers() error {
 	return nil
 }
 
+// InstallChart leaves the webhook out unless it is asked for. No Service's address leads anywhere here, so whoever
+// asks must point it at loopback before a job is applied.
+func (p *ControlPlane) InstallChart(release string, args ...string) error {
+	return p.Cluster.InstallChart(release, append([]string{"--set", "webhook.enabled=false"}, args...)...)
+}
+
 // StartWithChart starts a whole control plane with the chart installed as the release "stoker". No pod of the
 // chart runs: a test starts the operator itself, under the chart's account.
-func StartWithChart() (*ControlPlane, error) {
-	plane, err := StartControlPlane()
+func StartWithChart(changes ...func(*ControlPlane)) (*ControlPlane, error) {
+	plane, err := StartControlPlane(changes...)
 	if err != nil {
 		return nil, err
 	}

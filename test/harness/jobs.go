@@ -39,6 +39,9 @@ func (c *Cluster) Record(t testing.TB, namespace string) *History {
 	raw := Must(client.NewWithWatch(c.Config, client.Options{Scheme: scheme, Mapper: c.RESTMapper()}))
 	list := &dialect.ObjectList{}
 	Check(t, raw.List(t.Context(), list, client.InNamespace(namespace)))
+	for i := range list.Items {
+		h.add(consumers.Read(&list.Items[i]))
+	}
 	watcher := Must(watchtools.NewRetryWatcherWithContext(t.Context(), list.ResourceVersion, &cache.ListWatch{
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 			return raw.Watch(ctx, &dialect.ObjectList{}, &client.ListOptions{Namespace: namespace, Raw: &options})

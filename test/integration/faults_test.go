@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/internal/lifecycle"
@@ -30,7 +34,7 @@ func dieAfter(writes int32, dead *atomic.Bool) func(*operator) {
 				return nil, errCut
 			}
 			response, err := next.RoundTrip(request)
-			if err == nil && request.Method != http.MethodGet && !isEvent(describe(request)) && done.Add(1) == writes {
+			if err == nil && request.Method != http.MethodGet && !isAside(describe(request)) && done.Add(1) == writes {
 				dead.Store(true)
 				return nil, errors.Join(errCut, response.Body.Close())
 			}
@@ -42,8 +46,8 @@ func dieAfter(writes int32, dead *atomic.Bool) func(*operator) {
 // Invariants 1 and 3: a job that fails once and then succeeds ends the same, whichever write the operator dies after.
 func TestOperatorMayDieAfterAnyWrite(t *testing.T) {
 	t.Parallel()
-	// Both launches take 5, the failure between them 6, and the end 2.
-	const writes = 18
+	// Both launches take 8, the failure between them 9, and the end 2.
+	const writes = 27
 	for fatal := range int32(writes) {
 		t.Run(fmt.Sprint("write ", fatal+1), func(t *testing.T) {
 			var dead atomic.Bool
@@ -72,19 +76,19 @@ func TestOperatorMayDieAfterAnyWrite(t *testing.T) {
 			done := w.AwaitState("pi", "COMPLETED")
 			expect(t, "executions", done.Status.ExecutionAttempts, 2)
 			expect(t, "drivers created", first.podsCreated()+w.operator.podsCreated(), 2)
-			w.awaitObjects("pi", 3)
+			w.awaitObjects("pi", ofALaunch)
 		})
 	}
 }
 
-// gate holds back what the operator's watches of one resource deliver.
+// gate holds back what the operator's watches of some resources deliver.
 type gate struct{ sync.RWMutex }
 
-func (g *gate) on(resource string) func(*operator) {
+func (g *gate) on(resources ...string) func(*operator) {
 	return func(o *operator) {
 		o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
 			response, err := next.RoundTrip(request)
-			if err == nil && request.URL.Query().Get("watch") == "true" && strings.HasSuffix(request.URL.Path, "/"+resource) {
+			if err == nil && request.URL.Query().Get("watch") == "true" && slices.Contains(resources, path.Base(request.URL.Path)) {
 				response.Body = gatedBody{response.Body, g}
 			}
 			return response, err
@@ -117,6 +121,25 @@ func TestDriverThatTheCacheLacksIsNotLost(t *testing.T) {
 	w.edit("pi", "{timeToLiveSeconds: 3600}")
 	w.AwaitState("pi", "COMPLETED")
 	w.ExpectStates("pi", "SUBMITTED", "COMPLETED")
+}
+
+func TestLaunchThatWasCutShortGoesOnWithAStaleCache(t *testing.T) {
+	var dependents gate
+	w := newWorld(t, dependents.on("serviceaccounts", "rolebindings", "configmaps", "services", "persistentvolumeclaims"))
+	w.awaitLog("Starting workers")
+	dependents.Lock()
+	resume := sync.OnceFunc(dependents.Unlock)
+	defer resume()
+
+	w.apply("pi", "{driver: {priorityClassName: "+w.namespace+"}, sparkConf: "+onDemandClaim("driver")+"}")
+	w.awaitReason("pi", "MissingReference")
+	w.create(&schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: w.namespace}})
+	w.driver("pi", 1)
+	w.awaitObjects("pi", ofALaunch+1)
+
+	resume()
+	w.edit("pi", "{suspend: true}")
+	w.awaitObjects("pi", 0)
 }
 
 func TestStaleJobIsNotLaunchedTwice(t *testing.T) {
@@ -191,7 +214,7 @@ func TestBurstDoesNotStarveAnotherNamespace(t *testing.T) {
 	}
 	single.apply("single", "{suspend: true}")
 
-	crowd.start(oneWorker, func(o *operator) { o.options.Namespaces = []string{crowd.namespace, single.namespace} })
+	crowd.start(oneWorker, func(o *operator) { o.options.Scope.Namespaces = []string{crowd.namespace, single.namespace} })
 	single.AwaitState("single", "SUSPENDED")
 	crowd.drain()
 	if first := crowd.operator.written()[:2]; missing(strings.Join(first, " "), []string{"/single/"}) != "" {

@@ -124,14 +124,21 @@ func (w *world) exit(pod *corev1.Pod, code int32) {
 	w.setStatus(pod, func(p *corev1.Pod) { terminate(p, code, "spark-kubernetes-") })
 }
 
-// addExecutor creates an executor as the driver would: from the template, with the labels of the configuration.
 func (w *world) addExecutor(driver *corev1.Pod, number int) *corev1.Pod {
+	w.t.Helper()
+	executor := w.executorOf(driver, number)
+	w.create(executor)
+	return executor
+}
+
+// executorOf returns an executor as the driver would make it: from the template, with the labels of the configuration.
+func (w *world) executorOf(driver *corev1.Pod, number int) *corev1.Pod {
 	w.t.Helper()
 	files := w.confMap(driver).Data
 	executor := &corev1.Pod{}
 	h.Check(w.t, json.Unmarshal([]byte(files[spark.ExecutorTemplateFile]), executor))
 	executor.Namespace, executor.Name = w.namespace, fmt.Sprintf("%s-exec-%d", driver.Labels["stoker.dev/job"], number)
-	executor.Labels = map[string]string{spark.LabelRole: "executor"}
+	executor.Labels = map[string]string{spark.LabelRole: "executor", spark.LabelAppID: driver.Labels[spark.LabelAppID]}
 	for line := range strings.Lines(files[spark.PropertiesFile]) {
 		if label, ok := strings.CutPrefix(strings.TrimSpace(line), "spark.kubernetes.executor.label."); ok {
 			key, value, _ := strings.Cut(label, "=")
@@ -140,7 +147,6 @@ func (w *world) addExecutor(driver *corev1.Pod, number int) *corev1.Pod {
 	}
 	executor.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Pod", Name: driver.Name, UID: driver.UID, Controller: new(true)}}
 	executor.Spec.Containers[0].Image, executor.Spec.RestartPolicy = "spark", corev1.RestartPolicyNever
-	w.create(executor)
 	return executor
 }
 

@@ -5,8 +5,11 @@
 package integration
 
 import (
+	"cmp"
 	"context"
+	"flag"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -18,19 +21,49 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/test/consumers"
 	h "stoker.dev/stoker/test/harness"
 )
 
 var plane *h.ControlPlane
 
-func TestMain(m *testing.M) {
-	plane = h.Must(h.StartWithChart())
+func TestMain(m *testing.M) { os.Exit(runAndJudge(m)) }
+
+func runAndJudge(m *testing.M) int {
+	plane = h.Must(h.StartWithChart(h.Audited))
 	defer func() { _ = plane.Stop() }()
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	startNode(ctx)
-	m.Run()
+	binaryFolder = h.Must(os.MkdirTemp("", "stoker-binary"))
+	defer os.RemoveAll(binaryFolder)
+	code := m.Run()
+
+	gate := h.Gate{IdentityOf: identityOf}
+	if code == 0 && flag.Lookup("test.run").Value.String() == "" {
+		gate.Minimal = []access.Identity{access.Operator, access.Webhook}
+	}
+	if err := gate.Judge(plane.Requests()); err != nil {
+		fmt.Printf("FAIL: the audit log shows:\n%v\n", err)
+		return 1
+	}
+	return code
+}
+
+// denialPrefix starts the name of each release whose accounts are meant to be denied something.
+const denialPrefix = "denial"
+
+// identityOf relies on each release having a namespace of its own name. Real drivers are judged in the end-to-end tier.
+func identityOf(request h.Request) access.Identity {
+	switch release := request.AccountNamespace; {
+	case strings.HasPrefix(release, denialPrefix):
+	case request.Account == release, request.Account == renamed+"operator":
+		return access.Operator
+	case request.Account == release+"-webhook":
+		return access.Webhook
+	}
+	return ""
 }
 
 type job = v1beta2.SparkApplication
@@ -138,13 +171,17 @@ func (w *world) awaitGone(object client.Object) {
 	})
 }
 
-// awaitObjects waits until the job has that many pods, ConfigMaps, Services and claims in all.
+// ofALaunch is how many objects a plain job has: its account, two bindings, the ConfigMap, the Service and the pod.
+const ofALaunch = 6
+
+// awaitObjects waits until that many objects carry the job's label.
 func (w *world) awaitObjects(name string, want int) {
 	w.t.Helper()
 	h.Eventually(w.t, func() error {
 		var found []string
-		for _, kind := range []string{"Pod", "ConfigMap", "Service", "PersistentVolumeClaim"} {
-			list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kind + "List"}}
+		for _, kind := range []string{"Pod", "ConfigMap", "Service", "PersistentVolumeClaim", "ServiceAccount", "RoleBinding"} {
+			version := cmp.Or(map[string]string{"RoleBinding": "rbac.authorization.k8s.io/v1"}[kind], "v1")
+			list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: version, Kind: kind + "List"}}
 			h.Check(w.t, plane.List(w.t.Context(), list, client.InNamespace(w.namespace), client.MatchingLabels{"stoker.dev/job": name}))
 			for _, item := range list.Items {
 				found = append(found, kind+"/"+item.Name)

@@ -3,11 +3,11 @@
 package integration
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +20,7 @@ import (
 
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/controller"
+	"stoker.dev/stoker/internal/dialect"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -50,14 +51,15 @@ func (w *world) start(changes ...func(*operator)) *operator {
 	}
 	o := &operator{config: plane.As("stoker", "stoker")}
 	o.options = controller.Options{
-		Kinds: apis.All(), Namespaces: []string{w.namespace}, Workers: 4, DriverFinalizer: true, UIService: true,
+		Kinds: apis.All(), Scope: controller.Scope{Namespaces: []string{w.namespace}}, Instance: w.namespace, Settings: *dialect.DefaultSettings(),
+		Workers: 4, DriverFinalizer: true, Preflight: true, UIService: true,
 		MetricsAddress: "0", ProbeAddress: "0", CRDCheckInterval: 500 * time.Millisecond, Clock: o,
 	}
 	for _, change := range changes {
 		change(o)
 	}
 	o.config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return roundTripper(func(request *http.Request) (*http.Response, error) { return o.roundTrip(w, request, next) })
+		return roundTripper(func(request *http.Request) (*http.Response, error) { return o.roundTrip(request, next) })
 	})
 
 	ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), funcr.New(func(_, line string) {
@@ -90,19 +92,11 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
 
-// roundTrip records each write that succeeds, and fails the test if the chart's roles lack a permission.
-func (o *operator) roundTrip(w *world, request *http.Request, next http.RoundTripper) (*http.Response, error) {
+// roundTrip records each write that succeeds.
+func (o *operator) roundTrip(request *http.Request, next http.RoundTripper) (*http.Response, error) {
 	recording := roundTripper(func(request *http.Request) (*http.Response, error) {
 		response, err := next.RoundTrip(request)
-		switch {
-		case err != nil:
-		case response.StatusCode == http.StatusForbidden:
-			body := h.Must(io.ReadAll(response.Body))
-			response.Body = io.NopCloser(bytes.NewReader(body))
-			if bytes.Contains(body, []byte(" cannot ")) {
-				w.t.Errorf("the chart's roles do not allow %s %s", request.Method, request.URL.Path)
-			}
-		case request.Method != http.MethodGet && response.StatusCode < 300:
+		if err == nil && request.Method != http.MethodGet && response.StatusCode < 300 {
 			o.mutex.Lock()
 			defer o.mutex.Unlock()
 			o.writes = append(o.writes, describe(request))
@@ -121,21 +115,26 @@ func (o *operator) roundTrip(w *world, request *http.Request, next http.RoundTri
 func describe(request *http.Request) string {
 	_, inNamespace, _ := strings.Cut(request.URL.Path, "/namespaces/")
 	_, target, _ := strings.Cut(inNamespace, "/")
-	return request.Method + " " + target
+	return request.Method + " " + cmp.Or(target, path.Base(request.URL.Path))
 }
 
-func isEvent(write string) bool { return strings.Contains(write, " events") }
+// isAside tells events and reviews of permissions, which change nothing that a job depends on.
+func isAside(write string) bool { return strings.Contains(write, " events") || strings.HasSuffix(write, "reviews") }
 
-// written returns the writes so far, but for events.
+// written returns the writes so far, but for those aside.
 func (o *operator) written() []string {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	return slices.DeleteFunc(slices.Clone(o.writes), isEvent)
+	return slices.DeleteFunc(slices.Clone(o.writes), isAside)
 }
 
-func (o *operator) podsCreated() int {
-	return len(slices.DeleteFunc(o.written(), func(w string) bool { return w != "POST pods" }))
+func (o *operator) count(write string) int {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return len(slices.DeleteFunc(slices.Clone(o.writes), func(w string) bool { return w != write }))
 }
+
+func (o *operator) podsCreated() int { return o.count("POST pods") }
 
 func (o *operator) logged() string {
 	o.mutex.Lock()

@@ -24,7 +24,7 @@ func TestFailedDriverIsRetriedAsOftenAsAsked(t *testing.T) {
 	if first.Labels["spark-app-selector"] == second.Labels["spark-app-selector"] {
 		t.Error("two attempts share an application id")
 	}
-	w.awaitObjects("pi", 3)
+	w.awaitObjects("pi", ofALaunch)
 	w.run(second)
 	w.AwaitState("pi", "RUNNING")
 	w.exit(second, 1)
@@ -184,7 +184,7 @@ func TestReconfiguringTheOperatorRestartsNothing(t *testing.T) {
 	finished := w.running("done", "{}")
 	w.exit(finished, 0)
 	w.AwaitState("done", "COMPLETED")
-	w.awaitObjects("done", 3)
+	w.awaitObjects("done", ofALaunch)
 
 	w.start(oneWorker, func(o *operator) { o.options.DriverFinalizer, o.options.UIService = false, false })
 	if writes := w.drain(); len(writes) > 0 {

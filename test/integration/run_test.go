@@ -62,18 +62,27 @@ func TestJobRunsToCompletion(t *testing.T) {
 	w.AwaitState("pi", "COMPLETED")
 }
 
+func onDemandClaim(role string) string {
+	return fmt.Sprintf("{%[1]smount.path: /data, %[1]soptions.claimName: OnDemand, %[1]soptions.storageClass: fast, %[1]soptions.sizeLimit: 1Gi}",
+		"spark.kubernetes."+role+".volumes.persistentVolumeClaim.data.")
+}
+
 func TestLaunchWritesTheAttemptThenWhatThePodMountsThenThePod(t *testing.T) {
 	w := newWorld(t, oneWorker)
-	const volume = "spark.kubernetes.driver.volumes.persistentVolumeClaim.data."
 	w.apply("plain", "{}")
 	w.driver("plain", 1)
-	want := []string{"PUT sparkapplications/plain/status", "POST configmaps", "POST services", "POST pods", "PUT sparkapplications/plain/status"}
+	w.apply("named", "{driver: {serviceAccount: default}}")
+	w.driver("named", 1)
+	want := []string{
+		"PUT sparkapplications/plain/status", "POST serviceaccounts", "POST rolebindings", "POST rolebindings",
+		"POST configmaps", "POST services", "POST pods", "PUT sparkapplications/plain/status",
+		"PUT sparkapplications/named/status", "POST configmaps", "POST services", "POST pods", "PUT sparkapplications/named/status",
+	}
 	if diff := cmp.Diff(want, w.drain()); diff != "" {
 		t.Errorf("the writes of a launch (-want +got):\n%s", diff)
 	}
 
-	w.apply("claims", fmt.Sprintf(`{sparkConf: {%[1]smount.path: /data, %[1]soptions.claimName: OnDemand,
-		%[1]soptions.storageClass: fast, %[1]soptions.sizeLimit: 1Gi}}`, volume))
+	w.apply("claims", "{sparkConf: "+onDemandClaim("driver")+"}")
 	w.driver("claims", 1)
 	writes := w.operator.written()
 	if at := slices.Index(writes, "POST persistentvolumeclaims"); at < 0 || writes[at+1] != "POST pods" {
@@ -133,7 +142,7 @@ func TestDeletingAJobRemovesAllThatItHad(t *testing.T) {
 	w := newWorld(t)
 	for name, policy := range map[string]metav1.DeletionPropagation{"background": "Background", "foreground": "Foreground"} {
 		w.run(w.addExecutor(w.running(name, "{}"), 1))
-		w.awaitObjects(name, 5)
+		w.awaitObjects(name, ofALaunch+2)
 		w.delete(&job{ObjectMeta: w.meta(name)}, client.PropagationPolicy(policy))
 		w.awaitObjects(name, 0)
 		w.awaitGone(&job{ObjectMeta: w.meta(name)})

@@ -14,6 +14,12 @@ const (
 	AnnotationSparkContainer = "stoker.dev/spark-container"
 	// AnnotationServed marks a CRD as Stoker's own. Its value is the API's name in --apis.
 	AnnotationServed = "stoker.dev/api"
+	// CategoryServed marks it too, for an operator that may not read CRDs: discovery shows categories to everyone.
+	CategoryServed = "stoker"
+	// AnnotationHolder names the install of Stoker that put its finalizer on a pod.
+	AnnotationHolder = "stoker.dev/held-by"
+	// AnnotationDeclared spells out, for people, what a binding records of a job's declarations.
+	AnnotationDeclared = "stoker.dev/declared"
 	// FinalizerOutcome holds a driver pod until its outcome is stored in the job's status.
 	FinalizerOutcome = "stoker.dev/outcome"
 )

@@ -15,7 +15,8 @@ type JobStatus struct {
 	// The generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-	// ended; and SpecWarnings while the spec holds something that has no effect or a surprising one.
+	// ended; SpecWarnings while the spec holds something that has no effect or a surprising one; and
+	// PermissionsMissing while the driver's account lacks something that it needs.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
@@ -118,4 +119,6 @@ const (
 	ConditionFailed       = "Failed"
 	ConditionFinished     = "Finished"
 	ConditionSpecWarnings = "SpecWarnings"
+	// ConditionPermissionsMissing says what the account that a job names lacks.
+	ConditionPermissionsMissing = "PermissionsMissing"
 )

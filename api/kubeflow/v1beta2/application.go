@@ -9,7 +9,7 @@ import (
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:shortName=sparkapp
+// +kubebuilder:resource:shortName=sparkapp,categories=stoker
 // +kubebuilder:metadata:annotations="api-approved.kubernetes.io=https://github.com/kubeflow/spark-operator/pull/1298"
 // +kubebuilder:metadata:annotations="stoker.dev/api=kubeflow"
 // +kubebuilder:printcolumn:name=Suspend,type=boolean,JSONPath=.spec.suspend
@@ -77,6 +77,8 @@ type SparkApplicationSpec struct {
 	HadoopConfigMap string `json:"hadoopConfigMap,omitempty"`
 	// Volumes that the roles may mount. A pod gets those that one of its containers mounts.
 	Volumes []corev1.Volume `json:"volumes,omitempty"`
+	// Annotations for the account that Stoker generates for a job that names none, such as that of a cloud role.
+	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
 	// The driver pod.
 	// +optional
 	Driver DriverSpec `json:"driver,omitzero"`

@@ -9,21 +9,38 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
+{{/* An object's metadata. Takes root and name, and may take namespace and annotations. */}}
+{{- define "stoker.metadata" -}}
+metadata:
+  name: {{ quote .name }}
+  {{- with .namespace }}
+  namespace: {{ quote . }}
+  {{- end }}
+  labels: {{- include "stoker.labels" .root | nindent 4 }}
+  {{- with .annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
+
 {{/* The name of what lies outside the release's namespace, where two releases of one name could meet. */}}
 {{- define "stoker.wideName" -}}
-{{ .Release.Name }}:{{ .Release.Namespace }}
+{{ .Release.Name }}.{{ .Release.Namespace }}
 {{- end }}
 
 {{- define "stoker.account" -}}
 {{ .Values.serviceAccount.name | default .Release.Name }}
 {{- end }}
 
+{{- define "stoker.webhookAccount" -}}
+{{ .Values.webhook.serviceAccount.name | default (printf "%s-webhook" .Release.Name) }}
+{{- end }}
+
 {{- define "stoker.jobAccount" -}}
 {{ .Values.jobServiceAccount.name | default (printf "%s-spark" .Release.Name) }}
 {{- end }}
 
-{{- define "stoker.jobNamespaces" -}}
-{{ .Values.jobNamespaces | default .Values.watchNamespaces | default (list .Release.Namespace) | join "," }}
+{{- define "stoker.jobRolePrefix" -}}
+{{ .Values.rbac.generatedRoles.prefix | default (printf "%s-job-" .Release.Name) }}
 {{- end }}
 
 {{- define "stoker.apis" -}}
@@ -32,15 +49,58 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- join "," $on }}
 {{- end }}
 
-{{- define "stoker.subject" -}}
-- kind: ServiceAccount
-  name: {{ include "stoker.account" . | quote }}
-  namespace: {{ .Release.Namespace | quote }}
+{{- define "stoker.hasWebhook" -}}
+{{ if and .Values.webhook.enabled .Values.clusterResources (include "stoker.apis" .) }}true{{ end }}
 {{- end }}
 
-{{/* What the operator's pod and the uninstall hook's have in common. */}}
+{{/* The flags that a verdict on a job depends on, which the operator and the webhook must share. */}}
+{{- define "stoker.settingsArgs" -}}
+- --apis={{ include "stoker.apis" . }}
+- --generate-job-accounts={{ .Values.generateJobAccounts }}
+- {{ print "--job-role-prefix=" (include "stoker.jobRolePrefix" .) | quote }}
+- {{ print "--allowed-job-accounts=" (join "," .Values.allowedJobAccounts) | quote }}
+- {{ print "--allowed-account-annotations=" (join "," .Values.allowedAccountAnnotations) | quote }}
+- --reserved-accounts={{ .Release.Namespace }}/{{ include "stoker.account" . }},{{ .Release.Namespace }}/{{ include "stoker.webhookAccount" . }}
+{{- end }}
+
+{{/* The flags that the operator's permissions depend on. */}}
+{{- define "stoker.installArgs" -}}
+{{ include "stoker.settingsArgs" . }}
+{{- with include "stoker.watched" . | fromJsonArray }}
+- --namespaces={{ join "," . }}
+{{- end }}
+{{- with include "stoker.selectorText" . }}
+- {{ print "--namespace-selector=" . | quote }}
+{{- end }}
+- --leader-election
+- --leader-election-lock-name={{ .Release.Name }}-lock
+- --driver-finalizer={{ .Values.driverFinalizer }}
+- --preflight={{ .Values.preflight }}
+{{- end }}
+
+{{/* The flags that the webhook's permissions depend on. */}}
+{{- define "stoker.certificateArgs" -}}
+- --enable-cert-manager={{ .Values.webhook.certManager.enabled }}
+- --webhook-secret-name={{ .Release.Name }}-webhook
+- --validating-webhook-name={{ include "stoker.wideName" . }}
+{{- end }}
+
+{{/* A pod's labels. Takes root and component. */}}
+{{- define "stoker.podLabels" -}}
+{{ merge (include "stoker.labels" .root | fromYaml) (dict "app.kubernetes.io/component" .component) .root.Values.podLabels | toYaml }}
+{{- end }}
+
+{{/* A workload's pod metadata. Takes root and component. */}}
+{{- define "stoker.podMetadata" -}}
+metadata:
+  labels: {{- include "stoker.podLabels" . | nindent 4 }}
+  {{- with .root.Values.podAnnotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
+
+{{/* What all of the chart's pods have in common. */}}
 {{- define "stoker.pod" -}}
-serviceAccountName: {{ include "stoker.account" . | quote }}
 enableServiceLinks: false
 securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
 {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
@@ -54,6 +114,17 @@ securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
 name: stoker
 image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
-resources: {{- toYaml .Values.resources | nindent 2 }}
 securityContext: {{- toYaml .Values.securityContext | nindent 2 }}
+terminationMessagePolicy: FallbackToLogsOnError
+{{- end }}
+
+{{- define "stoker.probes" -}}
+livenessProbe:
+  httpGet: {path: /healthz, port: probes}
+  timeoutSeconds: 5
+  failureThreshold: 6
+readinessProbe:
+  httpGet: {path: /readyz, port: probes}
+  periodSeconds: 3
+  timeoutSeconds: 3
 {{- end }}

@@ -1,5 +1,5 @@
 {{- /* Templates and not the chart's crds/ folder, which Helm would install once and never upgrade. */}}
-{{- if .Values.crds.install }}
+{{- if and .Values.crds.install .Values.clusterResources }}
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
 {{- $crd := $.Files.Get $path }}
 {{- $metadata := (fromYaml $crd).metadata }}

@@ -1,9 +1,6 @@
 apiVersion: apps/v1
 kind: Deployment
-metadata:
-  name: {{ .Release.Name | quote }}
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "stoker.labels" . | nindent 4 }}
+{{ include "stoker.metadata" (dict "root" . "name" .Release.Name "namespace" .Release.Namespace) }}
 spec:
   replicas: {{ .Values.replicas }}
   selector:
@@ -11,26 +8,18 @@ spec:
       {{- include "stoker.selector" . | nindent 6 }}
       app.kubernetes.io/component: controller
   template:
-    metadata:
-      labels:
-        {{- merge (include "stoker.labels" . | fromYaml) (dict "app.kubernetes.io/component" "controller") .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
+    {{- include "stoker.podMetadata" (dict "root" . "component" "controller") | nindent 4 }}
     spec:
+      serviceAccountName: {{ include "stoker.account" . | quote }}
       {{- include "stoker.pod" . | nindent 6 }}
       containers:
         - {{ include "stoker.container" . | indent 10 | trim }}
+          resources: {{- toYaml .Values.resources | nindent 12 }}
           args:
             - controller
             - start
-            - --apis={{ include "stoker.apis" . }}
-            {{- with .Values.watchNamespaces }}
-            - --namespaces={{ join "," . }}
-            {{- end }}
-            - --leader-election
-            - --leader-election-lock-name={{ .Release.Name }}-lock
-            - --driver-finalizer={{ .Values.driverFinalizer }}
+            - --instance={{ include "stoker.wideName" . }}
+            {{- include "stoker.installArgs" . | nindent 12 }}
             - --enable-ui-service={{ .Values.uiService }}
             - --zap-log-level={{ .Values.logLevel }}
             {{- range .Values.extraArgs }}
@@ -39,11 +28,4 @@ spec:
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
-          livenessProbe:
-            httpGet: {path: /healthz, port: probes}
-            timeoutSeconds: 5
-            failureThreshold: 6
-          readinessProbe:
-            httpGet: {path: /readyz, port: probes}
-            periodSeconds: 3
-            timeoutSeconds: 3
+          {{- include "stoker.probes" . | nindent 10 }}

@@ -1,27 +1,41 @@
-{{- /* With the operator gone, nobody would take its finalizer off the drivers, and they could never be deleted. */}}
-{{- if include "stoker.apis" . }}
+{{- /* A Job that takes the finalizer off this install's drivers. Takes root, hook, account and args. */}}
+{{- define "stoker.releaseHook" }}
+{{- $root := .root }}
+---
 apiVersion: batch/v1
 kind: Job
-metadata:
-  name: {{ .Release.Name }}-release
-  namespace: {{ .Release.Namespace | quote }}
-  labels: {{- include "stoker.labels" . | nindent 4 }}
-  annotations:
-    helm.sh/hook: pre-delete
-    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+{{ include "stoker.metadata" (dict "root" $root "name" (print $root.Release.Name "-" .hook) "namespace" $root.Release.Namespace
+  "annotations" (dict "helm.sh/hook" .hook "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded")) }}
 spec:
   backoffLimit: 2
   template:
-    metadata:
-      labels: {{- include "stoker.labels" . | nindent 8 }}
+    {{- include "stoker.podMetadata" (dict "root" $root "component" "release") | nindent 4 }}
     spec:
-      {{- include "stoker.pod" . | nindent 6 }}
+      serviceAccountName: {{ quote .account }}
+      {{- include "stoker.pod" $root | nindent 6 }}
       restartPolicy: Never
       containers:
-        - {{ include "stoker.container" . | indent 10 | trim }}
-          args:
-            - release
-            {{- with .Values.watchNamespaces }}
-            - --namespaces={{ join "," . }}
-            {{- end }}
+        - {{ include "stoker.container" $root | indent 10 | trim }}
+          resources: {{- toYaml $root.Values.resources | nindent 12 }}
+          args: {{ concat (list "release" (print "--instance=" (include "stoker.wideName" $root))) .args | toJson }}
+{{- end }}
+
+{{- $holds := and .Values.driverFinalizer (include "stoker.apis" .) }}
+{{- $namespaces := include "stoker.roleNamespaces" . | fromJsonArray | join "," }}
+
+{{- /* With the operator gone, nobody would take its finalizer off the drivers, and they could never be deleted. */}}
+{{- if $holds }}
+{{- include "stoker.releaseHook" (dict "root" . "hook" "pre-delete" "account" (include "stoker.account" .) "args" (list (print "--namespaces=" $namespaces))) }}
+{{- end }}
+
+{{- /* The same goes for an upgrade that takes the permission away. The hook runs while the old roles still stand. */}}
+{{- with and .Release.IsUpgrade (lookup "apps/v1" "Deployment" .Release.Namespace .Release.Name) }}
+{{- $pod := .spec.template.spec }}
+{{- $args := (first $pod.containers).args | join " " }}
+{{- $before := ternary "" (regexFind `--namespaces=\S+` $args | trimPrefix "--namespaces=") (contains "--namespace-selector=" $args) }}
+{{- $held := and (contains "--driver-finalizer=true" $args) (not (contains "--apis= " $args)) }}
+{{- if and $held (or (not $holds) (and $namespaces (ne $namespaces $before))) }}
+{{- include "stoker.releaseHook" (dict "root" $ "hook" "pre-upgrade" "account" $pod.serviceAccountName
+  "args" (list (print "--namespaces=" $before) (print "--except=" (ternary $namespaces "" (not (empty $holds)))))) }}
+{{- end }}
 {{- end }}

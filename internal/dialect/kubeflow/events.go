@@ -37,6 +37,7 @@ func (*application) Events(before, after dialect.Report) []dialect.Event {
 	return slices.Concat(
 		conditionEvent(before, after, commonv1.ConditionSpecWarnings, lifecycle.ReasonSpecWarnings, "SparkApplicationSpecWarning"),
 		conditionEvent(before, after, commonv1.ConditionStalled, lifecycle.ReasonInvalidEdit, "SparkApplicationSpecUpdateFailed"),
+		conditionEvent(before, after, commonv1.ConditionPermissionsMissing, lifecycle.ReasonAccountLacksPermissions, "SparkApplicationPermissionsMissing"),
 		attemptEvents(&before.Record, &after.Record),
 		phaseEvent(&before.Record, &after.Record),
 		changedExecutors(before.Executors, after.Executors),

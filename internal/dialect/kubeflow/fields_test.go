@@ -98,7 +98,11 @@ func valueWith(fields map[string]crd.Field, path, target string, which int) any 
 	case field.Items != nil:
 		return []any{valueWith(fields, path+"[]", target, which)}
 	case field.AdditionalProperties != nil:
-		return map[string]any{"spark.key": valueWith(fields, path+".*", target, which)}
+		key := "spark.key"
+		if path == "spec.serviceAccountAnnotations" {
+			key = "iam.gke.io/gcp-service-account"
+		}
+		return map[string]any{key: valueWith(fields, path+".*", target, which)}
 	case len(field.Properties) > 0:
 		members := map[string]any{}
 		for suffix, text := range companions {

@@ -47,6 +47,7 @@ func (a *application) Job(attempt spark.Attempt) (*spark.Job, finding.List) {
 		Conf:      t.conf,
 		Driver:    t.role(spark.Driver, &a.spec.Driver.RoleSpec),
 		Executor:  t.role(spark.Executor, &a.spec.Executor.RoleSpec),
+		Identity:  spark.Identity{OwnAnnotations: a.spec.ServiceAccountAnnotations, AnnotationsField: "spec.serviceAccountAnnotations"},
 	}
 	t.checkSpec(job)
 	return job, t.findings

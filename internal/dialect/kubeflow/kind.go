@@ -19,6 +19,7 @@ var SparkApplication = &dialect.Kind{
 	GroupVersionKind: v1beta2.GroupVersion.WithKind("SparkApplication"),
 	API:              "kubeflow",
 	Plural:           "sparkapplications",
+	AccountWord:      "kubeflow",
 	Open:             open,
 }
 

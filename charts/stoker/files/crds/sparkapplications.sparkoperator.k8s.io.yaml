@@ -12,6 +12,8 @@ metadata:
 spec:
   group: sparkoperator.k8s.io
   names:
+    categories:
+    - stoker
     kind: SparkApplication
     listKind: SparkApplicationList
     plural: sparkapplications
@@ -5534,6 +5536,12 @@ spec:
                 description: Has no effect. Use restartPolicy.onFailureRetryInterval.
                 format: int64
                 type: integer
+              serviceAccountAnnotations:
+                additionalProperties:
+                  type: string
+                description: Annotations for the account that Stoker generates for
+                  a job that names none, such as that of a cloud role.
+                type: object
               sparkConf:
                 additionalProperties:
                   type: string
@@ -6544,7 +6552,8 @@ spec:
               conditions:
                 description: |-
                   Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; and SpecWarnings while the spec holds something that has no effect or a surprising one.
+                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one; and
+                  PermissionsMissing while the driver's account lacks something that it needs.
                 items:
                   properties:
                     lastTransitionTime:

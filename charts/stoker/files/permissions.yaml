@@ -1,0 +1,465 @@
+# Generated from internal/access by `make generate`.
+grants:
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkapplications
+    verbs:
+    - list
+    - watch
+    - get
+    - delete
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkapplications/status
+    verbs:
+    - update
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkapplications/finalizers
+    verbs:
+    - update
+  when:
+  - kubeflow
+- identity: operator
+  place: cluster
+  rules:
+  - apiGroups:
+    - apiextensions.k8s.io
+    resourceNames:
+    - sparkapplications.sparkoperator.k8s.io
+    resources:
+    - customresourcedefinitions
+    verbs:
+    - get
+  when:
+  - kubeflow
+  - cluster-wide
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - events.k8s.io
+    resources:
+    - events
+    verbs:
+    - create
+  when:
+  - spark
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - patch
+  when:
+  - spark
+  - driver-finalizer
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - serviceaccounts
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resources:
+    - rolebindings
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  when:
+  - spark
+  - generated-accounts
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resourceNames:
+    - $jobRoles
+    resources:
+    - roles
+    verbs:
+    - bind
+  when:
+  - spark
+  - generated-accounts
+  - job-roles
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resourceNames:
+    - $jobRoles
+    resources:
+    - clusterroles
+    verbs:
+    - bind
+  when:
+  - spark
+  - generated-accounts
+  - job-cluster-roles
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - authorization.k8s.io
+    resources:
+    - localsubjectaccessreviews
+    verbs:
+    - create
+  when:
+  - spark
+  - preflight
+- identity: operator
+  place: cluster
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - namespaces
+    verbs:
+    - list
+    - watch
+  when:
+  - spark
+  - namespace-selector
+- identity: operator
+  place: home
+  rules:
+  - apiGroups:
+    - coordination.k8s.io
+    resources:
+    - leases
+    verbs:
+    - create
+  - apiGroups:
+    - coordination.k8s.io
+    resourceNames:
+    - $lease
+    resources:
+    - leases
+    verbs:
+    - get
+    - update
+  when:
+  - leader-election
+- identity: webhook
+  place: home
+  rules:
+  - apiGroups:
+    - ""
+    resourceNames:
+    - $secret
+    resources:
+    - secrets
+    verbs:
+    - get
+    - update
+  when:
+  - own-certificate
+- identity: webhook
+  place: cluster
+  rules:
+  - apiGroups:
+    - admissionregistration.k8s.io
+    resourceNames:
+    - $configuration
+    resources:
+    - validatingwebhookconfigurations
+    verbs:
+    - get
+    - update
+  when:
+  - own-certificate
+jobRoles:
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - get
+    - list
+    - watch
+    - deletecollection
+    - create
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - create
+    - deletecollection
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - deletecollection
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - list
+    - deletecollection
+  suffix: driver
+- rules:
+  - apiGroups:
+    - stoker.dev
+    resources:
+    - declarations
+    verbs:
+    - use
+  suffix: declared
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - get
+    - list
+    - watch
+    - deletecollection
+  suffix: run-executors
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - create
+  suffix: create-executors
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - delete
+  suffix: delete-executors
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - get
+    - patch
+  suffix: mark-pods
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - create
+  suffix: create-executor-config
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - deletecollection
+  suffix: delete-executor-config
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - deletecollection
+  suffix: delete-service
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - create
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - delete
+  suffix: create-claims
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - list
+  suffix: reuse-claims
+- rules:
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - deletecollection
+  suffix: delete-claims
+- rules:
+  - apiGroups:
+    - apps
+    resources:
+    - statefulsets
+    verbs:
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - statefulsets/scale
+    verbs:
+    - get
+    - update
+  suffix: statefulsets
+- rules:
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    verbs:
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - deployments/scale
+    verbs:
+    - get
+    - update
+  suffix: deployments
+mostDeclarations: 22
+sharedJobRole:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+  - watch
+  - deletecollection
+  - create
+  - delete
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+  - deletecollection
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - deletecollection
+- apiGroups:
+  - ""
+  resources:
+  - persistentvolumeclaims
+  verbs:
+  - create
+  - list
+  - deletecollection
+- apiGroups:
+  - apps
+  resources:
+  - statefulsets
+  verbs:
+  - create
+  - get
+  - delete
+- apiGroups:
+  - apps
+  resources:
+  - statefulsets/scale
+  verbs:
+  - get
+  - update
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - create
+  - get
+  - delete
+- apiGroups:
+  - apps
+  resources:
+  - deployments/scale
+  verbs:
+  - get
+  - update

@@ -1,0 +1,106 @@
+{{- if include "stoker.hasWebhook" . }}
+{{- $name := print .Release.Name "-webhook" }}
+{{- $metadata := include "stoker.metadata" (dict "root" . "name" $name "namespace" .Release.Namespace) }}
+{{- $certManager := .Values.webhook.certManager.enabled }}
+apiVersion: apps/v1
+kind: Deployment
+{{ $metadata }}
+spec:
+  replicas: {{ .Values.webhook.replicas }}
+  selector:
+    matchLabels:
+      {{- include "stoker.selector" . | nindent 6 }}
+      app.kubernetes.io/component: webhook
+  template:
+    {{- include "stoker.podMetadata" (dict "root" . "component" "webhook") | nindent 4 }}
+    spec:
+      serviceAccountName: {{ include "stoker.webhookAccount" . | quote }}
+      automountServiceAccountToken: {{ not $certManager }}
+      {{- include "stoker.pod" . | nindent 6 }}
+      containers:
+        - {{ include "stoker.container" . | indent 10 | trim }}
+          resources: {{- toYaml .Values.webhook.resources | nindent 12 }}
+          args:
+            - webhook
+            - start
+            {{- include "stoker.settingsArgs" . | nindent 12 }}
+            {{- include "stoker.certificateArgs" . | nindent 12 }}
+            - --webhook-svc-name={{ $name }}
+            - --zap-log-level={{ .Values.logLevel }}
+          ports:
+            - {name: webhook, containerPort: 9443}
+            - {name: probes, containerPort: 8081}
+          {{- include "stoker.probes" . | nindent 10 }}
+      {{- if $certManager }}
+          volumeMounts:
+            - {name: certificate, mountPath: /etc/k8s-webhook-server/serving-certs, readOnly: true}
+      volumes:
+        - {name: certificate, secret: {secretName: {{ $name }}-issued}}
+      {{- end }}
+---
+apiVersion: v1
+kind: Service
+{{ $metadata }}
+spec:
+  selector:
+    {{- include "stoker.selector" . | nindent 4 }}
+    app.kubernetes.io/component: webhook
+  ports:
+    - {name: webhook, port: 443, targetPort: webhook}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+{{ include "stoker.metadata" (dict "root" . "name" (include "stoker.wideName" .)
+  "annotations" (ternary (dict "cert-manager.io/inject-ca-from" (print .Release.Namespace "/" $name)) dict $certManager)) }}
+webhooks:
+  {{- range $scope, $selector := include "stoker.scopes" . | fromJson }}
+  - name: {{ $scope }}.sparkapplications.kubeflow.stoker.dev
+    clientConfig:
+      service: {namespace: {{ quote $.Release.Namespace }}, name: {{ quote $name }}, path: /validate-sparkoperator-k8s-io-v1beta2-sparkapplication}
+    rules:
+      - {apiGroups: [sparkoperator.k8s.io], apiVersions: [v1beta2], resources: [sparkapplications], operations: [CREATE, UPDATE]}
+    namespaceSelector: {{ toJson $selector }}
+    # The operator makes the same checks.
+    failurePolicy: Ignore
+    timeoutSeconds: {{ $.Values.webhook.timeoutSeconds }}
+    sideEffects: None
+    admissionReviewVersions: [v1]
+  {{- end }}
+
+{{- if not $certManager }}
+---
+# The webhook fills this in. Created here, it spares the webhook the right to create Secrets.
+apiVersion: v1
+kind: Secret
+{{ $metadata }}
+{{- else }}
+{{- if not .Values.webhook.certManager.issuerRef }}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+{{ $metadata }}
+spec:
+  selfSigned: {}
+{{- end }}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+{{ $metadata }}
+spec:
+  secretName: {{ $name }}-issued
+  dnsNames: [{{ $name }}.{{ .Release.Namespace }}.svc]
+  issuerRef: {{ .Values.webhook.certManager.issuerRef | default (dict "kind" "Issuer" "name" $name) | toJson }}
+{{- end }}
+
+{{- $account := include "stoker.webhookAccount" . }}
+{{- with .Values.webhook.serviceAccount }}
+{{- if .create }}
+{{- include "stoker.serviceAccount" (dict "root" $ "name" $account "namespace" $.Release.Namespace "annotations" .annotations) }}
+{{- end }}
+{{- end }}
+{{- range $place, $namespace := dict "home" .Release.Namespace "cluster" "" }}
+{{- include "stoker.grant" (dict "root" $ "key" "webhook" "name" (print (include "stoker.wideName" $) "-webhook") "namespace" $namespace
+  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "places" (list $place)) | fromJsonArray)
+  "accounts" (list $account) "accountNamespace" $.Release.Namespace) }}
+{{- end }}
+{{- end }}

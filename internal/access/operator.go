@@ -1,0 +1,99 @@
+package access
+
+// The features of an install. Each API is one too, under its name in --apis.
+const (
+	Kubeflow Feature = "kubeflow"
+	// Spark is on while any API for Spark is.
+	Spark Feature = "spark"
+	// ClusterWide is on unless the watched namespaces are a list.
+	ClusterWide Feature = "cluster-wide"
+	Selector    Feature = "namespace-selector"
+	Finalizer   Feature = "driver-finalizer"
+	Preflight   Feature = "preflight"
+	Election    Feature = "leader-election"
+	// Generated is on while jobs get accounts of their own, whose roles are of one of the two kinds that follow.
+	Generated    Feature = "generated-accounts"
+	Roles        Feature = "job-roles"
+	ClusterRoles Feature = "job-cluster-roles"
+	// OwnCertificate is on while the webhook, and not cert-manager, makes its certificate.
+	OwnCertificate Feature = "own-certificate"
+)
+
+// The names that depend on the install.
+const (
+	nameOfLease         = "$lease"
+	nameOfSecret        = "$secret"
+	nameOfConfiguration = "$configuration"
+	namesOfJobRoles     = "$jobRoles"
+)
+
+func operator(place Place, when ...Feature) table { return table{Operator, place, when} }
+
+var (
+	kubeflow  = operator(InJobNamespaces, Kubeflow)
+	spark     = operator(InJobNamespaces, Spark)
+	generated = operator(InJobNamespaces, Spark, Generated)
+	election  = operator(AtHome, Election)
+)
+
+const (
+	unseen      = "no job is served, since the operator cannot fill its cache"
+	unresumable = "a launch that was cut short cannot go on"
+	leftBehind  = "those of an earlier attempt are left behind"
+)
+
+var operatorPermissions = []Permission{
+	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "list watch", unseen),
+	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "get", "a launch that had to wait cannot go on"),
+	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "delete", "timeToLiveSeconds deletes nothing"),
+	kubeflow.allow("sparkapplications.sparkoperator.k8s.io/status", "update", "no job starts, since an attempt is stored first"),
+	kubeflow.allow("sparkapplications.sparkoperator.k8s.io/finalizers", "update", "no job starts on a cluster that checks who may name an owner"),
+	operator(InCluster, Kubeflow, ClusterWide).allow("customresourcedefinitions.apiextensions.k8s.io", "get",
+		"the operator tells its own CRD by a category in the API's discovery, which is less direct", "sparkapplications.sparkoperator.k8s.io"),
+
+	spark.allow("pods", "list watch", unseen),
+	spark.allow("pods", "create", "no driver starts"),
+	spark.allow("pods", "get", "a driver that the cache lacks cannot be told from one that is gone"),
+	spark.allow("pods", "delete", "no job can be retried, edited or suspended"),
+	operator(InJobNamespaces, Spark, Finalizer).allow("pods", "patch", "drivers keep their finalizer, and can never be deleted"),
+	spark.allow("configmaps", "list watch", unseen),
+	spark.allow("configmaps", "create", "no driver starts"),
+	spark.allow("configmaps", "get", unresumable),
+	spark.allow("configmaps", "delete", leftBehind),
+	spark.allow("services", "list watch", unseen),
+	spark.allow("services", "create", "no driver starts"),
+	spark.allow("services", "get", unresumable),
+	spark.allow("services", "delete", leftBehind),
+	spark.allow("persistentvolumeclaims", "list watch", unseen),
+	spark.allow("persistentvolumeclaims", "create", "no driver with an on-demand claim starts"),
+	spark.allow("persistentvolumeclaims", "get", unresumable),
+	spark.allow("persistentvolumeclaims", "delete", leftBehind),
+	spark.allow("events.events.k8s.io", "create", "jobs have no events"),
+
+	generated.allow("serviceaccounts", "list watch", unseen),
+	generated.allow("serviceaccounts", "create", "no job without an account starts"),
+	generated.allow("serviceaccounts", "get", unresumable),
+	generated.allow("serviceaccounts", "delete", "no such job can run a second time"),
+	generated.allow("rolebindings.rbac.authorization.k8s.io", "list watch", unseen),
+	generated.allow("rolebindings.rbac.authorization.k8s.io", "create", "no job without an account starts"),
+	generated.allow("rolebindings.rbac.authorization.k8s.io", "get", unresumable),
+	generated.allow("rolebindings.rbac.authorization.k8s.io", "delete", "no such job can run a second time"),
+	operator(InJobNamespaces, Spark, Generated, Roles).allow("roles.rbac.authorization.k8s.io", "bind",
+		"no job without an account starts", namesOfJobRoles),
+	operator(InJobNamespaces, Spark, Generated, ClusterRoles).allow("clusterroles.rbac.authorization.k8s.io", "bind",
+		"no job without an account starts", namesOfJobRoles),
+
+	operator(InJobNamespaces, Spark, Preflight).allow("localsubjectaccessreviews.authorization.k8s.io", "create",
+		"nobody is told what a named account lacks"),
+	operator(InCluster, Spark, Selector).allow("namespaces", "list watch", unseen),
+	// RBAC cannot limit a create by name.
+	election.allow("leases.coordination.k8s.io", "create", "no replica becomes the leader"),
+	election.allow("leases.coordination.k8s.io", "get update", "no replica becomes the leader", nameOfLease),
+}
+
+// The webhook judges what it is sent and reads nothing, so all that it needs is for its certificate.
+var webhookPermissions = []Permission{
+	table{Webhook, AtHome, []Feature{OwnCertificate}}.allow("secrets", "get update", "the webhook has no certificate", nameOfSecret),
+	table{Webhook, InCluster, []Feature{OwnCertificate}}.allow("validatingwebhookconfigurations.admissionregistration.k8s.io", "get update",
+		"the API server does not trust the webhook, and so validates nothing", nameOfConfiguration),
+}

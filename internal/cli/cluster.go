@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/pflag"
+	"go.uber.org/zap/zapcore"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"stoker.dev/stoker/charts"
+)
+
+// clusterFlags are the flags of a command that talks to a cluster.
+type clusterFlags struct{ kubeconfig, context string }
+
+func (c *clusterFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&c.kubeconfig, "kubeconfig", "", "the kubeconfig file; by default kubectl's, or else the pod's own account")
+	flags.StringVar(&c.context, "context", "", "the context of the kubeconfig to use")
+}
+
+// connect returns the connection to the cluster, and the namespace that it defaults to.
+func (c *clusterFlags) connect() (*rest.Config, string, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = c.kubeconfig
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: c.context})
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, "", errors.New("there is no cluster to talk to; pass --kubeconfig, set KUBECONFIG, or run in a pod")
+	} else if err != nil {
+		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	namespace, _, err := loader.Namespace()
+	if err != nil {
+		return nil, "", fmt.Errorf("reading the kubeconfig's namespace: %w", err)
+	}
+	// The API server's priority and fairness throttles better than a client can.
+	config.QPS = -1
+	config.UserAgent = "stoker/" + charts.Version()
+	return config, namespace, nil
+}
+
+// client is connect for a command that is no server.
+func (c *clusterFlags) client() (client.Client, string, error) {
+	config, namespace, err := c.connect()
+	if err != nil {
+		return nil, "", err
+	}
+	log.SetLogger(logr.Discard())
+	api, err := client.New(config, client.Options{})
+	if err != nil {
+		return nil, "", fmt.Errorf("creating the client: %w", err)
+	}
+	return api, namespace, nil
+}
+
+// serverFlags are the flags that the operator and the webhook share.
+type serverFlags struct {
+	clusterFlags
+	probeAddress string
+	logging      zap.Options
+}
+
+func (s *serverFlags) add(flags *pflag.FlagSet) {
+	s.clusterFlags.add(flags)
+	flags.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 for nowhere")
+	s.logging = zap.Options{TimeEncoder: zapcore.RFC3339NanoTimeEncoder, StacktraceLevel: zapcore.PanicLevel}
+	logging := flag.NewFlagSet("", flag.ContinueOnError)
+	s.logging.BindFlags(logging)
+	flags.AddGoFlagSet(logging)
+}
+
+// start returns a context that holds the process's logger, and ends when the process is told to stop.
+func (s *serverFlags) start() (context.Context, logr.Logger) {
+	logger := zap.New(zap.UseFlagOptions(&s.logging))
+	log.SetLogger(logger)
+	klog.SetLogger(logger)
+	return logr.NewContext(signals.SetupSignalHandler(), logger), logger.WithValues("version", charts.Version())
+}

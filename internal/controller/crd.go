@@ -1,0 +1,68 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/access"
+	"stoker.dev/stoker/internal/review"
+)
+
+var (
+	errMissingCRD = errors.New("its CRD is not installed")
+	errForeignCRD = errors.New("its CRD belongs to another operator")
+)
+
+func isNotOurs(err error) bool { return errors.Is(err, errMissingCRD) || errors.Is(err, errForeignCRD) }
+
+// checkCRD reads the CRD's annotation. An operator that is confined to namespaces may not, and goes by its category.
+func (s *supervisor) checkCRD(ctx context.Context) error {
+	if s.mayReadCRD == nil {
+		read := access.Action{Verb: "get", Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions", Name: s.kind.CRD()}
+		allowed, err := review.Self(s.manager.GetClient())(ctx, read)
+		if err != nil {
+			return err
+		}
+		s.mayReadCRD = &allowed
+	}
+	if !*s.mayReadCRD {
+		return s.checkCategory(ctx)
+	}
+
+	crd := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
+	switch err := s.manager.GetAPIReader().Get(ctx, client.ObjectKey{Name: s.kind.CRD()}, crd); {
+	case apierrors.IsNotFound(err):
+		return errMissingCRD
+	case err != nil:
+		s.mayReadCRD = nil
+		return err
+	case crd.Annotations[commonv1.AnnotationServed] != s.kind.API:
+		return errForeignCRD
+	}
+	return nil
+}
+
+func (s *supervisor) checkCategory(ctx context.Context) error {
+	api, err := discovery.NewDiscoveryClientForConfigAndClient(s.manager.GetConfig(), s.manager.GetHTTPClient())
+	if err != nil {
+		return err
+	}
+	var served metav1.APIResourceList
+	if err := api.RESTClient().Get().AbsPath("/apis", s.kind.GroupVersion().String()).Do(ctx).Into(&served); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	switch at := slices.IndexFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == s.kind.Plural }); {
+	case at < 0:
+		return errMissingCRD
+	case !slices.Contains(served.APIResources[at].Categories, commonv1.CategoryServed):
+		return errForeignCRD
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package controller
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/utils/clock"
+
+	"stoker.dev/stoker/internal/access"
+	"stoker.dev/stoker/internal/dialect"
+)
+
+// Options configures the operator.
+type Options struct {
+	Kinds []*dialect.Kind
+	Scope Scope
+	// Instance tells this install's finalizers from another's.
+	Instance string
+	Settings dialect.Settings
+	Workers  int
+	// DriverFinalizer holds each driver pod until its outcome is stored.
+	DriverFinalizer bool
+	// Preflight checks the account that a job names.
+	Preflight bool
+	UIService bool
+	Election  Election
+	// MetricsAddress and ProbeAddress are "0" to serve nothing.
+	MetricsAddress string
+	ProbeAddress   string
+	// CRDCheckInterval is how often a kind's CRD is looked at, to see whether it is Stoker's.
+	CRDCheckInterval time.Duration
+	// Clock tells the time that decisions are made by.
+	Clock clock.PassiveClock
+}
+
+// Install returns what an operator with these options needs permissions for.
+func (o *Options) Install() access.Install {
+	accounts := &o.Settings.Accounts
+	install := access.Install{Namespaces: o.Scope.Watched(), Home: o.Election.Namespace, Lease: o.Election.Name, JobRolePrefix: accounts.RolePrefix}
+	for _, kind := range o.Kinds {
+		install.Features = append(install.Features, access.Feature(kind.API), access.Spark)
+	}
+	for feature, on := range map[access.Feature]bool{
+		access.ClusterWide:  len(install.Namespaces) == 0,
+		access.Selector:     o.Scope.Selector != nil,
+		access.Finalizer:    o.DriverFinalizer,
+		access.Preflight:    o.Preflight,
+		access.Election:     o.Election.Enabled,
+		access.Generated:    accounts.Generate,
+		access.Roles:        accounts.RoleKind == access.KindRole,
+		access.ClusterRoles: accounts.RoleKind == access.KindClusterRole,
+	} {
+		if on {
+			install.Features = append(install.Features, feature)
+		}
+	}
+	slices.Sort(install.Features)
+	return install
+}
