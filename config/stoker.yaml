@@ -244,12 +244,16 @@ rules:
   - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkapplications/status"],"verbs":["update"]}
   - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkapplications/finalizers"],"verbs":["update"]}
   - {"apiGroups":["apiextensions.k8s.io"],"resourceNames":["sparkapplications.sparkoperator.k8s.io"],"resources":["customresourcedefinitions"],"verbs":["get"]}
-  - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch","create","get","delete"]}
+  - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch","create","get","delete","patch"]}
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":[""],"resources":["services"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":[""],"resources":["persistentvolumeclaims"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":["events.k8s.io"],"resources":["events"],"verbs":["create"]}
-  - {"apiGroups":[""],"resources":["pods"],"verbs":["patch"]}
+  - {"apiGroups":[""],"resources":["events"],"verbs":["list"]}
+  - {"apiGroups":[""],"resources":["resourcequotas"],"verbs":["list","watch"]}
+  - {"apiGroups":[""],"resources":["pods/log"],"verbs":["get"]}
+  - {"apiGroups":[""],"resources":["secrets"],"verbs":["create"]}
+  - {"apiGroups":["policy"],"resources":["poddisruptionbudgets"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":[""],"resources":["serviceaccounts"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["rolebindings"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":["rbac.authorization.k8s.io"],"resourceNames":["stoker-job-driver","stoker-job-declared","stoker-job-run-executors","stoker-job-create-executors","stoker-job-delete-executors","stoker-job-mark-pods","stoker-job-create-executor-config","stoker-job-delete-executor-config","stoker-job-delete-service","stoker-job-create-claims","stoker-job-reuse-claims","stoker-job-delete-claims","stoker-job-statefulsets","stoker-job-deployments"],"resources":["clusterroles"],"verbs":["bind"]}
@@ -448,11 +452,16 @@ spec:
             - "--job-role-prefix=stoker-job-"
             - "--allowed-job-accounts=*"
             - "--allowed-account-annotations=eks.amazonaws.com/*,iam.gke.io/*,azure.workload.identity/*"
+            - --enable-driver-pdb=true
+            - --cleanup-after-succeeded=
+            - --cleanup-after-failed=
+            - --cleanup-at-latest=
             - --reserved-accounts=stoker/stoker,stoker/stoker-webhook
             - --leader-election
             - --leader-election-lock-name=stoker-lock
-            - --driver-finalizer=true
+            - --log-tails=true
             - --preflight=true
+            - --driver-finalizer=true
             - --enable-ui-service=true
             - --zap-log-level=info
           ports:
@@ -521,6 +530,10 @@ spec:
             - "--job-role-prefix=stoker-job-"
             - "--allowed-job-accounts=*"
             - "--allowed-account-annotations=eks.amazonaws.com/*,iam.gke.io/*,azure.workload.identity/*"
+            - --enable-driver-pdb=true
+            - --cleanup-after-succeeded=
+            - --cleanup-after-failed=
+            - --cleanup-at-latest=
             - --reserved-accounts=stoker/stoker,stoker/stoker-webhook
             - --enable-cert-manager=false
             - --webhook-secret-name=stoker-webhook

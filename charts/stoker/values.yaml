@@ -100,6 +100,17 @@ tests:
   # Resources that your cluster opens to every account, such as "*.openshift.io".
   tolerate: []
 
+# How long a finished job's driver, logs and other objects are kept: 10m, 1d, 15d2h, 0 or never.
+cleanup:
+  # For a job whose spec.cleanup does not say. Empty means its API's own default, which for Kubeflow's is never.
+  afterSucceeded: ""
+  afterFailed: ""
+  # For every job, whatever it says.
+  atLatest: ""
+# Reads a failed driver's log for its error, and keeps its end in a Secret until cleanup.
+logTails: true
+# Lets a job ask for a PodDisruptionBudget, which holds up a drain for as long as its driver runs.
+driverDisruptionBudgets: true
 # Holds each driver pod until its outcome is stored, so that a deleted pod cannot take its result with it.
 driverFinalizer: true
 # Gives each running job a Service for its UI.

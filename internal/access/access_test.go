@@ -19,7 +19,7 @@ func TestNoPermissionIsWideOrUnexplained(t *testing.T) {
 		switch {
 		case strings.Contains(says, "*"), slices.Contains(p.Verbs, "escalate"), slices.Contains(p.Verbs, "impersonate"):
 			t.Errorf("%s is too wide", says)
-		case (p.Resource == "secrets" || slices.Contains(p.Verbs, "bind")) && (len(p.Names) == 0 || slices.Contains(p.Verbs, "list")):
+		case (p.Resource == "secrets" && !slices.Equal(p.Verbs, []string{"create"}) || slices.Contains(p.Verbs, "bind")) && (len(p.Names) == 0 || slices.Contains(p.Verbs, "list")):
 			t.Errorf("%s is not limited to named objects", says)
 		case p.Without == "" || len(p.When) == 0:
 			t.Errorf("%s has no reason, or no feature", says)

@@ -8,7 +8,8 @@ const (
 	// ClusterWide is on unless the watched namespaces are a list.
 	ClusterWide Feature = "cluster-wide"
 	Selector    Feature = "namespace-selector"
-	Finalizer   Feature = "driver-finalizer"
+	LogTails Feature = "log-tails"
+	Budgets Feature = "disruption-budgets"
 	Preflight   Feature = "preflight"
 	Election    Feature = "leader-election"
 	// Generated is on while jobs get accounts of their own, whose roles are of one of the two kinds that follow.
@@ -33,6 +34,8 @@ var (
 	kubeflow  = operator(InJobNamespaces, Kubeflow)
 	spark     = operator(InJobNamespaces, Spark)
 	generated = operator(InJobNamespaces, Spark, Generated)
+	logTails = operator(InJobNamespaces, Spark, LogTails)
+	budgets = operator(InJobNamespaces, Spark, Budgets)
 	election  = operator(AtHome, Election)
 )
 
@@ -55,7 +58,7 @@ var operatorPermissions = []Permission{
 	spark.allow("pods", "create", "no driver starts"),
 	spark.allow("pods", "get", "a driver that the cache lacks cannot be told from one that is gone"),
 	spark.allow("pods", "delete", "no job can be retried, edited or suspended"),
-	operator(InJobNamespaces, Spark, Finalizer).allow("pods", "patch", "drivers keep their finalizer, and can never be deleted"),
+	spark.allow("pods", "patch", "drivers keep their finalizer, and one that outlives its job cannot be stopped with its logs kept"),
 	spark.allow("configmaps", "list watch", unseen),
 	spark.allow("configmaps", "create", "no driver starts"),
 	spark.allow("configmaps", "get", unresumable),
@@ -69,6 +72,15 @@ var operatorPermissions = []Permission{
 	spark.allow("persistentvolumeclaims", "get", unresumable),
 	spark.allow("persistentvolumeclaims", "delete", leftBehind),
 	spark.allow("events.events.k8s.io", "create", "jobs have no events"),
+	spark.allow("events", "list", "a status does not say which volume a pod cannot mount"),
+	spark.allow("resourcequotas", "list watch", unseen),
+
+	logTails.allow("pods/log", "get", "a status lacks the driver's error, and a retry takes the log with it"),
+	logTails.allow("secrets", "create", "a retry takes the failed driver's log with it"),
+	budgets.allow("poddisruptionbudgets.policy", "list watch", unseen),
+	budgets.allow("poddisruptionbudgets.policy", "create", "no job that asks for a budget starts"),
+	budgets.allow("poddisruptionbudgets.policy", "get", unresumable),
+	budgets.allow("poddisruptionbudgets.policy", "delete", "no such job can run a second time"),
 
 	generated.allow("serviceaccounts", "list watch", unseen),
 	generated.allow("serviceaccounts", "create", "no job without an account starts"),

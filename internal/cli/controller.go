@@ -37,6 +37,7 @@ func (f *startFlags) add(flags *pflag.FlagSet) {
 	options, election := &f.options, &f.options.Election
 	flags.StringVar(&options.Instance, "instance", "stoker", "the name of this install, where a cluster has several")
 	flags.IntVar(&options.Workers, "controller-threads", 32, "how many jobs of a kind are worked on at once")
+	flags.BoolVar(&options.DriverFinalizer, "driver-finalizer", true, "hold each driver pod until its outcome is stored")
 	flags.BoolVar(&options.UIService, "enable-ui-service", true, "give each running job a Service for its UI")
 	flags.StringVar(&options.MetricsAddress, "metrics-bind-address", ":8080", "where to serve /metrics; 0 for nowhere")
 	flags.Float32Var(&f.qps, "kube-api-qps", 0, "the most requests a second to the API server; by default there is no limit")

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/labels"
@@ -14,6 +16,7 @@ import (
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/controller"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/lifecycle"
 )
 
 func addAPIsFlag(flags *pflag.FlagSet) *[]string {
@@ -32,7 +35,26 @@ func addSettingsFlags(flags *pflag.FlagSet) *dialect.Settings {
 	flags.StringSliceVar(&accounts.Reserved, "reserved-accounts", nil, "Stoker's own accounts, which no job may name, as NAMESPACE/NAME")
 	flags.StringSliceVar(&accounts.Annotations, "allowed-account-annotations", accounts.Annotations,
 		"what a job may put on its generated account, as KEY or KEY=VALUE; * stands for anything, and {namespace} for the job's")
+	flags.BoolVar(&settings.DisruptionBudgets, "enable-driver-pdb", settings.DisruptionBudgets, "let a job ask for a disruption budget for its driver")
+	addRetentionFlag(flags, &settings.Cleanup.AfterSucceeded, "cleanup-after-succeeded", "spec.cleanup.afterSucceeded for a job that has none")
+	addRetentionFlag(flags, &settings.Cleanup.AfterFailed, "cleanup-after-failed", "spec.cleanup.afterFailed for a job that has none")
+	addRetentionFlag(flags, &settings.MostRetention, "cleanup-at-latest", "the longest that any finished job's objects are kept")
 	return settings
+}
+
+// addRetentionFlag takes an empty value for none, so that a chart can always pass the flag.
+func addRetentionFlag(flags *pflag.FlagSet, target **time.Duration, name, usage string) {
+	flags.Func(name, usage+": a `duration` such as 10m or 15d2h, or never", func(text string) error {
+		if *target = nil; text == "" {
+			return nil
+		}
+		keep, err := lifecycle.ParseRetention(text)
+		if err != nil {
+			return errors.New(lifecycle.RetentionForms)
+		}
+		*target = &keep
+		return nil
+	})
 }
 
 // namespaceList checks the value of a flag. It returns none for all namespaces; as upstream, an empty item means all.
@@ -65,7 +87,7 @@ func (f *installFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.roleKind, "job-role-kind", "",
 		"Role or ClusterRole: the kind of the generated accounts' roles; by default Role if --namespaces is all the scope")
 	options := &f.options
-	flags.BoolVar(&options.DriverFinalizer, "driver-finalizer", true, "hold each driver pod until its outcome is stored")
+	flags.BoolVar(&options.LogTails, "log-tails", true, "read a failed driver's log for its error, and keep its end in a Secret until cleanup")
 	flags.BoolVar(&options.Preflight, "preflight", true, "check the account that a job names, and report what it lacks")
 	flags.BoolVar(&options.Election.Enabled, "leader-election", false, "work only while holding a lease, so that several replicas can run")
 	flags.StringVar(&options.Election.Name, "leader-election-lock-name", "stoker-lock", "the name of the lease")

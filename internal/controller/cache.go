@@ -3,12 +3,9 @@ package controller
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -18,7 +15,6 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/spark"
 )
 
 // jobIndex finds objects by the job that their label names. Whether that job owns them is checked apart.
@@ -29,7 +25,9 @@ func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, 
 	options := cache.Options{
 		Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(),
 		DefaultLabelSelector:         labels.SelectorFromSet(labels.Set{commonv1.LabelKind: kind.Label()}),
-		ByObject:                     map[client.Object]cache.ByObject{&dialect.Object{}: {Label: labels.Everything()}},
+		ByObject:                     map[client.Object]cache.ByObject{
+&dialect.Object{}: {Label: labels.Everything()}, quotaKind.metadata(): {Label: labels.Everything()},
+},
 		DefaultTransform:             trim,
 		DefaultUnsafeDisableDeepCopy: new(true),
 		ReaderFailOnMissingInformer:  true,
@@ -59,50 +57,6 @@ func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, 
 		}
 	}
 	return cached, nil
-}
-
-// trim has the signature that client-go demands of a transform.
-func trim(object any) (any, error) {
-	switch o := object.(type) {
-	case *dialect.Object:
-		o.ManagedFields = nil
-		delete(o.Annotations, corev1.LastAppliedConfigAnnotation)
-	case *metav1.PartialObjectMetadata:
-		trimMetadata(&o.ObjectMeta)
-	case *corev1.Pod:
-		trimPod(o)
-	}
-	return object, nil
-}
-
-func trimMetadata(meta *metav1.ObjectMeta) {
-	ours := func(all map[string]string) map[string]string {
-		kept := map[string]string{}
-		for key, value := range all {
-			if strings.HasPrefix(key, "stoker.dev/") || key == spark.LabelRole {
-				kept[key] = value
-			}
-		}
-		return kept
-	}
-	meta.ManagedFields, meta.Labels, meta.Annotations = nil, ours(meta.Labels), ours(meta.Annotations)
-}
-
-func trimPod(pod *corev1.Pod) {
-	states := func(all []corev1.ContainerStatus) (kept []corev1.ContainerStatus) {
-		for _, status := range all {
-			kept = append(kept, corev1.ContainerStatus{Name: status.Name, Image: status.Image, State: status.State})
-		}
-		return kept
-	}
-	trimMetadata(&pod.ObjectMeta)
-	pod.Spec = corev1.PodSpec{NodeName: pod.Spec.NodeName}
-	pod.Status = corev1.PodStatus{
-		Phase: pod.Status.Phase, Reason: pod.Status.Reason, Message: pod.Status.Message,
-		Conditions:            slices.Clone(slices.DeleteFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type != corev1.PodScheduled })),
-		InitContainerStatuses: states(pod.Status.InitContainerStatuses),
-		ContainerStatuses:     states(pod.Status.ContainerStatuses),
-	}
 }
 
 // ownWrites holds each job as last written, until the cache has caught up with it. It only saves conflicts:

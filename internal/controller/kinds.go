@@ -2,6 +2,7 @@ package controller
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -14,6 +15,8 @@ var (
 	podKind       = builtin(corev1.SchemeGroupVersion.WithKind("Pod"))
 	namespaceKind = builtin(corev1.SchemeGroupVersion.WithKind("Namespace"))
 	accountKind   = builtin(corev1.SchemeGroupVersion.WithKind("ServiceAccount"))
+	quotaKind = builtin(corev1.SchemeGroupVersion.WithKind("ResourceQuota"))
+	budgetKind = builtin(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"))
 	bindingKind   = builtin(rbacv1.SchemeGroupVersion.WithKind("RoleBinding"))
 )
 
@@ -24,6 +27,9 @@ func (o *Options) dependentKinds() (kinds []builtin) {
 	}
 	if o.Settings.Accounts.Generate {
 		kinds = append(kinds, bindingKind, accountKind)
+	}
+	if o.Settings.DisruptionBudgets {
+		kinds = append(kinds, budgetKind)
 	}
 	return kinds
 }

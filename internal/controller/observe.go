@@ -22,6 +22,7 @@ type observation struct {
 	// pods carry the job's label, which proves nothing; dependents are owned by it.
 	pods       []*corev1.Pod
 	dependents []*metav1.PartialObjectMetadata
+	sighting lifecycle.Sighting
 	facts      lifecycle.Facts
 }
 
@@ -47,9 +48,10 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	if err := p.confirmMissingDriver(ctx); err != nil {
 		return err
 	}
+	p.seen.sighting = lifecycle.Sighting{Now: p.now, WasStopping: p.stored.Record.Newest().StoppingTime != nil, Warnings: p.kubeletWarnings(ctx)}
 	for _, pod := range p.seen.pods {
 		if p.isNewestDriver(pod) {
-			p.seen.facts.Driver = lifecycle.ObserveDriver(pod)
+			p.seen.facts.Driver = lifecycle.ObserveDriver(pod, p.seen.sighting)
 		} else if metav1.IsControlledBy(pod, p.job) && p.stored.Record.IsCleared(p.attemptOf(pod)) {
 			p.seen.facts.Leftover = pod.Name
 		}
@@ -115,6 +117,14 @@ func attemptLabel(object client.Object) int32 {
 		return 1<<31 - 1
 	}
 	return int32(number)
+}
+
+// executors returns what a status with that record says of them.
+func (p *pass) executors(record *lifecycle.Record) lifecycle.Executors {
+	if !record.HasResult() {
+		return lifecycle.Executors{}
+	}
+	return lifecycle.TrackExecutors(p.plan.Policy, p.stored.Executors, p.executorsOf(record.Newest()), p.now)
 }
 
 // executorsOf returns the pods that an attempt's driver started.

@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
-	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -25,36 +23,7 @@ const (
 	// A burst still asks once for each account, and not once for each job.
 	reviewLifetime = 5 * time.Second
 	reviewAgain    = 30 * time.Second
-	reviewsKept    = 1024
 )
-
-// accountReview is the last answer on what one account lacks for one set of features.
-type accountReview struct {
-	mutex   sync.Mutex
-	time    time.Time
-	missing []access.Need
-}
-
-// accountReviews holds those that were used last.
-type accountReviews struct {
-	mutex  sync.Mutex
-	recent *utilcache.LRUExpireCache
-}
-
-func (a *accountReviews) of(key string) *accountReview {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	if a.recent == nil {
-		a.recent = utilcache.NewLRUExpireCache(reviewsKept)
-	}
-	cached, _ := a.recent.Get(key)
-	found, ok := cached.(*accountReview)
-	if !ok {
-		found = &accountReview{}
-		a.recent.Add(key, found, time.Hour)
-	}
-	return found
-}
 
 // missingPermissions says what the account that a job names lacks. That holds no launch back: the job may never
 // come to need it. The answer is renewed while the attempt is live, and then stays to explain how it ended.
@@ -74,24 +43,19 @@ func (p *pass) missingPermissions(ctx context.Context, record *lifecycle.Record)
 	}
 
 	namespace, account := p.job.Namespace, cmp.Or(objects.Pod.Spec.ServiceAccountName, "default")
-	last := p.reviews.of(fmt.Sprint(namespace, "/", account, objects.Calls))
-	// Other jobs under this account wait here for the one answer.
-	last.mutex.Lock()
-	defer last.mutex.Unlock()
-	if p.now.Sub(last.time) >= reviewLifetime {
-		missing, err := review.Account(p.live, namespace, account).Missing(ctx, access.Needs(namespace, access.OfJob(objects.Calls)))
-		if last.time = p.options.Clock.Now(); err != nil {
-			logr.FromContextOrDiscard(ctx).Error(err, "Cannot check the job's account")
-			return known
-		}
-		last.missing = missing
+	missing, err := p.reviews.get(fmt.Sprint(namespace, "/", account, objects.Calls), p.options.Clock, func() ([]access.Need, error) {
+		return review.Account(p.live, namespace, account).Missing(ctx, access.Needs(namespace, access.OfJob(objects.Calls)))
+	})
+	if err != nil {
+		logr.FromContextOrDiscard(ctx).Error(err, "Cannot check the job's account")
+		return known
 	}
-	if len(last.missing) == 0 {
+	if len(missing) == 0 {
 		return ""
 	}
 	p.wakeIn(reviewAgain)
 	var lacks []string
-	for _, need := range last.missing {
+	for _, need := range missing {
 		lacks = append(lacks, fmt.Sprintf("%s (%s)", need.Action, need.Without))
 	}
 	return fmt.Sprintf("The account %s may not %s. `stoker rbac -f` prints the Role that the job needs.", account, strings.Join(lacks, "; "))

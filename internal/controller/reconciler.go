@@ -7,12 +7,15 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
@@ -26,8 +29,13 @@ type reconciler struct {
 	live    client.Client
 	cache   client.Reader
 	written ownWrites
-	reviews accountReviews
 	events  events.EventRecorder
+	// core reads logs, which live cannot.
+	core corev1client.CoreV1Interface
+
+	reviews  memo[[]access.Need]
+	warnings memo[map[types.UID]string]
+	trials   memo[struct{}]
 }
 
 // pass is one look at one job.
@@ -94,7 +102,10 @@ func (p *pass) run(ctx context.Context) error {
 		return err
 	}
 	before := p.stored.Record
-	record := lifecycle.Decide(p.plan.Policy, before, p.seen.facts, p.now)
+	record, err := p.decide(ctx)
+	if err != nil {
+		return err
+	}
 	if record.Newest().Number != before.Newest().Number {
 		p.planFor(&record)
 	}
@@ -115,6 +126,10 @@ func (p *pass) run(ctx context.Context) error {
 		return tidyErr
 	case actions.Delete:
 		return p.expire(ctx)
+	case actions.Halt:
+		if err := p.halt(ctx); err != nil {
+			return err
+		}
 	case actions.Repair && p.plan.Objects != nil:
 		if err := p.createDependents(ctx); err != nil {
 			return err
@@ -135,7 +150,7 @@ func (p *pass) planFor(record *lifecycle.Record) {
 }
 
 func (p *pass) actions() lifecycle.Actions {
-	return lifecycle.ActionsFor(p.plan.Policy, p.stored.Record, p.now)
+	return lifecycle.ActionsFor(p.plan.Policy, p.stored.Record, p.seen.facts.Driver, p.now)
 }
 
 func (p *pass) wakeIn(delay time.Duration) {

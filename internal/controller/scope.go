@@ -43,7 +43,7 @@ func (s Scope) covers(ctx context.Context, cached client.Reader, namespace strin
 	return true, nil
 }
 
-// jobsIn returns the jobs to look at when a namespace enters or leaves the scope.
+// jobsIn returns a request for each job of a namespace.
 func jobsIn(ctx context.Context, cached client.Reader, namespace string) (jobs []reconcile.Request) {
 	var list dialect.ObjectList
 	if err := cached.List(ctx, &list, client.InNamespace(namespace)); err != nil {

@@ -8,10 +8,9 @@ import (
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
-	authorizationv1 "k8s.io/api/authorization/v1"
-	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -28,7 +27,7 @@ const reconcileTimeout = 2 * time.Minute
 func serve(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options) error {
 	scheme := runtime.NewScheme()
 	kind.AddToScheme(scheme)
-	if err := errors.Join(corev1.AddToScheme(scheme), rbacv1.AddToScheme(scheme), authorizationv1.AddToScheme(scheme)); err != nil {
+	if err := clientgoscheme.AddToScheme(scheme); err != nil {
 		return fmt.Errorf("building the scheme: %w", err)
 	}
 	live, err := client.New(mgr.GetConfig(), client.Options{
@@ -41,8 +40,13 @@ func serve(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options
 	if err != nil {
 		return err
 	}
+	core, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return fmt.Errorf("creating the client for logs: %w", err)
+	}
 
-	r := &reconciler{kind: kind, options: options, live: live, cache: cached, events: mgr.GetEventRecorder("stoker")}
+	r := &reconciler{kind: kind, options: options, live: live, cache: cached, events: mgr.GetEventRecorder("stoker"), core: core}
+	r.reviews.lifetime, r.warnings.lifetime, r.trials.lifetime = reviewLifetime, askAgain, askAgain
 	lanes := newFairQueue()
 	workers, err := controller.NewUnmanaged(kind.Label(), controller.Options{
 		Reconciler:              r,

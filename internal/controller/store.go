@@ -13,25 +13,23 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
 // store is the one place where a status is written. It writes nothing if nothing has changed, fails if the job
 // has, and announces only what has been stored.
 func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
-	report := dialect.Report{Record: record, ObservedGeneration: p.job.Generation}
-	if newest := record.Newest(); !record.IsCleared(newest.Number) {
-		report.Executors = lifecycle.TrackExecutors(p.stored.Executors, p.executorsOf(newest))
+	report := dialect.Report{Record: record, ObservedGeneration: p.job.Generation, Executors: p.executors(&record)}
+	notes := lifecycle.Notes{
+		Generation: p.job.Generation, Warnings: p.plan.Warnings(),
+		MissingPermissions: p.missingPermissions(ctx, &record), Executors: p.executorTrouble(ctx, &record, report.Executors),
 	}
-	warnings := p.plan.Findings.Summary(finding.Warning)
-	if lifecycle.ActionsFor(p.plan.Policy, record, p.now).ExposeUI {
+	if lifecycle.ActionsFor(p.plan.Policy, record, p.seen.facts.Driver, p.now).ExposeUI {
 		var trouble string
 		report.UI, trouble = p.exposeUI(ctx)
-		warnings = strings.TrimSpace(trouble + " " + warnings)
+		notes.Warnings = strings.TrimSpace(trouble + " " + notes.Warnings)
 	}
-	spec := lifecycle.Spec{Generation: p.job.Generation, Warnings: warnings, MissingPermissions: p.missingPermissions(ctx, &record)}
-	report.Conditions = lifecycle.Conditions(p.stored.Conditions, p.plan.Policy, record, spec, p.now)
+	report.Conditions = lifecycle.Conditions(p.stored.Conditions, p.plan.Policy, record, notes, p.now)
 	if equality.Semantic.DeepEqual(report, p.stored) {
 		return nil
 	}

@@ -2,13 +2,17 @@ package controller
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/review"
 )
 
 // supervisor serves one kind for as long as its CRD is Stoker's own. Under another operator's CRD it would
@@ -54,13 +58,25 @@ func (s *supervisor) Start(ctx context.Context) error {
 }
 
 func (s *supervisor) serveWhileOurs(ctx context.Context) error {
+	options := s.options
+	shut, err := s.shutNamespaces(ctx, options.Scope.Watched())
+	if err != nil {
+		return err
+	}
+	if len(shut) > 0 {
+		options.Scope.Namespaces = slices.DeleteFunc(slices.Clone(options.Scope.Namespaces), func(n string) bool { return slices.Contains(shut, n) })
+		if len(options.Scope.Namespaces) == 0 {
+			return fmt.Errorf("the operator has no role in any of its namespaces, %v", shut)
+		}
+		logr.FromContextOrDiscard(ctx).Info("Leaving out the namespaces in which the operator has no role", "namespaces", shut)
+	}
 	served.WithLabelValues(s.kind.Label()).Set(1)
 	defer served.WithLabelValues(s.kind.Label()).Set(0)
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stopped := make(chan error, 1)
-	go func() { stopped <- serve(ctx, s.manager, s.kind, s.options) }()
+	go func() { stopped <- serve(ctx, s.manager, s.kind, options) }()
 
 	ticker := time.NewTicker(s.options.CRDCheckInterval)
 	defer ticker.Stop()
@@ -69,13 +85,30 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 		case err := <-stopped:
 			return err
 		case <-ticker.C:
-			// An API server that does not answer has not changed the CRD.
+			// An API server that does not answer has changed neither the CRD nor a role.
 			if err := s.checkCRD(ctx); isNotOurs(err) {
 				stop()
 				<-stopped
 				return err
 			}
+			if still, err := s.shutNamespaces(ctx, shut); err == nil && len(still) < len(shut) {
+				stop()
+				return <-stopped
+			}
 		}
 	}
 }
 
+// shutNamespaces returns those in which the operator may not watch jobs, as after one is deleted with its Role.
+// A cache that waited for such a namespace would never start, and so serve none of the others.
+func (s *supervisor) shutNamespaces(ctx context.Context, namespaces []string) (shut []string, err error) {
+	var needs []access.Need
+	for _, namespace := range namespaces {
+		needs = append(needs, access.Need{Action: access.Action{Namespace: namespace, Verb: "watch", Group: s.kind.Group, Resource: s.kind.Plural}})
+	}
+	missing, err := review.Self(s.manager.GetClient()).Missing(ctx, needs)
+	for _, need := range missing {
+		shut = append(shut, need.Namespace)
+	}
+	return shut, err
+}

@@ -9,10 +9,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/lifecycle"
 )
 
 // tidy lets go of the drivers whose outcome is stored, and deletes what the stored record has no more use for.
@@ -32,17 +34,35 @@ func (p *pass) tidy(ctx context.Context) error {
 		}
 	}
 	for _, object := range p.seen.dependents {
-		attempt := attemptLabel(object)
-		// A driver that is told to stop still has its executors to delete.
-		if (object.Kind == accountKind.Kind || object.Kind == bindingKind.Kind) && p.hasDriverOf(attempt) {
-			continue
-		}
-		_, isUI := object.Labels[commonv1.LabelUI]
-		if record.IsCleared(attempt) || isUI && attempt <= record.Newest().Number && !record.IsLive(attempt) {
+		if p.isSpent(object) {
 			errs = append(errs, p.remove(ctx, object))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (p *pass) isSpent(object *metav1.PartialObjectMetadata) bool {
+	record, attempt := &p.stored.Record, attemptLabel(object)
+	switch {
+	case object.Labels[commonv1.LabelLogTail] != "":
+		return !record.KeepsLogOf(attempt)
+	case object.Labels[commonv1.LabelUI] != "", object.Kind == budgetKind.Kind:
+		return attempt <= record.Newest().Number && !record.IsLive(attempt)
+	case object.Kind == accountKind.Kind, object.Kind == bindingKind.Kind:
+		// A driver that is told to stop still has its executors to delete.
+		return record.IsCleared(attempt) && !p.hasDriverOf(attempt)
+	}
+	return record.IsCleared(attempt)
+}
+
+// halt has the kubelet stop the driver pod, which keeps its logs.
+func (p *pass) halt(ctx context.Context) error {
+	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"activeDeadlineSeconds":%d}}`, p.seen.facts.Driver.UID, lifecycle.HaltDeadline)
+	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: p.job.Namespace, Name: p.stored.Record.Newest().DriverPod}}
+	if err := p.live.Patch(ctx, pod, client.RawPatch(types.MergePatchType, patch)); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		return fmt.Errorf("stopping the driver pod: %w", err)
+	}
+	return nil
 }
 
 func (p *pass) hasDriverOf(attempt int32) bool {

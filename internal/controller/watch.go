@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -48,11 +50,16 @@ func watch(workers controller.Controller, cached cache.Cache, lanes *fairQueue, 
 		always := func(_, _ *metav1.PartialObjectMetadata) haste { return batched }
 		sources = append(sources, source.Kind(cached, kind.metadata(), enqueue(lanes, labelled, always)))
 	}
+	// That a namespace is selected or has a quota matters to all its jobs. Any other change to those does not.
+	itsJobs := handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, object *metav1.PartialObjectMetadata) []reconcile.Request {
+		return jobsIn(ctx, cached, cmp.Or(object.Namespace, object.Name))
+	})
+	comesOrGoes := predicate.TypedFuncs[*metav1.PartialObjectMetadata]{
+		UpdateFunc: func(event.TypedUpdateEvent[*metav1.PartialObjectMetadata]) bool { return false },
+	}
+	sources = append(sources, source.Kind(cached, quotaKind.metadata(), itsJobs, comesOrGoes))
 	if options.Scope.Selector != nil {
-		itsJobs := func(ctx context.Context, namespace *metav1.PartialObjectMetadata) []reconcile.Request {
-			return jobsIn(ctx, cached, namespace.Name)
-		}
-		sources = append(sources, source.Kind(cached, namespaceKind.metadata(), handler.TypedEnqueueRequestsFromMapFunc(itsJobs)))
+		sources = append(sources, source.Kind(cached, namespaceKind.metadata(), itsJobs, comesOrGoes))
 	}
 	for _, s := range sources {
 		if err := workers.Watch(s); err != nil {
@@ -111,10 +118,10 @@ func podHaste(before, after *corev1.Pod) haste {
 		}
 		return batched
 	}
-	switch driver := lifecycle.ObserveDriver(pod); {
+	switch driver := lifecycle.ObserveDriver(pod, lifecycle.Sighting{Now: time.Now()}); {
 	case after == nil, driver.State == lifecycle.DriverSucceeded, driver.State == lifecycle.DriverFailed:
 		return urgent
-	case driver.State == lifecycle.DriverPending:
+	case driver.State == lifecycle.DriverPending && !driver.Stopping:
 		return batched
 	}
 	return prompt

@@ -3,19 +3,15 @@
 package dialect
 
 import (
-	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
-	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
@@ -29,6 +25,8 @@ type Kind struct {
 	Plural string
 	// AccountWord tells this kind's generated accounts from those of another kind's jobs of the same name.
 	AccountWord string
+	// Cleanup applies where neither the job nor the operator's settings say anything.
+	Cleanup lifecycle.Cleanup
 	// Open decodes one object. A fault in the spec is no error here: it comes out of Job as a finding.
 	Open func(*Object) Resource
 }
@@ -39,10 +37,24 @@ func (k *Kind) CRD() string { return k.Plural + "." + k.Group }
 // Label returns the kind's value of commonv1.LabelKind.
 func (k *Kind) Label() string { return strings.ToLower(k.Kind) + "." + k.Group }
 
+// Meta returns the namespace, the labels and the owner of an object that is made for an attempt at a job.
+func (k *Kind) Meta(job *Object, attempt int32) metav1.ObjectMeta {
+	meta := metav1.ObjectMeta{Namespace: job.Namespace, Labels: map[string]string{
+		commonv1.LabelKind: k.Label(), commonv1.LabelJob: job.Name, commonv1.LabelAttempt: strconv.Itoa(int(attempt)),
+	}}
+	// A manifest that has never been applied has no UID to point at.
+	if job.UID != "" {
+		meta.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(job, k.GroupVersionKind)}
+	}
+	return meta
+}
+
 // Resource is one job as its dialect reads it.
 type Resource interface {
-	// Policy returns the job's policy, but for Invalid and DriverPod, which follow from Job.
+	// Policy returns the job's policy, but for what follows from Controls, and Invalid and DriverPod, which follow from Job.
 	Policy() lifecycle.Policy
+	// Controls returns the fields that all kinds share, or nil if they cannot be read.
+	Controls() *commonv1.JobSpec
 	// Job translates the spec for one attempt. The job is nil if the spec cannot be read at all.
 	Job(spark.Attempt) (*spark.Job, finding.List)
 	// UIService returns the Service for the job's UI, with neither owner nor Stoker's labels, or nil for none.
@@ -60,7 +72,7 @@ type Report struct {
 	Record             lifecycle.Record
 	ObservedGeneration int64
 	Conditions         []metav1.Condition
-	Executors          map[string]lifecycle.ExecutorState
+	Executors          lifecycle.Executors
 	UI                 UI
 }
 
@@ -77,58 +89,4 @@ type Event struct {
 	Reason, Message string
 	// Pod names the pod that it is about, where several events could otherwise pass for repeats of one.
 	Pod string
-}
-
-// Plan is what one attempt at a job consists of.
-type Plan struct {
-	// Objects and UIService are nil if any finding is an error.
-	Objects   *spark.Objects
-	UIService *corev1.Service
-	Findings  finding.List
-	Policy    lifecycle.Policy
-}
-
-// Settings is what an administrator has settled for all jobs. No change to it is an edit of any.
-type Settings struct {
-	Accounts access.Accounts
-}
-
-// DefaultSettings returns the settings of an install that changes none.
-func DefaultSettings() *Settings { return &Settings{Accounts: access.DefaultAccounts()} }
-
-// Preview plans the first attempt at a job that may not exist yet. The same job always gives the same plan, and
-// two jobs get different names.
-func (k *Kind) Preview(settings *Settings, object *Object) Plan {
-	uid := cmp.Or(object.UID, types.UID(object.Namespace+"/"+object.Name))
-	return k.Plan(settings, object, k.Open(object), spark.Attempt{JobUID: uid, Number: 1, StartTime: time.Unix(0, 0)})
-}
-
-// Plan translates and builds one attempt. The controller, the webhook and the commands all get their verdict here.
-func (k *Kind) Plan(settings *Settings, object *Object, resource Resource, attempt spark.Attempt) Plan {
-	job, findings := resource.Job(attempt)
-	plan := Plan{Policy: resource.Policy(), Findings: findings}
-	if job != nil {
-		job.Labels = map[string]string{
-			commonv1.LabelKind:    k.Label(),
-			commonv1.LabelJob:     object.Name,
-			commonv1.LabelAttempt: strconv.Itoa(int(attempt.Number)),
-		}
-		job.Identity.Accounts, job.Identity.OwnAccount = settings.Accounts, access.AccountName(k.AccountWord, object.Name)
-		// A manifest that has never been applied has no UID to point at.
-		if object.UID != "" {
-			job.Owner = metav1.NewControllerRef(object, k.GroupVersionKind)
-		}
-		plan.Objects, findings = spark.Build(job)
-		plan.Findings.Add(findings...)
-		plan.Policy.DriverPod = job.DriverPodName()
-	}
-	if plan.Policy.Invalid = plan.Findings.Summary(finding.Error); plan.Policy.Invalid != "" {
-		plan.Objects = nil
-		return plan
-	}
-	if plan.UIService = resource.UIService(job); plan.UIService != nil {
-		job.Claim(&plan.UIService.ObjectMeta)
-		plan.UIService.Labels[commonv1.LabelUI] = "true"
-	}
-	return plan
 }

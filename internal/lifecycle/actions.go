@@ -6,7 +6,7 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 )
 
-// Actions is what a stored record asks for, besides what IsLive and IsCleared say of each object.
+// Actions is what a stored record asks for, besides what IsLive, IsCleared and KeepsLogOf say of each object.
 type Actions struct {
 	// Launch asks for the objects of the newest attempt.
 	Launch bool
@@ -14,6 +14,8 @@ type Actions struct {
 	Repair bool
 	// ExposeUI asks for the UI's Service; while it is false there should be none.
 	ExposeUI bool
+	// Halt asks for the driver pod, which has outlived its attempt, to be given HaltDeadline.
+	Halt bool
 	// Delete asks for the job itself to be deleted.
 	Delete bool
 	// Wake is how soon to look again even if nothing is seen to change. Zero means that the job is settled.
@@ -27,8 +29,30 @@ const (
 	repairAfter = 10 * time.Second
 )
 
-// ActionsFor returns what to do about a record that has been stored.
-func ActionsFor(policy Policy, record Record, now time.Time) Actions {
+// ActionsFor returns what to do about a record that has been stored. The driver is nil if there is none.
+func ActionsFor(policy Policy, record Record, driver *Driver, now time.Time) Actions {
+	actions := actionsOfPhase(&policy, &record, now)
+	start, active := untilDeadlines(&policy, &record, now)
+	halt, remove := untilStops(&record, driver, now)
+	if actions.Halt = halt <= 0; actions.Halt {
+		halt = Never
+	}
+	actions.wakeBy(start, active, halt, remove)
+	if driver != nil && driver.Recheck > 0 {
+		actions.wakeBy(driver.Recheck)
+	}
+	return actions
+}
+
+func (a *Actions) wakeBy(waits ...time.Duration) {
+	for _, wait := range waits {
+		if wait != Never && (a.Wake == 0 || wait < a.Wake) {
+			a.Wake = max(wait, time.Millisecond)
+		}
+	}
+}
+
+func actionsOfPhase(policy *Policy, record *Record, now time.Time) (actions Actions) {
 	age := now.Sub(record.Newest().StartTime.Time)
 	switch record.Phase {
 	case commonv1.PhaseLaunching:
@@ -37,20 +61,24 @@ func ActionsFor(policy Policy, record Record, now time.Time) Actions {
 	case commonv1.PhaseStarting:
 		return Actions{Repair: age >= repairAfter, Wake: recheck}
 	case commonv1.PhaseRunning:
-		return Actions{ExposeUI: true}
-	case commonv1.PhaseBackingOff:
-		if record.NextAttemptTime != nil {
-			return Actions{Wake: max(record.NextAttemptTime.Sub(now), time.Millisecond)}
+		if actions.ExposeUI = true; record.Reason != ReasonDriverRunning {
+			actions.wakeBy(recheck)
 		}
 	case commonv1.PhaseSuspended:
-		return Actions{}
 	case commonv1.PhaseSucceeded, commonv1.PhaseFailed:
-		if policy.TimeToLive == nil || record.FinishTime == nil {
-			return Actions{}
+		if record.CleanupTime != nil && record.CleanedAttempt < record.Newest().Number {
+			actions.wakeBy(record.CleanupTime.Sub(now))
 		}
-		left := *policy.TimeToLive - now.Sub(record.FinishTime.Time)
-		return Actions{Delete: left <= 0, Wake: max(left, 0)}
-	case commonv1.PhaseNew, commonv1.PhaseReplacing, commonv1.PhaseRestarting, commonv1.PhaseSuspending, commonv1.PhaseResuming:
+		if policy.TimeToLive != nil && record.FinishTime != nil {
+			left := *policy.TimeToLive - now.Sub(record.FinishTime.Time)
+			if actions.Delete = left <= 0; !actions.Delete {
+				actions.wakeBy(left)
+			}
+		}
+	default:
+		if actions.Wake = recheck; record.NextAttemptTime != nil {
+			actions.Wake = max(record.NextAttemptTime.Sub(now), time.Millisecond)
+		}
 	}
-	return Actions{Wake: recheck}
+	return actions
 }

@@ -25,16 +25,19 @@ func (s *step) followDriver() {
 		return
 	}
 	if driver == nil {
-		s.fail(ReasonDriverLost, "driver pod not found")
+		s.fail(nil, ReasonDriverLost, "driver pod not found")
 		return
 	}
 
 	attempt := s.Newest()
+	if driver.Stopping && attempt.StoppingTime == nil {
+		attempt.StoppingTime = stamp(s.now)
+	}
 	switch driver.State {
 	case DriverPending:
 		// The cache may be behind the live read that saw it run.
 		if s.Phase == commonv1.PhaseStarting {
-			s.enter(commonv1.PhaseStarting, driver.Reason, driver.Message)
+			s.enter(commonv1.PhaseStarting, driver.Reason, steadily(s.Reason, s.Message, driver.Reason, driver.Message))
 		}
 	case DriverRunning:
 		if attempt.RunningTime == nil {
@@ -42,11 +45,28 @@ func (s *step) followDriver() {
 		}
 		s.enter(commonv1.PhaseRunning, driver.Reason, driver.Message)
 	case DriverSucceeded:
-		attempt.ExitCode = driver.ExitCode
-		s.succeed(driver.Reason, driver.Message)
+		s.succeed(driver)
 	case DriverFailed:
-		attempt.ExitCode = driver.ExitCode
-		s.fail(driver.Reason, driver.Message)
+		reason, message := s.explain(driver)
+		s.fail(driver, reason, message)
+	}
+}
+
+// endWith ends the attempt as its driver did, which may have been long before anyone looked.
+func (s *step) endWith(driver *Driver, outcome commonv1.Outcome, reason, message string) {
+	s.endAttempt(outcome, reason, message)
+	if driver == nil {
+		return
+	}
+	attempt := s.Newest()
+	attempt.ExitCode = driver.ExitCode
+	// A node's clock may be off, so only times that fit are taken.
+	fits := func(t time.Time) bool { return !t.Before(attempt.StartTime.Time) && !t.After(attempt.EndTime.Time) }
+	if attempt.RunningTime == nil && fits(driver.Started) {
+		attempt.RunningTime = stamp(driver.Started)
+	}
+	if fits(driver.Ended) && (attempt.RunningTime == nil || !driver.Ended.Before(attempt.RunningTime.Time)) {
+		attempt.EndTime = stamp(driver.Ended)
 	}
 }
 
@@ -57,23 +77,22 @@ func (s *step) adopt(driver types.UID) {
 	s.enter(commonv1.PhaseStarting, ReasonDriverPending, pendingMessage)
 }
 
-func (s *step) succeed(reason, message string) {
-	s.endAttempt(commonv1.OutcomeSucceeded, reason, message)
+func (s *step) succeed(driver *Driver) {
+	s.endWith(driver, commonv1.OutcomeSucceeded, driver.Reason, driver.Message)
 	s.Streak = 0
 	if s.policy.RerunAfterSuccess {
 		s.backOff(s.policy.OnFailure)
 		return
 	}
-	s.finish(commonv1.PhaseSucceeded, reason, message)
+	s.finish(commonv1.PhaseSucceeded, driver.Reason, driver.Message)
 }
 
-func (s *step) fail(reason, message string) {
-	s.endAttempt(commonv1.OutcomeFailed, reason, message)
-	if since := s.Newest().RunningTime; since != nil && s.now.Sub(since.Time) >= healthyRun {
+func (s *step) fail(driver *Driver, reason, message string) {
+	s.endWith(driver, commonv1.OutcomeFailed, reason, message)
+	if attempt := s.Newest(); attempt.RunningTime != nil && attempt.EndTime.Sub(attempt.RunningTime.Time) >= healthyRun {
 		s.Streak = 0
 	}
-	s.Failures++
-	s.retryOrGiveUp(s.policy.OnFailure, s.Failures)
+	s.charge(driver)
 }
 
 // refuse ends an attempt that got no pod, and clears what was created for it.

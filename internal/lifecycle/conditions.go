@@ -9,16 +9,18 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 )
 
-// Spec is what the conditions say of the spec that a record was decided from.
-type Spec struct {
+// Notes is what the conditions say besides the record.
+type Notes struct {
+	// Generation is that of the spec that the record was decided from, and Warnings are about that spec.
 	Generation int64
 	Warnings   string
 	// MissingPermissions says what the account that the spec names lacks.
 	MissingPermissions string
+	Executors Trouble
 }
 
 // Conditions returns the conditions that describe a record. Ready is always there; the others only while true.
-func Conditions(previous []metav1.Condition, policy Policy, record Record, spec Spec, now time.Time) []metav1.Condition {
+func Conditions(previous []metav1.Condition, policy Policy, record Record, notes Notes, now time.Time) []metav1.Condition {
 	var conditions []metav1.Condition
 	add := func(kind string, status metav1.ConditionStatus, reason, message string) {
 		since := *stamp(now)
@@ -27,7 +29,7 @@ func Conditions(previous []metav1.Condition, policy Policy, record Record, spec 
 		}
 		conditions = append(conditions, metav1.Condition{
 			Type: kind, Status: status, Reason: reason, Message: Shorten(message, maxMessage),
-			ObservedGeneration: spec.Generation, LastTransitionTime: since,
+			ObservedGeneration: notes.Generation, LastTransitionTime: since,
 		})
 	}
 	message := record.Message
@@ -55,11 +57,14 @@ func Conditions(previous []metav1.Condition, policy Policy, record Record, spec 
 	case record.Phase != commonv1.PhaseRunning && record.Phase != commonv1.PhaseSuspended:
 		hold(commonv1.ConditionReconciling)
 	}
-	if spec.Warnings != "" {
-		add(commonv1.ConditionSpecWarnings, metav1.ConditionTrue, ReasonSpecWarnings, spec.Warnings)
+	if notes.Warnings != "" {
+		add(commonv1.ConditionSpecWarnings, metav1.ConditionTrue, ReasonSpecWarnings, notes.Warnings)
 	}
-	if spec.MissingPermissions != "" {
-		add(commonv1.ConditionPermissionsMissing, metav1.ConditionTrue, ReasonAccountLacksPermissions, spec.MissingPermissions)
+	if notes.MissingPermissions != "" {
+		add(commonv1.ConditionPermissionsMissing, metav1.ConditionTrue, ReasonAccountLacksPermissions, notes.MissingPermissions)
+	}
+	if notes.Executors.Reason != "" {
+		add(commonv1.ConditionExecutorsDegraded, metav1.ConditionTrue, notes.Executors.Reason, notes.Executors.Message)
 	}
 	return conditions
 }

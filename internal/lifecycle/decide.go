@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -13,6 +14,8 @@ type Facts struct {
 	Driver *Driver
 	// Leftover names a driver pod of a cleared attempt that has not gone yet.
 	Leftover string
+	// Error is the ErrorLine of a driver that has failed, and ExecutorFailure how the last of its executors did.
+	Error, ExecutorFailure string
 }
 
 // step is one call of Decide: the record being changed, and what it is decided from.
@@ -33,9 +36,11 @@ func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 		s.applyEdit()
 	case s.policy.Suspend && !s.IsFinished():
 		s.suspend()
+	case s.enforceDeadlines():
 	case s.Phase == record.Phase:
 		s.advance()
 	}
+	s.cleanUp()
 	return s.Record
 }
 
@@ -48,7 +53,7 @@ func (s *step) isEdited() bool {
 }
 
 func (s *step) applyEdit() {
-	s.Lifecycle = commonv1.Lifecycle{Phase: s.Phase, Fingerprint: s.policy.Fingerprint, ClearedAttempt: s.ClearedAttempt}
+	s.Lifecycle = commonv1.Lifecycle{Phase: s.Phase, Fingerprint: s.policy.Fingerprint, ClearedAttempt: s.ClearedAttempt, CleanedAttempt: s.CleanedAttempt}
 	switch {
 	case s.policy.Suspend:
 		s.suspend()
@@ -68,10 +73,10 @@ func (s *step) applyEdit() {
 }
 
 func (s *step) suspend() {
-	s.Fingerprint = s.policy.Fingerprint
+	s.Fingerprint, s.ActiveSince = s.policy.Fingerprint, nil
 	s.abandonAttempt(commonv1.OutcomeSuspended, ReasonSuspended, "the job was suspended")
-	if pod := s.remainingDriver(); pod != "" {
-		s.enter(commonv1.PhaseSuspending, ReasonDriverTerminating, waitingFor(pod))
+	if s.remainingDriver() != "" {
+		s.awaitDriver(commonv1.PhaseSuspending)
 		return
 	}
 	s.enter(commonv1.PhaseSuspended, ReasonSuspended, "the job is suspended")
@@ -111,8 +116,8 @@ func (s *step) advance() {
 
 func (s *step) restart() {
 	s.ClearedAttempt = s.Newest().Number
-	if pod := s.remainingDriver(); pod != "" {
-		s.enter(commonv1.PhaseRestarting, ReasonDriverTerminating, waitingFor(pod))
+	if s.remainingDriver() != "" {
+		s.awaitDriver(commonv1.PhaseRestarting)
 		return
 	}
 	s.enter(commonv1.PhaseRestarting, ReasonRestarting, "the next attempt is about to begin")
@@ -129,6 +134,7 @@ func (s *step) begin() {
 	s.Attempts = append(s.Attempts, commonv1.Attempt{Number: s.Newest().Number + 1, DriverPod: s.policy.DriverPod, StartTime: *stamp(s.now)})
 	s.Attempts = s.Attempts[max(0, len(s.Attempts)-keptAttempts):]
 	s.Submissions++
+	s.ActiveSince = cmp.Or(s.ActiveSince, stamp(s.now))
 	s.enter(commonv1.PhaseLaunching, ReasonLaunching, "creating the driver pod")
 }
 
@@ -140,7 +146,13 @@ func (s *step) remainingDriver() string {
 	return s.facts.Leftover
 }
 
-func waitingFor(pod string) string { return fmt.Sprintf("waiting for the driver pod %s to go", pod) }
+func (s *step) awaitDriver(phase commonv1.Phase) {
+	if driver := s.facts.Driver; driver != nil && driver.Reason == ReasonNodeUnreachable {
+		s.enter(phase, driver.Reason, driver.Message)
+		return
+	}
+	s.enter(phase, ReasonDriverTerminating, fmt.Sprintf("waiting for the driver pod %s to go", s.remainingDriver()))
+}
 
 // abandonAttempt ends the newest attempt, if it is live, at no cost to the retry budget, and clears it.
 func (s *step) abandonAttempt(outcome commonv1.Outcome, reason, message string) {

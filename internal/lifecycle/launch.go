@@ -34,6 +34,7 @@ func NotLaunched(policy Policy, record Record, err error, now time.Time) Record 
 	default:
 		s.enter(commonv1.PhaseLaunching, reason, err.Error()+"; "+remedy)
 	}
+	s.cleanUp()
 	return s.Record
 }
 

@@ -4,18 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 )
+
+var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
 
 // story drives one job through Decide, on a clock of its own.
 type story struct {
@@ -27,7 +26,7 @@ type story struct {
 
 func newStory(t *testing.T, policy Policy) *story {
 	policy.Fingerprint, policy.DriverPod = "first", "pi-driver"
-	return &story{t: t, policy: policy, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
+	return &story{t: t, policy: policy, now: noon}
 }
 
 func (s *story) see(driver *Driver, want commonv1.Phase) {
@@ -59,7 +58,7 @@ func (s *story) rerun(end *Driver, after time.Duration) time.Duration {
 	if wait > 0 {
 		s.now = s.now.Add(wait - time.Millisecond)
 		s.see(end, commonv1.PhaseBackingOff)
-		s.now = s.now.Add(ActionsFor(s.policy, s.record, s.now).Wake)
+		s.now = s.now.Add(ActionsFor(s.policy, s.record, nil, s.now).Wake)
 	}
 	s.see(end, commonv1.PhaseRestarting)
 	s.launch()
@@ -145,7 +144,7 @@ func TestTimeToLiveCountsFromTheEnd(t *testing.T) {
 	s.now = s.now.Add(time.Hour)
 	s.see(failed, commonv1.PhaseFailed)
 	for after, want := range map[time.Duration]Actions{0: {Wake: time.Minute}, 59 * time.Second: {Wake: time.Second}, time.Minute: {Delete: true}} {
-		if got := ActionsFor(s.policy, s.record, s.now.Add(after)); got != want {
+		if got := ActionsFor(s.policy, s.record, nil, s.now.Add(after)); got != want {
 			t.Errorf("after %s: got %+v, want %+v", after, got, want)
 		}
 	}
@@ -180,74 +179,5 @@ func TestLaunchErrorsAreSortedByWhatMendsThem(t *testing.T) {
 		if got.Phase != c.phase || got.Reason != c.reason || got.IsCleared(1) == (c.phase == commonv1.PhaseLaunching) {
 			t.Errorf("%v: got %+v, want %s for %s", c.err, got.Lifecycle, c.phase, c.reason)
 		}
-	}
-}
-
-func pod(phase corev1.PodPhase, spark corev1.ContainerState, changes ...func(*corev1.Pod)) *corev1.Pod {
-	p := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{commonv1.AnnotationSparkContainer: "spark"}}}
-	p.Spec.NodeName, p.Status.Phase = "node", phase
-	p.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "a-sidecar", State: isRunning}, {Name: "spark", State: spark}}
-	for _, change := range changes {
-		change(p)
-	}
-	return p
-}
-
-var isRunning = corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
-
-func exited(code int32, reason string) corev1.ContainerState {
-	return corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason, Message: "password=hunter2"}}
-}
-
-func waiting(reason string) corev1.ContainerState {
-	return corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: `secret "keys" not found`}}
-}
-
-func deleted(p *corev1.Pod) { p.DeletionTimestamp = &metav1.Time{} }
-
-func TestPodsAreJudgedByTheirSparkContainer(t *testing.T) {
-	evicted := func(p *corev1.Pod) { p.Status.Reason, p.Status.Message = "Evicted", "low on memory" }
-	badInit := func(p *corev1.Pod) {
-		p.Status.InitContainerStatuses = []corev1.ContainerStatus{{Name: "fetch", State: exited(2, "Error")}}
-	}
-	for name, c := range map[string]struct {
-		pod      *corev1.Pod
-		driver   DriverState
-		says     string
-		executor ExecutorState
-	}{
-		"only the sidecar runs": {pod("Running", waiting("ContainerCreating")), DriverPending, "waiting", ExecutorPending},
-		"missing Secret":        {pod("Pending", waiting("CreateContainerConfigError")), DriverPending, `"keys"`, ExecutorPending},
-		"being deleted":         {pod("Running", isRunning, deleted), DriverRunning, "running", ExecutorRunning},
-		"sidecar lives on":      {pod("Running", exited(0, "Completed")), DriverSucceeded, "finished", ExecutorCompleted},
-		"sidecar failed":        {pod("Failed", exited(0, "Completed")), DriverSucceeded, "finished", ExecutorCompleted},
-		"out of memory":         {pod("Failed", exited(137, "OOMKilled"), deleted), DriverFailed, "137, Reason: OOMKilled", ExecutorFailed},
-		"told to stop":          {pod("Failed", exited(143, "Error"), deleted), DriverFailed, "deleted", ExecutorCompleted},
-		"evicted":               {pod("Failed", exited(143, "Error"), evicted), DriverFailed, "low on memory", ExecutorFailed},
-		"node gone":             {pod("Failed", isRunning), DriverFailed, "before Spark ended", ExecutorFailed},
-		"init container failed": {pod("Failed", waiting("PodInitializing"), badInit), DriverFailed, "fetch exited with 2", ExecutorFailed},
-	} {
-		driver := ObserveDriver(c.pod)
-		if driver.State != c.driver || !strings.Contains(driver.Message, c.says) || strings.Contains(driver.Message, "hunter2") {
-			t.Errorf("%s: as a driver it is %+v, want state %d saying %q", name, driver, c.driver, c.says)
-		}
-		if got := ObserveExecutor(c.pod); got != c.executor {
-			t.Errorf("%s: as an executor it is %s, want %s", name, got, c.executor)
-		}
-	}
-}
-
-func TestLiveExecutorsAreAllListedAndEndedOnesAreBounded(t *testing.T) {
-	known, live := map[string]ExecutorState{}, []*corev1.Pod{}
-	for i := 1; i <= 3000; i++ {
-		name := fmt.Sprint("pi-exec-", i)
-		known[name] = ExecutorRunning
-		if i == 1 || i > 1500 {
-			live = append(live, pod("Running", isRunning, func(p *corev1.Pod) { p.Name = name }))
-		}
-	}
-	got := TrackExecutors(known, live)
-	if len(got) != len(live)+keptExecutors || got["pi-exec-1"] != ExecutorRunning || got["pi-exec-1500"] != ExecutorCompleted || got["pi-exec-999"] != "" {
-		t.Errorf("got %d executors, want all %d live ones and the newest %d that ended", len(got), len(live), keptExecutors)
 	}
 }

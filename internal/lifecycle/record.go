@@ -23,10 +23,19 @@ type Policy struct {
 	Suspend   bool
 	// TimeToLive is nil for a job that is kept for ever.
 	TimeToLive *time.Duration
+	Cleanup    Cleanup
+	// A deadline of zero is none.
+	StartDeadline, ActiveDeadline time.Duration
 
+	// Restarts says that the job is safe to run again, and so is after a disruption.
+	Restarts bool
 	RerunAfterSuccess   bool
 	OnFailure           Retry
 	OnSubmissionFailure Retry
+	Rules []commonv1.FailureRule
+	MaxDisruptions int32
+
+	DriverMemory, ExecutorMemory MemoryFields
 }
 
 // Retry says how often and how soon something is tried again.
@@ -64,6 +73,19 @@ func (r *Record) IsLive(attempt int32) bool {
 // IsCleared reports whether the objects of that attempt are to be removed.
 func (r *Record) IsCleared(attempt int32) bool { return attempt <= r.ClearedAttempt }
 
+// KeepsLogOf reports whether the saved log of that attempt is still wanted.
+func (r *Record) KeepsLogOf(attempt int32) bool {
+	return attempt > r.CleanedAttempt && attempt > r.Newest().Number-keptAttempts
+}
+
+// HasResult reports whether the newest attempt's driver and executors are still what the status should tell of.
+// Those of a finished job are, even after cleanup.
+func (r *Record) HasResult() bool {
+	newest := r.Newest()
+	ran := newest.Outcome == commonv1.OutcomeSucceeded || newest.Outcome == commonv1.OutcomeFailed
+	return newest.DriverUID != "" && (!r.IsCleared(newest.Number) || ran && r.IsFinished())
+}
+
 // IsFinished reports whether the job has ended for good, unless it is edited.
 func (r *Record) IsFinished() bool {
 	return r.Phase == commonv1.PhaseSucceeded || r.Phase == commonv1.PhaseFailed
@@ -84,7 +106,7 @@ func (r *Record) clone() Record {
 
 func (r *Record) enter(phase commonv1.Phase, reason, message string) {
 	r.Phase, r.Reason, r.Message = phase, reason, Shorten(message, maxMessage)
-	r.NextAttemptTime, r.FinishTime = nil, nil
+	r.NextAttemptTime, r.FinishTime, r.CleanupTime = nil, nil, nil
 }
 
 // Shorten cuts a message to at most that many bytes.

@@ -32,18 +32,19 @@ func Build(job *Job) (*Objects, finding.List) {
 	b.checkScaling()
 	b.addSubmitProperties()
 
+	objects := &Objects{Calls: b.driverCalls(), WantedExecutors: b.wantedExecutors(), Budget: b.budget()}
 	driver, claims := b.driver()
-	service := b.service()
+	objects.Claims, objects.Service = claims, b.service()
 	files, executor := b.addExecutorTemplate(driver)
-	account, bindings := b.identity(executor)
-	calls := b.driverCalls()
-	configMap := b.addConfDirectory(driver, files)
-	pod := b.finishDriver(driver)
+	objects.Executor = executor
+	objects.Account, objects.Bindings = b.identity(executor)
+	objects.ConfigMap = b.addConfDirectory(driver, files)
+	objects.Pod = b.finishDriver(driver)
 
 	if len(findings.Errors()) > 0 {
 		return nil, findings
 	}
-	return &Objects{Account: account, Bindings: bindings, ConfigMap: configMap, Service: service, Claims: claims, Pod: pod, Calls: calls}, findings
+	return objects, findings
 }
 
 // addSubmitProperties writes what spark-submit adds to the user's own properties.

@@ -15,7 +15,7 @@ import (
 func (b *builder) driver() (*draft, []*corev1.PersistentVolumeClaim) {
 	d := newDraft(Driver, &b.job.Driver, DriverContainer)
 	b.addDriverContainer(d)
-	b.addDriverResources(d)
+	b.addResources(d, d.MemoryLimit)
 	b.addDriverMetadata(d)
 	b.addDriverPlacement(d)
 	b.addDriverAccount(d)
@@ -73,19 +73,6 @@ func (b *builder) imageOf(d *draft) string {
 		image = strings.ReplaceAll(image, "{{SPARK_VERSION}}", b.job.Version.Text)
 	}
 	return image
-}
-
-func (b *builder) addDriverResources(d *draft) {
-	resources := &d.container.Resources
-	request, limit := b.cpuOf(d)
-	put(&resources.Requests, corev1.ResourceCPU, request)
-	if limit != nil {
-		put(&resources.Limits, corev1.ResourceCPU, *limit)
-	}
-	memory := b.memoryOf(Driver).total()
-	put(&resources.Requests, corev1.ResourceMemory, mebibytes(memory))
-	put(&resources.Limits, corev1.ResourceMemory, mebibytes(b.memoryLimit(d.MemoryLimit, memory)))
-	maps.Copy(resources.Limits, b.devicesOf(Driver))
 }
 
 func (b *builder) addDriverMetadata(d *draft) {

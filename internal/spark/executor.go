@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 )
@@ -65,12 +66,27 @@ func (b *builder) previewExecutor(template *draft) *corev1.Pod {
 	b.addSecrets(&preview)
 	b.addVolumes(&preview)
 	b.addLocalDirs(&preview)
+	b.addResources(&preview, Setting{})
+	preview.container.Image = b.imageOf(&preview)
 	declared := preview.pod()
+	declared.ObjectMeta = metav1.ObjectMeta{Namespace: b.job.Namespace, Name: b.names.prefix + "-exec-1"}
 	if !b.conf.IsTrue(Executor.KubernetesKey("disableConfigMap")) && b.job.Version.AtLeast(3, 1) {
 		preview.mount(ConfigMapVolume("spark-conf-volume-exec", "made-by-the-driver"), corev1.VolumeMount{MountPath: confDir})
 	}
 	b.checkPod(&preview)
 	return declared
+}
+
+// wantedExecutors returns how many the job needs to get anywhere.
+func (b *builder) wantedExecutors() int32 {
+	const sparksDefault = 2
+	switch {
+	case b.runsLocally():
+		return 0
+	case b.flag(KeyDynamicAllocation):
+		return max(b.integer("spark.dynamicAllocation.minExecutors", 0, 0, math.MaxInt32), 1)
+	}
+	return b.integer(KeyExecutorInstances, sparksDefault, 0, math.MaxInt32)
 }
 
 func (b *builder) sizeExecutor(t *draft) {
@@ -116,8 +132,13 @@ func (b *builder) routeExecutorEnv(t *draft) {
 }
 
 func (b *builder) keepExecutorShutdown(t *draft) {
-	if seconds := t.spec.TerminationGracePeriodSeconds; seconds != nil && b.job.Version.AtLeast(4, 1) {
-		b.write(Executor.KubernetesKey("terminationGracePeriodSeconds"), fmt.Sprintf("%ds", *seconds))
+	// The grace period bounds decommissioning. Spark reads it from the template before 4.1, and from this property since.
+	key := Executor.KubernetesKey("terminationGracePeriodSeconds")
+	switch seconds, readsKey := t.spec.TerminationGracePeriodSeconds, b.job.Version.AtLeast(4, 1); {
+	case seconds != nil && readsKey:
+		b.write(key, fmt.Sprintf("%ds", *seconds))
+	case seconds == nil && !readsKey && b.conf.Has(key):
+		b.findings.Warn(b.conf[key].Field, "Spark before 4.1 ignores this", "set "+t.Field+".terminationGracePeriodSeconds, which works on all versions")
 	}
 	if t.container.Lifecycle != nil && b.flag("spark.decommission.enabled") {
 		b.findings.Warn(t.Field+".lifecycle", "Spark replaces an executor's hooks with its own while spark.decommission.enabled is true",

@@ -5,6 +5,7 @@ package spark
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -29,6 +30,8 @@ type Job struct {
 	Driver   Role
 	Executor Role
 	Identity Identity
+	// BudgetField is the field that asks for a disruption budget, and empty if none does.
+	BudgetField string
 
 	// Owner owns every object. Labels go on every object and on the executors; the controller finds them by these.
 	Owner  *metav1.OwnerReference
@@ -111,7 +114,12 @@ type Objects struct {
 	ConfigMap *corev1.ConfigMap
 	Service   *corev1.Service
 	Claims    []*corev1.PersistentVolumeClaim
+	Budget *policyv1.PodDisruptionBudget
 	Pod       *corev1.Pod
+
+	// Executor is one as the driver will create it, of which the job wants at least WantedExecutors. It is nil if there are none.
+	Executor *corev1.Pod
+	WantedExecutors int32
 	// Calls is what the driver is going to ask of the API server.
 	Calls []access.Feature
 }
@@ -134,6 +142,9 @@ func (o *Objects) Dependents() (objects []Object) {
 	objects = append(objects, o.ConfigMap, o.Service)
 	for _, claim := range o.Claims {
 		objects = append(objects, claim)
+	}
+	if o.Budget != nil {
+		objects = append(objects, o.Budget)
 	}
 	return objects
 }

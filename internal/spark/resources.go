@@ -2,6 +2,7 @@ package spark
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"strconv"
@@ -153,4 +154,17 @@ func (b *builder) devicesOf(role RoleName) corev1.ResourceList {
 
 func mebibytes(n int64) resource.Quantity {
 	return *resource.NewQuantity(n*int64(MiB), resource.BinarySI)
+}
+
+func (b *builder) addResources(d *draft, memoryLimit Setting) {
+	resources := &d.container.Resources
+	request, limit := b.cpuOf(d)
+	put(&resources.Requests, corev1.ResourceCPU, request)
+	if limit != nil {
+		put(&resources.Limits, corev1.ResourceCPU, *limit)
+	}
+	memory := b.memoryOf(d.role).total()
+	put(&resources.Requests, corev1.ResourceMemory, mebibytes(memory))
+	put(&resources.Limits, corev1.ResourceMemory, mebibytes(b.memoryLimit(memoryLimit, memory)))
+	maps.Copy(resources.Limits, b.devicesOf(d.role))
 }

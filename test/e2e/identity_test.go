@@ -96,11 +96,14 @@ func testHelmTestAndPreflight(t *testing.T) {
 		return err
 	}
 	h.Check(t, helmTest())
+	if warnings := kubectl(t, "get", "validatingadmissionpolicy", "stoker.stoker", "--output", "jsonpath={.status.typeChecking}"); warnings != "{}" {
+		t.Errorf("the check of the policy's types says %q", warnings)
+	}
 
 	// The pods' rule is the first, and deletecollection its fourth verb.
-	kubectl(t, "patch", "role", "stoker-spark", "--type=json", "--field-manager=helm",
+	kubectl(t, "patch", "role", "stoker-spark", "--type=json",
 		`--patch=[{"op":"test","path":"/rules/0/verbs/3","value":"deletecollection"},{"op":"remove","path":"/rules/0/verbs/3"}]`)
-	history := start(t, "short", h.SparkVersions[0], "{driver: {serviceAccount: stoker-spark}, nodeSelector: {pool: none}}")
+	history := start(t, "short", h.SparkVersions[0], "{mainApplicationFile: '"+pi+"', driver: {serviceAccount: stoker-spark}, nodeSelector: {pool: none}}")
 	history.Await("short", "told what its account lacks", func(j *job) bool {
 		condition := meta.FindStatusCondition(j.Status.Conditions, "PermissionsMissing")
 		return condition != nil && strings.Contains(condition.Message, "may not deletecollection pods")

@@ -86,7 +86,10 @@ func (p *ControlPlane) addSubmitter() error {
 func (p *ControlPlane) StartControllers() error {
 	for program, args := range map[string][]string{
 		// With no kubelet to send heartbeats, the node lifecycle controller would evict every pod.
-		"kube-controller-manager": {"--controllers=*,-node-lifecycle-controller,-deployment-controller"},
+		"kube-controller-manager": {
+			// The last only checks a policy's types, at seconds of CPU for each install. The sandbox runs it.
+			"--controllers=*,-node-lifecycle-controller,-deployment-controller,-validatingadmissionpolicy-status-controller",
+		},
 		"kube-scheduler":          nil,
 	} {
 		args = append(args, "--kubeconfig", p.Kubeconfig, "--leader-elect=false", "--secure-port=0")

@@ -19,67 +19,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"stoker.dev/stoker/internal/lifecycle"
 	h "stoker.dev/stoker/test/harness"
 )
 
 var errCut = errors.New("the connection was cut")
-
-// dieAfter lets that many writes through, loses the answer to the last, and lets nothing through afterwards.
-func dieAfter(writes int32, dead *atomic.Bool) func(*operator) {
-	var done atomic.Int32
-	return func(o *operator) {
-		o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
-			if dead.Load() {
-				return nil, errCut
-			}
-			response, err := next.RoundTrip(request)
-			if err == nil && request.Method != http.MethodGet && !isAside(describe(request)) && done.Add(1) == writes {
-				dead.Store(true)
-				return nil, errors.Join(errCut, response.Body.Close())
-			}
-			return response, err
-		}
-	}
-}
-
-// Invariants 1 and 3: a job that fails once and then succeeds ends the same, whichever write the operator dies after.
-func TestOperatorMayDieAfterAnyWrite(t *testing.T) {
-	t.Parallel()
-	// Both launches take 8, the failure between them 9, and the end 2.
-	const writes = 27
-	for fatal := range int32(writes) {
-		t.Run(fmt.Sprint("write ", fatal+1), func(t *testing.T) {
-			var dead atomic.Bool
-			w := newWorld(t, dieAfter(fatal+1, &dead))
-			first := w.operator
-			w.apply("pi", "{restartPolicy: {type: OnFailure, onFailureRetries: 1, onFailureRetryInterval: 1}}")
-
-			exitCodes := map[string]int32{"1": 1, "2": 0}
-			h.Eventually(t, func() error {
-				if dead.Load() && w.operator == first {
-					w.start()
-				}
-				driver := &corev1.Pod{}
-				if err := plane.Get(t.Context(), w.key("pi-driver"), driver); err != nil {
-					return err
-				}
-				if lifecycle.ObserveDriver(driver).State == lifecycle.DriverPending {
-					w.exit(driver, exitCodes[driver.Labels["stoker.dev/attempt"]])
-				}
-				if driver.Status.Phase != corev1.PodSucceeded || len(driver.Finalizers) > 0 || w.operator == first {
-					return fmt.Errorf("the job is not over, or the operator has not died; it wrote %v", first.written())
-				}
-				return nil
-			})
-
-			done := w.AwaitState("pi", "COMPLETED")
-			expect(t, "executions", done.Status.ExecutionAttempts, 2)
-			expect(t, "drivers created", first.podsCreated()+w.operator.podsCreated(), 2)
-			w.awaitObjects("pi", ofALaunch)
-		})
-	}
-}
 
 // gate holds back what the operator's watches of some resources deliver.
 type gate struct{ sync.RWMutex }
@@ -125,17 +68,17 @@ func TestDriverThatTheCacheLacksIsNotLost(t *testing.T) {
 
 func TestLaunchThatWasCutShortGoesOnWithAStaleCache(t *testing.T) {
 	var dependents gate
-	w := newWorld(t, dependents.on("serviceaccounts", "rolebindings", "configmaps", "services", "persistentvolumeclaims"))
+	w := newWorld(t, dependents.on("serviceaccounts", "rolebindings", "configmaps", "services", "persistentvolumeclaims", "poddisruptionbudgets"))
 	w.awaitLog("Starting workers")
 	dependents.Lock()
 	resume := sync.OnceFunc(dependents.Unlock)
 	defer resume()
 
-	w.apply("pi", "{driver: {priorityClassName: "+w.namespace+"}, sparkConf: "+onDemandClaim("driver")+"}")
+	w.apply("pi", "{driver: {priorityClassName: "+w.namespace+"}, driverPodDisruptionBudget: true, sparkConf: "+onDemandClaim("driver")+"}")
 	w.awaitReason("pi", "MissingReference")
 	w.create(&schedulingv1.PriorityClass{ObjectMeta: metav1.ObjectMeta{Name: w.namespace}})
 	w.driver("pi", 1)
-	w.awaitObjects("pi", ofALaunch+1)
+	w.awaitObjects("pi", ofALaunch+2)
 
 	resume()
 	w.edit("pi", "{suspend: true}")

@@ -7,9 +7,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"path"
 	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/informers"
@@ -30,6 +37,8 @@ func startNode(ctx context.Context) {
 	room := corev1.ResourceList{"cpu": resource.MustParse("10k"), "memory": resource.MustParse("100Ti"), "pods": resource.MustParse("10k")}
 	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node"}, Status: corev1.NodeStatus{
 		Capacity: room, Allocatable: room, Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+		Addresses: []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}},
+		DaemonEndpoints: corev1.NodeDaemonEndpoints{KubeletEndpoint: corev1.DaemonEndpoint{Port: serveLogs(ctx)}},
 	}}
 	if err := plane.Create(ctx, node); err != nil {
 		panic(err)
@@ -39,11 +48,39 @@ func startNode(ctx context.Context) {
 	factory := informers.NewSharedInformerFactory(kubernetes.NewForConfigOrDie(plane.Config), 0)
 	h.Must(factory.Core().V1().Pods().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{UpdateFunc: func(_, changed any) {
 		pod := changed.(*corev1.Pod)
-		if _, slow := pod.Annotations[slowToStop]; pod.DeletionTimestamp != nil && pod.Spec.NodeName != "" && !slow {
+		if _, slow := pod.Annotations[slowToStop]; pod.DeletionTimestamp != nil && !slow && pod.Spec.NodeName == node.Name {
 			_ = stopPod(ctx, pod)
 		}
 	}}))
 	factory.Start(ctx.Done())
+}
+
+// logs holds what containers have written, by the path at which a kubelet serves it.
+var logs sync.Map
+
+func logPath(pod *corev1.Pod, container string) string {
+	return path.Join("/containerLogs", pod.Namespace, pod.Name, container)
+}
+
+func serveLogs(ctx context.Context) (port int32) {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if text, ok := logs.Load(request.URL.Path); ok {
+			_, _ = io.WriteString(w, text.(string))
+		}
+	}))
+	context.AfterFunc(ctx, server.Close)
+	return int32(netip.MustParseAddrPort(server.Listener.Addr().String()).Port())
+}
+
+// crash has a driver write a log and exit with 1.
+func (w *world) crash(driver *corev1.Pod, log string) {
+	w.t.Helper()
+	logs.Store(logPath(driver, spark.DriverContainer), log)
+	w.exit(driver, 1)
+}
+
+func (w *world) evict(pod *corev1.Pod) error {
+	return plane.SubResource("eviction").Create(w.t.Context(), pod.DeepCopy(), &policyv1.Eviction{})
 }
 
 func stopPod(ctx context.Context, pod *corev1.Pod) error {
@@ -100,7 +137,7 @@ func terminate(pod *corev1.Pod, code int32, prefix string) {
 	for i := range pod.Status.ContainerStatuses {
 		status := &pod.Status.ContainerStatuses[i]
 		if strings.HasPrefix(status.Name, prefix) && status.State.Terminated == nil {
-			status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason}}
+			status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason, FinishedAt: metav1.Now()}}
 		}
 		if status.State.Terminated == nil {
 			phase = corev1.PodRunning
@@ -115,6 +152,8 @@ func (w *world) run(pod *corev1.Pod) {
 	w.t.Helper()
 	w.setStatus(pod, func(p *corev1.Pod) {
 		setContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
+		p.Status.Conditions = append(p.Status.Conditions,
+			corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue}, corev1.PodCondition{Type: corev1.ContainersReady, Status: corev1.ConditionTrue})
 	})
 }
 

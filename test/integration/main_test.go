@@ -5,7 +5,6 @@
 package integration
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -174,20 +173,31 @@ func (w *world) awaitGone(object client.Object) {
 // ofALaunch is how many objects a plain job has: its account, two bindings, the ConfigMap, the Service and the pod.
 const ofALaunch = 6
 
-// awaitObjects waits until that many objects carry the job's label.
-func (w *world) awaitObjects(name string, want int) {
+var kindsOfAJob = map[string][]string{
+	"v1":                           {"Pod", "ConfigMap", "Service", "PersistentVolumeClaim", "ServiceAccount", "Secret"},
+	"rbac.authorization.k8s.io/v1": {"RoleBinding"},
+	"policy/v1":                    {"PodDisruptionBudget"},
+}
+
+// objects returns all that carries the job's label.
+func (w *world) objects(name string) (found []string) {
 	w.t.Helper()
-	h.Eventually(w.t, func() error {
-		var found []string
-		for _, kind := range []string{"Pod", "ConfigMap", "Service", "PersistentVolumeClaim", "ServiceAccount", "RoleBinding"} {
-			version := cmp.Or(map[string]string{"RoleBinding": "rbac.authorization.k8s.io/v1"}[kind], "v1")
+	for version, kinds := range kindsOfAJob {
+		for _, kind := range kinds {
 			list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: version, Kind: kind + "List"}}
 			h.Check(w.t, plane.List(w.t.Context(), list, client.InNamespace(w.namespace), client.MatchingLabels{"stoker.dev/job": name}))
 			for _, item := range list.Items {
 				found = append(found, kind+"/"+item.Name)
 			}
 		}
-		if len(found) != want {
+	}
+	return found
+}
+
+func (w *world) awaitObjects(name string, want int) {
+	w.t.Helper()
+	h.Eventually(w.t, func() error {
+		if found := w.objects(name); len(found) != want {
 			return fmt.Errorf("%s has %v, want %d objects", name, found, want)
 		}
 		return nil

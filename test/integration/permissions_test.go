@@ -24,7 +24,7 @@ const renamed = "renamed-"
 func (w *world) exercise(spec string) *corev1.Pod {
 	w.t.Helper()
 	const retried = "restartPolicy: {type: OnFailure, onFailureRetries: 1, onFailureRetryInterval: 1}"
-	w.exit(w.running("pi", "{"+retried+", "+spec+"}"), 1)
+	w.crash(w.running("pi", "{"+retried+", "+spec+"}"), "ValueError: no")
 	driver := w.driver("pi", 2)
 	w.exit(driver, 0)
 	w.AwaitState("pi", "COMPLETED")
@@ -56,7 +56,7 @@ func (c featureCase) check(t *testing.T, name string) {
 	// The in-process operators fill their caches by a streaming watch. This covers API servers without one.
 	r.env = []string{"KUBE_FEATURE_WatchListClient=false"}
 	operator := r.startOperator()
-	driver := w.exercise("")
+	driver := w.exercise("driverPodDisruptionBudget: true")
 	expect(t, "account", driver.Spec.ServiceAccountName, c.account)
 	expect(t, "finalizers", len(driver.Finalizers), c.wantFinalizers)
 	expect(t, "a preflight's finding", slices.ContainsFunc(w.Versions("pi"), func(j *job) bool { return lacks(j) != "" }),
@@ -66,7 +66,7 @@ func (c featureCase) check(t *testing.T, name string) {
 
 	_, err := r.test()
 	h.Check(t, err)
-	always := []string{"list secrets", "update sparkapplications", "deletecollection pods", "create roles", "escalate roles", "bind clusterroles/admin"}
+	always := []string{"list secrets", "get secrets", "delete secrets", "update sparkapplications", "deletecollection pods", "create roles", "escalate roles", "bind clusterroles/admin"}
 	for _, action := range slices.Concat(c.allowed, c.refused, always) {
 		expect(t, "may "+action, may(name, name, "--namespace "+w.namespace+" "+action), slices.Contains(c.allowed, action))
 	}
@@ -95,11 +95,14 @@ func TestEachFeatureOnAndOffUnderItsOwnRoles(t *testing.T) {
 	for name, c := range map[string]featureCase{
 		"listed": {
 			values: listed, account: generatedAccount, wantFinalizers: 1,
-			allowed: []string{"patch pods", "create serviceaccounts", "bind roles/listed-job-driver", "create localsubjectaccessreviews"},
+			allowed: []string{"create secrets", "create serviceaccounts", "bind roles/listed-job-driver", "create localsubjectaccessreviews", "create pdb"},
 			refused: []string{"create pods --namespace default", "list namespaces", "get crd/" + crdName, "bind clusterroles/listed-job-driver"},
 		},
 		"no-cluster-resources": {values: listed + ",clusterResources=false", account: generatedAccount, wantFinalizers: 1},
-		"no-finalizer":         {values: listed + ",driverFinalizer=false", account: generatedAccount, refused: []string{"patch pods"}},
+		"no-extras": {
+			values: listed + ",driverFinalizer=false,logTails=false,driverDisruptionBudgets=false", account: generatedAccount,
+			refused: []string{"create secrets", "get pods --subresource=log", "list poddisruptionbudgets"},
+		},
 		"no-accounts": {
 			values: listed + ",generateJobAccounts=false", account: "default", wantFinalizers: 1,
 			refused: []string{"create serviceaccounts", "list rolebindings", "bind roles/no-accounts-job-driver"},

@@ -97,9 +97,9 @@ func TestPendingDriverSaysWhy(t *testing.T) {
 
 	w.apply("typo", "{image: sprak}")
 	w.setStatus(w.driver("typo", 1), func(p *corev1.Pod) {
-		setContainers(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull"}})
+		setContainers(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "manifest unknown"}})
 	})
-	w.awaitEvent("typo", "SparkDriverPending", "sprak", "cannot be pulled")
+	w.awaitEvent("typo", "SparkDriverPending", "sprak", "cannot be pulled", "manifest unknown")
 	w.ExpectStates("typo", "SUBMITTED")
 
 	w.delete(w.driver("picky", 1))

@@ -10,6 +10,8 @@ const (
 	LabelAttempt = "stoker.dev/attempt"
 	// LabelUI marks the objects that expose a job's UI. They go as soon as the run ends.
 	LabelUI = "stoker.dev/ui"
+	// LabelLogTail marks what keeps the end of a failed driver's log. It outlives its attempt, until cleanup.
+	LabelLogTail = "stoker.dev/log-tail"
 	// AnnotationSparkContainer names the container of a pod that runs Spark.
 	AnnotationSparkContainer = "stoker.dev/spark-container"
 	// AnnotationServed marks a CRD as Stoker's own. Its value is the API's name in --apis.

@@ -1,6 +1,6 @@
-// Package v1 holds the status fields that Stoker adds to every kind of job.
+// Package v1 holds the fields that Stoker adds to every kind of job.
 //
-// They are all that Stoker remembers of a job. Fields are added, and never renamed or given a new meaning.
+// Those of the status are all that Stoker remembers of a job. Fields are added, and never renamed or given a new meaning.
 //
 // +kubebuilder:object:generate=true
 package v1
@@ -15,16 +15,38 @@ type JobStatus struct {
 	// The generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-	// ended; SpecWarnings while the spec holds something that has no effect or a surprising one; and
-	// PermissionsMissing while the driver's account lacks something that it needs.
+	// ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
+	// PermissionsMissing while the driver's account lacks something; and ExecutorsDegraded while executors
+	// cannot start or keep failing.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// The ten newest attempts, oldest first.
 	// +listType=atomic
 	Attempts []Attempt `json:"attempts,omitempty"`
+	// How many executors the newest attempt has and has had.
+	// +optional
+	ExecutorCounts ExecutorCounts `json:"executorCounts,omitzero"`
 	// Stoker's own record of where the job stands.
 	Lifecycle *Lifecycle `json:"lifecycle,omitempty"`
+}
+
+// ExecutorCounts sums up an attempt's executors, of which only some are listed by name.
+type ExecutorCounts struct {
+	// Those that wait to start.
+	Pending int32 `json:"pending,omitempty"`
+	// Those that run.
+	Running int32 `json:"running,omitempty"`
+	// Those that have ended with no sign of failure.
+	Completed int32 `json:"completed,omitempty"`
+	// Those that have failed.
+	Failed int32 `json:"failed,omitempty"`
+	// Those that have failed since the last ten minutes in which none did.
+	RecentFailures int32 `json:"recentFailures,omitempty"`
+	// How the last one failed.
+	LastFailure string `json:"lastFailure,omitempty"`
+	// When that was seen.
+	LastFailureTime *metav1.Time `json:"lastFailureTime,omitempty"`
 }
 
 // Lifecycle is where a job stands, in terms that all dialects share.
@@ -41,18 +63,26 @@ type Lifecycle struct {
 	Submissions int32 `json:"submissions,omitempty"`
 	// Attempts since the last edit that got a driver pod.
 	Executions int32 `json:"executions,omitempty"`
-	// Drivers that failed since the last edit.
+	// Failures since the last edit that have used up a retry.
 	Failures int32 `json:"failures,omitempty"`
+	// Evictions, preemptions and lost nodes since the last edit that have used none.
+	Disruptions int32 `json:"disruptions,omitempty"`
 	// Attempts in a row whose objects the cluster refused.
 	SubmissionFailures int32 `json:"submissionFailures,omitempty"`
 	// Failures since the last healthy run. The wait before the next attempt grows with it.
 	Streak int32 `json:"streak,omitempty"`
 	// The objects of all attempts up to this number are removed.
 	ClearedAttempt int32 `json:"clearedAttempt,omitempty"`
+	// The saved logs of all attempts up to this number are removed too.
+	CleanedAttempt int32 `json:"cleanedAttempt,omitempty"`
+	// When the first attempt since the last edit or suspension began. activeDeadlineSeconds counts from here.
+	ActiveSince *metav1.Time `json:"activeSince,omitempty"`
 	// When the next attempt is due.
 	NextAttemptTime *metav1.Time `json:"nextAttemptTime,omitempty"`
 	// When the job ended for good.
 	FinishTime *metav1.Time `json:"finishTime,omitempty"`
+	// When the objects of the finished job are removed. Unset means never.
+	CleanupTime *metav1.Time `json:"cleanupTime,omitempty"`
 }
 
 // Phase is a step in a job's life.
@@ -86,7 +116,9 @@ type Attempt struct {
 	StartTime metav1.Time `json:"startTime"`
 	// When Spark was first seen running.
 	RunningTime *metav1.Time `json:"runningTime,omitempty"`
-	// When the attempt was seen to end.
+	// When the driver pod was first seen being deleted while Spark had not ended.
+	StoppingTime *metav1.Time `json:"stoppingTime,omitempty"`
+	// When the attempt ended.
 	EndTime *metav1.Time `json:"endTime,omitempty"`
 	// Succeeded, Failed, NotSubmitted, Replaced or Suspended. Empty while the attempt is live.
 	Outcome Outcome `json:"outcome,omitempty"`
@@ -94,8 +126,10 @@ type Attempt struct {
 	Reason string `json:"reason,omitempty"`
 	// The cause in a sentence.
 	Message string `json:"message,omitempty"`
-	// The exit code of the driver's Spark container.
+	// The exit code of the driver's Spark container, or of the init container that kept it from starting.
 	ExitCode *int32 `json:"exitCode,omitempty"`
+	// The Secret that holds the end of the failed driver's log under the key log, until cleanup.
+	LogSecret string `json:"logSecret,omitempty"`
 }
 
 // Outcome is how an attempt ended.
@@ -121,4 +155,6 @@ const (
 	ConditionSpecWarnings = "SpecWarnings"
 	// ConditionPermissionsMissing says what the account that a job names lacks.
 	ConditionPermissionsMissing = "PermissionsMissing"
+	// ConditionExecutorsDegraded says what keeps a running job from its executors.
+	ConditionExecutorsDegraded = "ExecutorsDegraded"
 )

@@ -3,6 +3,8 @@ package v1beta2
 import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
 )
 
 // SparkApplication is one Spark job: a driver pod, and the executors that the driver starts.
@@ -23,7 +25,7 @@ type SparkApplication struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What to run. A change to anything but suspend and timeToLiveSeconds runs the job again.
+	// What to run. A change runs the job again, but for one to suspend, timeToLiveSeconds, cleanup, failurePolicy or a deadline.
 	Spec SparkApplicationSpec `json:"spec"`
 	// How the job is doing.
 	// +optional
@@ -118,6 +120,8 @@ type SparkApplicationSpec struct {
 	DynamicAllocation *DynamicAllocation `json:"dynamicAllocation,omitempty"`
 	// Asks for a PodDisruptionBudget that guards the driver against eviction.
 	DriverPodDisruptionBudget *bool `json:"driverPodDisruptionBudget,omitempty"`
+
+	commonv1.JobSpec `json:",inline"`
 }
 
 // Dependencies lists what a job needs besides its main file.

@@ -53,6 +53,7 @@ grants:
     - create
     - get
     - delete
+    - patch
   - apiGroups:
     - ""
     resources:
@@ -89,6 +90,19 @@ grants:
     - events
     verbs:
     - create
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - resourcequotas
+    verbs:
+    - list
+    - watch
   when:
   - spark
 - identity: operator
@@ -97,12 +111,34 @@ grants:
   - apiGroups:
     - ""
     resources:
-    - pods
+    - pods/log
     verbs:
-    - patch
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - secrets
+    verbs:
+    - create
   when:
   - spark
-  - driver-finalizer
+  - log-tails
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  when:
+  - spark
+  - disruption-budgets
 - identity: operator
   place: jobs
   rules:

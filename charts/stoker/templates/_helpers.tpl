@@ -60,6 +60,10 @@ metadata:
 - {{ print "--job-role-prefix=" (include "stoker.jobRolePrefix" .) | quote }}
 - {{ print "--allowed-job-accounts=" (join "," .Values.allowedJobAccounts) | quote }}
 - {{ print "--allowed-account-annotations=" (join "," .Values.allowedAccountAnnotations) | quote }}
+- --enable-driver-pdb={{ .Values.driverDisruptionBudgets }}
+- --cleanup-after-succeeded={{ .Values.cleanup.afterSucceeded }}
+- --cleanup-after-failed={{ .Values.cleanup.afterFailed }}
+- --cleanup-at-latest={{ .Values.cleanup.atLatest }}
 - --reserved-accounts={{ .Release.Namespace }}/{{ include "stoker.account" . }},{{ .Release.Namespace }}/{{ include "stoker.webhookAccount" . }}
 {{- end }}
 
@@ -74,7 +78,7 @@ metadata:
 {{- end }}
 - --leader-election
 - --leader-election-lock-name={{ .Release.Name }}-lock
-- --driver-finalizer={{ .Values.driverFinalizer }}
+- --log-tails={{ .Values.logTails }}
 - --preflight={{ .Values.preflight }}
 {{- end }}
 

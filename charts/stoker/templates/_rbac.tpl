@@ -5,7 +5,8 @@
   "spark" .Values.apis.kubeflow
   "cluster-wide" $wide
   "namespace-selector" (not (empty (include "stoker.selectorText" .)))
-  "driver-finalizer" .Values.driverFinalizer
+  "log-tails" .Values.logTails
+  "disruption-budgets" .Values.driverDisruptionBudgets
   "preflight" .Values.preflight
   "leader-election" true
   "generated-accounts" .Values.generateJobAccounts

@@ -20,6 +20,7 @@ spec:
             - start
             - --instance={{ include "stoker.wideName" . }}
             {{- include "stoker.installArgs" . | nindent 12 }}
+            - --driver-finalizer={{ .Values.driverFinalizer }}
             - --enable-ui-service={{ .Values.uiService }}
             - --zap-log-level={{ .Values.logLevel }}
             {{- range .Values.extraArgs }}

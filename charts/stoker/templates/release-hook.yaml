@@ -20,7 +20,7 @@ spec:
           args: {{ concat (list "release" (print "--instance=" (include "stoker.wideName" $root))) .args | toJson }}
 {{- end }}
 
-{{- $holds := and .Values.driverFinalizer (include "stoker.apis" .) }}
+{{- $holds := include "stoker.apis" . }}
 {{- $namespaces := include "stoker.roleNamespaces" . | fromJsonArray | join "," }}
 
 {{- /* With the operator gone, nobody would take its finalizer off the drivers, and they could never be deleted. */}}
@@ -33,8 +33,7 @@ spec:
 {{- $pod := .spec.template.spec }}
 {{- $args := (first $pod.containers).args | join " " }}
 {{- $before := ternary "" (regexFind `--namespaces=\S+` $args | trimPrefix "--namespaces=") (contains "--namespace-selector=" $args) }}
-{{- $held := and (contains "--driver-finalizer=true" $args) (not (contains "--apis= " $args)) }}
-{{- if and $held (or (not $holds) (and $namespaces (ne $namespaces $before))) }}
+{{- if and (not (contains "--apis= " $args)) (or (not $holds) (and $namespaces (ne $namespaces $before))) }}
 {{- include "stoker.releaseHook" (dict "root" $ "hook" "pre-upgrade" "account" $pod.serviceAccountName
   "args" (list (print "--namespaces=" $before) (print "--except=" (ternary $namespaces "" (not (empty $holds)))))) }}
 {{- end }}

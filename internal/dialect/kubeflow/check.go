@@ -60,7 +60,7 @@ func (t *translation) checkRestartPolicy() {
 	case v1beta2.RestartAlways:
 	case v1beta2.RestartOnFailure:
 		if restart.OnFailureRetries == nil && restart.OnSubmissionFailureRetries == nil {
-			t.findings.Warn(field, "OnFailure with no number of retries never retries", "set onFailureRetries")
+			t.findings.Warn(field, "OnFailure with no number of retries runs again only after a disruption", "set onFailureRetries")
 		}
 	case v1beta2.RestartNever, "":
 		if ptr.Deref(restart.OnFailureRetries, 0) > 0 || ptr.Deref(restart.OnSubmissionFailureRetries, 0) > 0 {
@@ -97,10 +97,6 @@ func (t *translation) checkUnserved() {
 		{
 			spec.BatchSchedulerOptions != nil, "spec.batchSchedulerOptions",
 			"Stoker creates no pod group, so this has no effect", "set the scheduler's own labels or annotations on the roles",
-		},
-		{
-			ptr.Deref(spec.DriverPodDisruptionBudget, false), "spec.driverPodDisruptionBudget",
-			"Stoker creates no disruption budget, so this has no effect", "create one that selects spark-role=driver",
 		},
 		{
 			len(spec.DriverIngressOptions) > 0, "spec.driverIngressOptions",

@@ -40,7 +40,8 @@ func (*application) Events(before, after dialect.Report) []dialect.Event {
 		conditionEvent(before, after, commonv1.ConditionPermissionsMissing, lifecycle.ReasonAccountLacksPermissions, "SparkApplicationPermissionsMissing"),
 		attemptEvents(&before.Record, &after.Record),
 		phaseEvent(&before.Record, &after.Record),
-		changedExecutors(before.Executors, after.Executors),
+		executorTroubleEvent(before, after),
+		changedExecutors(before.Executors.States, after.Executors.States),
 	)
 }
 
@@ -50,6 +51,16 @@ func conditionEvent(before, after dialect.Report, kind, reason, event string) []
 		return nil
 	}
 	return []dialect.Event{{Warning: true, Reason: event, Message: is.Message}}
+}
+
+// executorTroubleEvent goes by the reason, since the message changes with each executor.
+func executorTroubleEvent(before, after dialect.Report) []dialect.Event {
+	const kind = commonv1.ConditionExecutorsDegraded
+	was, is := meta.FindStatusCondition(before.Conditions, kind), meta.FindStatusCondition(after.Conditions, kind)
+	if is == nil || was != nil && was.Reason == is.Reason {
+		return nil
+	}
+	return []dialect.Event{{Warning: true, Reason: "SparkExecutorsDegraded", Message: is.Message}}
 }
 
 func attemptEvents(before, after *lifecycle.Record) []dialect.Event {
@@ -68,6 +79,8 @@ func attemptEvents(before, after *lifecycle.Record) []dialect.Event {
 		events = append(events, dialect.Event{Warning: true, Reason: "SparkApplicationSubmissionFailed", Message: is.Message})
 	case is.Reason == lifecycle.ReasonDriverLost:
 		events = append(events, dialect.Event{Warning: true, Reason: "SparkDriverNotFound", Message: is.Message})
+	case slices.Contains([]string{lifecycle.ReasonEvicted, lifecycle.ReasonPreempted, lifecycle.ReasonNodeLost}, is.Reason):
+		events = append(events, dialect.Event{Warning: true, Reason: "SparkDriverDisrupted", Message: is.Message})
 	case is.Outcome == commonv1.OutcomeFailed:
 		events = append(events, dialect.Event{Warning: true, Reason: "SparkDriverFailed", Message: is.Message})
 	}
@@ -79,6 +92,9 @@ func phaseEvent(before, after *lifecycle.Record) []dialect.Event {
 		after.Phase == commonv1.PhaseStarting && after.Reason != lifecycle.ReasonDriverPending
 	if waits && after.Reason != before.Reason {
 		return []dialect.Event{{Warning: true, Reason: "SparkDriverPending", Message: after.Message}}
+	}
+	if after.Reason == lifecycle.ReasonNodeUnreachable && before.Reason != after.Reason {
+		return []dialect.Event{{Warning: true, Reason: "SparkDriverUnreachable", Message: after.Message}}
 	}
 	event, announced := phaseEvents[after.Phase]
 	failedAnew := after.Phase == commonv1.PhaseFailed && after.Fingerprint != before.Fingerprint

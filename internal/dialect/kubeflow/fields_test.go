@@ -23,12 +23,17 @@ var validValues = map[string][2]string{
 	".secretType": {"Generic", "GCPServiceAccount"}, ".template": {"{spec: {hostname: aa}}", "{spec: {hostname: bb}}"},
 	".mainApplicationFile": {"s3a://aa", "s3a://bb"}, ".jars[]": {"s3a://aa", "s3a://bb"}, ".files[]": {"s3a://aa", "s3a://bb"},
 	".pyFiles[]": {"s3a://aa", "s3a://bb"}, ".archives[]": {"s3a://aa", "s3a://bb"},
+	".afterSucceeded": {"1m", "2m"}, ".afterFailed": {"1m", "2m"}, "rules[].action": {"Ignore", "Count"}, ".onExitCodes.operator": {"In", "NotIn"},
+	".onPodConditions[].status": {`"True"`, `"False"`},
 }
 
 // companions are set beside a field of an object whose path ends like that, because it counts only with them.
 var companions = map[string]string{
 	"spec.restartPolicy":     "{type: OnFailure, onFailureRetries: 1}",
 	"spec.dynamicAllocation": "{enabled: true}",
+	".failurePolicy.rules[]": "{action: Count, onExitCodes: {operator: In, values: [1]}}",
+	".onExitCodes": "{operator: In, values: [1]}",
+	".onPodConditions[]": "{type: aa}",
 	".sidecars[]":            "{image: aa}",
 	".initContainers[]":      "{image: aa}",
 }
@@ -60,8 +65,8 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 				context = "{}"
 			}
 			plans[i] = planOf(object(context, string(h.Must(json.Marshal(valueWith(fields, "spec", path, i))))))
-			if plans[i].Objects == nil {
-				t.Errorf("%s: the test's value is refused: %s", path, plans[i].Policy.Invalid)
+			if refusal := plans[i].Findings.Summary(finding.Error); refusal != "" {
+				t.Errorf("%s: the test's value is refused: %s", path, refusal)
 			}
 		}
 		hasEffect := effect(plans[0]) != effect(plans[1]) || slices.ContainsFunc(slices.Concat(plans[0].Findings, plans[1].Findings), names(path))
@@ -114,6 +119,9 @@ func valueWith(fields map[string]crd.Field, path, target string, which int) any 
 			if child := path + "." + name; within(child) || fields[child].IsRequired {
 				members[name] = valueWith(fields, child, target, which)
 			}
+		}
+		if members["onPodConditions"] != nil {
+			delete(members, "onExitCodes")
 		}
 		return members
 	case path != target:

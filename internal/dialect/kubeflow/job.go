@@ -49,6 +49,9 @@ func (a *application) Job(attempt spark.Attempt) (*spark.Job, finding.List) {
 		Executor:  t.role(spark.Executor, &a.spec.Executor.RoleSpec),
 		Identity:  spark.Identity{OwnAnnotations: a.spec.ServiceAccountAnnotations, AnnotationsField: "spec.serviceAccountAnnotations"},
 	}
+	if budget := a.spec.DriverPodDisruptionBudget; budget != nil && *budget {
+		job.BudgetField = "spec.driverPodDisruptionBudget"
+	}
 	t.checkSpec(job)
 	return job, t.findings
 }

@@ -4,10 +4,10 @@ package kubeflow
 import (
 	"encoding/json"
 	"slices"
-	"time"
 
 	"k8s.io/utils/ptr"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
@@ -30,20 +30,26 @@ type application struct {
 	// decoded is false if the spec could not be read; findings then says where.
 	decoded  bool
 	findings finding.List
+	// hasControls is false if not even those could be.
+	hasControls bool
 }
 
 func open(object *dialect.Object) dialect.Resource {
 	a := &application{object: object}
 	a.spec, a.decoded = dialect.Decode[v1beta2.SparkApplicationSpec](object.Spec, "spec", &a.findings)
-	if !a.decoded {
+	if a.hasControls = a.decoded; !a.decoded {
 		// A job that runs on after a bad edit must still obey these.
 		type controls struct {
 			Suspend           *bool                 `json:"suspend"`
 			TimeToLiveSeconds *int64                `json:"timeToLiveSeconds"`
 			RestartPolicy     v1beta2.RestartPolicy `json:"restartPolicy"`
+			commonv1.JobSpec `json:",inline"`
 		}
-		kept, _ := dialect.Decode[controls](object.Spec, "spec", new(finding.List))
-		a.spec = v1beta2.SparkApplicationSpec{Suspend: kept.Suspend, TimeToLiveSeconds: kept.TimeToLiveSeconds, RestartPolicy: kept.RestartPolicy}
+		var kept controls
+		kept, a.hasControls = dialect.Decode[controls](object.Spec, "spec", new(finding.List))
+		a.spec = v1beta2.SparkApplicationSpec{
+Suspend: kept.Suspend, TimeToLiveSeconds: kept.TimeToLiveSeconds, RestartPolicy: kept.RestartPolicy, JobSpec: kept.JobSpec,
+}
 	}
 	return a
 }
@@ -53,7 +59,7 @@ const defaultRetryInterval = 5
 func (a *application) Policy() lifecycle.Policy {
 	restart := a.spec.RestartPolicy
 	retry := func(limit *int32, interval *int64) lifecycle.Retry {
-		r := lifecycle.Retry{Unlimited: restart.Type == v1beta2.RestartAlways, Interval: seconds(max(ptr.Deref(interval, defaultRetryInterval), 1))}
+		r := lifecycle.Retry{Unlimited: restart.Type == v1beta2.RestartAlways, Interval: dialect.Seconds(max(ptr.Deref(interval, defaultRetryInterval), 1))}
 		if restart.Type == v1beta2.RestartOnFailure {
 			r.Limit = ptr.Deref(limit, 0)
 		}
@@ -62,27 +68,31 @@ func (a *application) Policy() lifecycle.Policy {
 	policy := lifecycle.Policy{
 		Fingerprint:         a.fingerprint(),
 		Suspend:             ptr.Deref(a.spec.Suspend, false),
+		DriverMemory: lifecycle.MemoryFields{Heap: "spec.driver.memory", Overhead: "spec.driver.memoryOverhead"},
+		ExecutorMemory: lifecycle.MemoryFields{Heap: "spec.executor.memory", Overhead: "spec.executor.memoryOverhead"},
+		Restarts: restart.Type == v1beta2.RestartAlways || restart.Type == v1beta2.RestartOnFailure,
 		RerunAfterSuccess:   restart.Type == v1beta2.RestartAlways,
 		OnFailure:           retry(restart.OnFailureRetries, restart.OnFailureRetryInterval),
 		OnSubmissionFailure: retry(restart.OnSubmissionFailureRetries, restart.OnSubmissionFailureRetryInterval),
 	}
 	if ttl := a.spec.TimeToLiveSeconds; ttl != nil {
-		policy.TimeToLive = new(seconds(*ttl))
+		policy.TimeToLive = new(dialect.Seconds(*ttl))
 	}
 	return policy
 }
 
-// seconds stops at a century: a Duration that overflowed would turn "keep it for ever" into "delete it now".
-func seconds(n int64) time.Duration {
-	const century = 100 * 365 * 24 * 60 * 60
-	return time.Duration(min(max(n, 0), century)) * time.Second
+func (a *application) Controls() *commonv1.JobSpec {
+	if !a.hasControls {
+		return nil
+	}
+	return &a.spec.JobSpec
 }
 
 // fingerprint covers the spec but for the fields that may change under a running job, and the CRD's defaults.
 // It passes through the Go type so that a client that writes zero values back makes no edit.
 func (a *application) fingerprint() string {
 	spec := a.spec
-	spec.Suspend, spec.TimeToLiveSeconds = nil, nil
+	spec.Suspend, spec.TimeToLiveSeconds, spec.JobSpec = nil, nil, commonv1.JobSpec{}
 	if spec.Mode == "cluster" {
 		spec.Mode = ""
 	}

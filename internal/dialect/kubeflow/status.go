@@ -38,13 +38,13 @@ func (a *application) Stored() (dialect.Report, error) {
 		Record:             lifecycle.Record{Lifecycle: *status.Lifecycle, Attempts: status.Attempts},
 		ObservedGeneration: status.ObservedGeneration,
 		Conditions:         status.Conditions,
-		Executors:          map[string]lifecycle.ExecutorState{},
+		Executors:          lifecycle.Executors{ExecutorCounts: status.ExecutorCounts, States: map[string]lifecycle.ExecutorState{}},
 		UI:                 dialect.UI{Service: info.WebUIServiceName, Address: info.WebUIAddress, Port: info.WebUIPort},
 	}
 	for name, stored := range status.ExecutorState {
 		for state, spelling := range executorStates {
 			if stored == spelling {
-				report.Executors[name] = state
+				report.Executors.States[name] = state
 			}
 		}
 	}
@@ -62,9 +62,10 @@ func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
 		ExecutorState:      map[string]v1beta2.ExecutorState{},
 		JobStatus: commonv1.JobStatus{
 			ObservedGeneration: report.ObservedGeneration, Conditions: report.Conditions, Attempts: record.Attempts, Lifecycle: &record.Lifecycle,
+			ExecutorCounts: report.Executors.ExecutorCounts,
 		},
 	}
-	for name, state := range report.Executors {
+	for name, state := range report.Executors.States {
 		status.ExecutorState[name] = executorStates[state]
 	}
 
@@ -80,7 +81,7 @@ func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
 		status.TerminationTime = newest.EndTime
 	}
 	// Airflow and Flyte go straight to the pod that is named here, so it is named only once it exists.
-	if newest.DriverUID != "" && !record.IsCleared(newest.Number) {
+	if record.HasResult() {
 		status.DriverInfo.PodName = newest.DriverPod
 		status.SparkApplicationID = attempt.AppID()
 	}

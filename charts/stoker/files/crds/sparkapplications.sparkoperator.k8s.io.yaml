@@ -58,9 +58,17 @@ spec:
           metadata:
             type: object
           spec:
-            description: What to run. A change to anything but suspend and timeToLiveSeconds
-              runs the job again.
+            description: What to run. A change runs the job again, but for one to
+              suspend, timeToLiveSeconds, cleanup, failurePolicy or a deadline.
             properties:
+              activeDeadlineSeconds:
+                description: Fails the job for good that many seconds after its first
+                  attempt began. An edit or a suspension starts the count anew.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds above 0, such as 3600
+                  rule: self > 0
               arguments:
                 description: The job's own arguments, passed on as they are.
                 items:
@@ -88,6 +96,35 @@ spec:
                     description: What must be free before the job starts, in place
                       of the sum over its pods.
                     type: object
+                type: object
+              cleanup:
+                description: How long the driver, its logs and all else that was made
+                  for the run outlive it. This resource itself stays.
+                properties:
+                  afterFailed:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: 'After it has failed, with or without a driver: a
+                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    maxLength: 64
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write whole numbers of d, h, m, s and ms in that order,
+                        such as 10m or 15d2h; or 0; or never
+                      rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
+                  afterSucceeded:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: 'After the job has succeeded: a duration such as
+                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    maxLength: 64
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write whole numbers of d, h, m, s and ms in that order,
+                        such as 10m or 15d2h; or 0; or never
+                      rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                 type: object
               deps:
                 description: What the job needs besides its main file. The driver
@@ -5390,6 +5427,91 @@ spec:
                       type: object
                     type: array
                 type: object
+              failurePolicy:
+                description: Which failures of the driver use up a retry, which use
+                  none, and which end the job at once.
+                properties:
+                  maxDisruptions:
+                    description: How many evictions, preemptions and lost nodes use
+                      no retry. Further ones count as failures. The default is 10.
+                    format: int32
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: write a number that is 0 or more, such as 10
+                      rule: self >= 0
+                  rules:
+                    description: The first rule that matches a failed driver decides.
+                      With none, a disruption uses no retry and any other failure
+                      does.
+                    items:
+                      properties:
+                        action:
+                          description: Ignore runs the job again at no cost, whatever
+                            the restart policy. Count uses up a retry. FailJob ends
+                            the job.
+                          type: string
+                        onExitCodes:
+                          description: Matches by a container's exit code.
+                          properties:
+                            containerName:
+                              description: The container to look at. By default Spark's,
+                                or the init container that kept it from starting.
+                              type: string
+                            operator:
+                              description: In or NotIn.
+                              type: string
+                            values:
+                              description: The exit codes.
+                              items:
+                                format: int32
+                                type: integer
+                              maxItems: 255
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                          x-kubernetes-validations:
+                          - message: 'give the operator In or NotIn and some exit
+                              codes, with no 0 under In, as in {operator: In, values:
+                              [42]}'
+                            rule: has(self.operator) && self.operator in ['In', 'NotIn']
+                              && has(self.values) && size(self.values) > 0 && !(self.operator
+                              == 'In' && 0 in self.values)
+                        onPodConditions:
+                          description: Matches if the driver pod has any of these
+                            conditions.
+                          items:
+                            properties:
+                              status:
+                                description: Its status. The default is True.
+                                type: string
+                              type:
+                                description: Its type, such as DisruptionTarget. That
+                                  one matches only if the disruption is what ended
+                                  the driver.
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                            - message: 'give a type, and True, False, Unknown or no
+                                status, as in {type: DisruptionTarget}'
+                              rule: has(self.type) && self.type != '' && (!has(self.status)
+                                || self.status in ['True', 'False', 'Unknown'])
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                      x-kubernetes-validations:
+                      - message: 'action must be Ignore, Count or FailJob, as in {action:
+                          FailJob, onExitCodes: {operator: In, values: [42]}}'
+                        rule: has(self.action) && self.action in ['Ignore', 'Count',
+                          'FailJob']
+                      - message: 'give either onExitCodes or onPodConditions, as in
+                          {action: Ignore, onPodConditions: [{type: DisruptionTarget}]}'
+                        rule: has(self.onExitCodes) != (has(self.onPodConditions)
+                          && size(self.onPodConditions) > 0)
+                    maxItems: 20
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               failureRetries:
                 description: Has no effect. Use restartPolicy.onFailureRetries.
                 format: int32
@@ -5598,6 +5720,14 @@ spec:
                 description: The version of Spark in the image, such as 3.5.5. The
                   driver is built as that version would build it.
                 type: string
+              startDeadlineSeconds:
+                description: Fails an attempt whose Spark has not started that many
+                  seconds after it began. The restart policy applies.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds above 0, such as 600
+                  rule: self > 0
               suspend:
                 description: While true, the job has no pods. Setting it stops a running
                   job; clearing it starts the job afresh.
@@ -6512,13 +6642,18 @@ spec:
                       description: The UID of the driver pod, once it exists.
                       type: string
                     endTime:
-                      description: When the attempt was seen to end.
+                      description: When the attempt ended.
                       format: date-time
                       type: string
                     exitCode:
-                      description: The exit code of the driver's Spark container.
+                      description: The exit code of the driver's Spark container,
+                        or of the init container that kept it from starting.
                       format: int32
                       type: integer
+                    logSecret:
+                      description: The Secret that holds the end of the failed driver's
+                        log under the key log, until cleanup.
+                      type: string
                     message:
                       description: The cause in a sentence.
                       type: string
@@ -6543,6 +6678,11 @@ spec:
                       description: When the attempt began.
                       format: date-time
                       type: string
+                    stoppingTime:
+                      description: When the driver pod was first seen being deleted
+                        while Spark had not ended.
+                      format: date-time
+                      type: string
                   required:
                   - number
                   - startTime
@@ -6552,8 +6692,9 @@ spec:
               conditions:
                 description: |-
                   Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one; and
-                  PermissionsMissing while the driver's account lacks something that it needs.
+                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
+                  PermissionsMissing while the driver's account lacks something; and ExecutorsDegraded while executors
+                  cannot start or keep failing.
                 items:
                   properties:
                     lastTransitionTime:
@@ -6619,6 +6760,38 @@ spec:
                 description: Attempts since the last edit that got a driver pod.
                 format: int32
                 type: integer
+              executorCounts:
+                description: How many executors the newest attempt has and has had.
+                properties:
+                  completed:
+                    description: Those that have ended with no sign of failure.
+                    format: int32
+                    type: integer
+                  failed:
+                    description: Those that have failed.
+                    format: int32
+                    type: integer
+                  lastFailure:
+                    description: How the last one failed.
+                    type: string
+                  lastFailureTime:
+                    description: When that was seen.
+                    format: date-time
+                    type: string
+                  pending:
+                    description: Those that wait to start.
+                    format: int32
+                    type: integer
+                  recentFailures:
+                    description: Those that have failed since the last ten minutes
+                      in which none did.
+                    format: int32
+                    type: integer
+                  running:
+                    description: Those that run.
+                    format: int32
+                    type: integer
+                type: object
               executorState:
                 additionalProperties:
                   type: string
@@ -6633,9 +6806,29 @@ spec:
               lifecycle:
                 description: Stoker's own record of where the job stands.
                 properties:
+                  activeSince:
+                    description: When the first attempt since the last edit or suspension
+                      began. activeDeadlineSeconds counts from here.
+                    format: date-time
+                    type: string
+                  cleanedAttempt:
+                    description: The saved logs of all attempts up to this number
+                      are removed too.
+                    format: int32
+                    type: integer
+                  cleanupTime:
+                    description: When the objects of the finished job are removed.
+                      Unset means never.
+                    format: date-time
+                    type: string
                   clearedAttempt:
                     description: The objects of all attempts up to this number are
                       removed.
+                    format: int32
+                    type: integer
+                  disruptions:
+                    description: Evictions, preemptions and lost nodes since the last
+                      edit that have used none.
                     format: int32
                     type: integer
                   executions:
@@ -6643,7 +6836,8 @@ spec:
                     format: int32
                     type: integer
                   failures:
-                    description: Drivers that failed since the last edit.
+                    description: Failures since the last edit that have used up a
+                      retry.
                     format: int32
                     type: integer
                   fingerprint:

@@ -1,0 +1,89 @@
+package dialect
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/access"
+	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/spark"
+)
+
+// Plan is what one attempt at a job consists of.
+type Plan struct {
+	// Objects and UIService are nil if the job cannot run.
+	Objects   *spark.Objects
+	UIService *corev1.Service
+	// Findings may hold errors of a job that can run: a fault in its controls is refused at apply time, but
+	// stops no job that is stored with it.
+	Findings  finding.List
+	Policy    lifecycle.Policy
+	// Confidential returns the values that must not be quoted. It is nil if the spec cannot be read.
+	Confidential func() []string `json:"-"`
+}
+
+// Warnings returns what is wrong with the job and does not keep it from running.
+func (p *Plan) Warnings() string {
+	if p.Objects == nil {
+		return p.Findings.Summary(finding.Warning)
+	}
+	return strings.TrimSpace(p.Findings.Summary(finding.Error) + " " + p.Findings.Summary(finding.Warning))
+}
+
+// Settings is what an administrator has settled for all jobs. No change to it is an edit of any.
+type Settings struct {
+	Accounts access.Accounts
+	// Cleanup applies where a job says nothing, and MostRetention whatever it says.
+	Cleanup       lifecycle.Cleanup
+	MostRetention *time.Duration
+	// DisruptionBudgets lets a job ask for one.
+	DisruptionBudgets bool
+}
+
+// DefaultSettings returns the settings of an install that changes none.
+func DefaultSettings() *Settings { return &Settings{Accounts: access.DefaultAccounts(), DisruptionBudgets: true} }
+
+// Preview plans the first attempt at a job that may not exist yet. The same job always gives the same plan, and
+// two jobs get different names.
+func (k *Kind) Preview(settings *Settings, object *Object) Plan {
+	uid := cmp.Or(object.UID, types.UID(object.Namespace+"/"+object.Name))
+	return k.Plan(settings, object, k.Open(object), spark.Attempt{JobUID: uid, Number: 1, StartTime: time.Unix(0, 0)})
+}
+
+// Plan translates and builds one attempt. The controller, the webhook and the commands all get their verdict here.
+func (k *Kind) Plan(settings *Settings, object *Object, resource Resource, attempt spark.Attempt) Plan {
+	job, findings := resource.Job(attempt)
+	plan := Plan{Policy: resource.Policy(), Findings: findings}
+	if job != nil {
+		meta := k.Meta(object, attempt.Number)
+		job.Labels, job.Owner, plan.Confidential = meta.Labels, metav1.GetControllerOf(&meta), job.Confidential
+		job.Identity.Accounts, job.Identity.OwnAccount = settings.Accounts, access.AccountName(k.AccountWord, object.Name)
+		if job.BudgetField != "" && !settings.DisruptionBudgets {
+			plan.Findings.Warn(job.BudgetField, "this install creates no disruption budgets", "ask an administrator to set driverDisruptionBudgets")
+			job.BudgetField = ""
+		}
+		plan.Objects, findings = spark.Build(job)
+		plan.Findings.Add(findings...)
+		plan.Policy.DriverPod = job.DriverPodName()
+	}
+	plan.Policy.Invalid = plan.Findings.Summary(finding.Error)
+	shared := controls{settings: settings}
+	shared.apply(resource.Controls(), k.Cleanup, &plan.Policy)
+	plan.Findings.Add(shared.findings...)
+	if plan.Policy.Invalid != "" {
+		plan.Objects = nil
+		return plan
+	}
+	if plan.UIService = resource.UIService(job); plan.UIService != nil {
+		job.Claim(&plan.UIService.ObjectMeta)
+		plan.UIService.Labels[commonv1.LabelUI] = "true"
+	}
+	return plan
+}
