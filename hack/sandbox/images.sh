@@ -54,6 +54,7 @@ build_spark() {
   cp -a "$CACHE/spark-$version/pyspark" "$root/opt/spark"
   install -d -o 185 -g 185 "$root/opt/spark/work-dir"
   install "$here/spark-entrypoint" "$root/opt/entrypoint.sh"
+  install "$here/spark-decommission" "$root/opt/decom.sh"
   tar -C "$root" -cf "$root.tar" opt
   import_image "sandbox.invalid/spark:$version" "$stamp" '{"User": "185", "WorkingDir": "/opt/spark/work-dir",
     "Entrypoint": ["/opt/entrypoint.sh"],
@@ -63,7 +64,7 @@ build_spark() {
 
 load_spark() {
   local version=$1 stamp
-  stamp=$(cat "$here/images.sh" "$here/spark-entrypoint" | sha256sum | cut -c1-12)
+  stamp=$(cat "$here/images.sh" "$here"/spark-* | sha256sum | cut -c1-12)
   has_image "sandbox.invalid/spark:$version" "$stamp" && return
   "$REPO/hack/tools" "spark=$version"
   step "Building the Spark $version image" build_spark "$version" "$stamp"

@@ -96,7 +96,10 @@ func (p *pass) create(ctx context.Context, object client.Object) error {
 	// Decoding merges into what is there, and our own marks must not pass for the stored object's.
 	object.SetLabels(nil)
 	object.SetOwnerReferences(nil)
-	if getErr := p.live.Get(ctx, client.ObjectKeyFromObject(object), object); getErr != nil {
+	if getErr := p.live.Get(ctx, client.ObjectKeyFromObject(object), object); apierrors.IsNotFound(getErr) {
+		// It has gone this very moment, and the next try will do.
+		return err
+	} else if getErr != nil {
 		return fmt.Errorf("reading the %s %s: %w", kind, object.GetName(), getErr)
 	}
 	// Someone else's claim is mounted as it is. Spark would take it over, and delete it with the job.

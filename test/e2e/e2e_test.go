@@ -64,7 +64,12 @@ func TestChart(t *testing.T) {
 		parallel("kept-objects", testKeptObjects)
 		parallel("statefulset", testStatefulSet)
 		parallel("local", testLocal)
+		parallel("evictions", testEvictions)
+		parallel("cleanup", testCleanup)
+		parallel("deadlines", testDeadlines)
 	})
+	// This one fills the node.
+	t.Run("preemption", testPreemption)
 	t.Run("webhook", testWebhook)
 	t.Run("helm-test-and-preflight", testHelmTestAndPreflight)
 	t.Run("upgrade", testUpgrade)

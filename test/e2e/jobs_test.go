@@ -90,6 +90,8 @@ driver:
 	if first := done.Status.Attempts[0]; first.ExitCode == nil || *first.ExitCode != 7 || done.Status.ExecutionAttempts != 2 {
 		t.Errorf("got the attempts %+v, want two, the first with exit code 7", done.Status.Attempts)
 	}
+	saved := kubectl(t, "get", "secret", done.Status.Attempts[0].LogSecret, "--output", "go-template={{.data.log | base64decode}}")
+	expectSays(t, "the first attempt's saved log", saved, "giving up on attempt 1")
 }
 
 // testDynamicAllocation also runs without the permissions for ConfigMaps and claims.

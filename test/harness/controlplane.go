@@ -87,6 +87,7 @@ func (p *ControlPlane) StartControllers() error {
 	for program, args := range map[string][]string{
 		// With no kubelet to send heartbeats, the node lifecycle controller would evict every pod.
 		"kube-controller-manager": {
+			"--kube-api-qps=200", "--kube-api-burst=200",
 			// The last only checks a policy's types, at seconds of CPU for each install. The sandbox runs it.
 			"--controllers=*,-node-lifecycle-controller,-deployment-controller,-validatingadmissionpolicy-status-controller",
 		},

@@ -30,13 +30,20 @@ type gate struct{ sync.RWMutex }
 func (g *gate) on(resources ...string) func(*operator) {
 	return func(o *operator) {
 		o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
-			response, err := next.RoundTrip(request)
-			if err == nil && request.URL.Query().Get("watch") == "true" && slices.Contains(resources, path.Base(request.URL.Path)) {
-				response.Body = gatedBody{response.Body, g}
+			if slices.Contains(resources, path.Base(request.URL.Path)) {
+				return g.pass(request, next)
 			}
-			return response, err
+			return next.RoundTrip(request)
 		}
 	}
+}
+
+func (g *gate) pass(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+	response, err := next.RoundTrip(request)
+	if err == nil && request.URL.Query().Get("watch") == "true" {
+		response.Body = gatedBody{response.Body, g}
+	}
+	return response, err
 }
 
 type gatedBody struct {

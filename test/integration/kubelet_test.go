@@ -52,6 +52,7 @@ func startNode(ctx context.Context) {
 			_ = stopPod(ctx, pod)
 		}
 	}}))
+	h.Must(factory.Core().V1().Pods().Informer().AddEventHandler(drivers.handler()))
 	factory.Start(ctx.Done())
 }
 

@@ -79,6 +79,11 @@ type world struct {
 func newIdleWorld(t *testing.T) *world {
 	t.Helper()
 	namespace := plane.NewNamespace(t)
+	t.Cleanup(func() {
+		for _, fault := range drivers.faultsIn(namespace) {
+			t.Error(fault)
+		}
+	})
 	return &world{History: plane.Record(t, namespace), t: t, namespace: namespace}
 }
 

@@ -23,8 +23,7 @@ const renamed = "renamed-"
 // exercise takes a job through a failure and a retry to its deletion, and returns its last driver.
 func (w *world) exercise(spec string) *corev1.Pod {
 	w.t.Helper()
-	const retried = "restartPolicy: {type: OnFailure, onFailureRetries: 1, onFailureRetryInterval: 1}"
-	w.crash(w.running("pi", "{"+retried+", "+spec+"}"), "ValueError: no")
+	w.crash(w.running("pi", "{"+retriedOnce+", "+spec+"}"), "ValueError: no")
 	driver := w.driver("pi", 2)
 	w.exit(driver, 0)
 	w.AwaitState("pi", "COMPLETED")

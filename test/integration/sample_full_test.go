@@ -1,0 +1,5 @@
+//go:build integration && full
+
+package integration
+
+const sample = 1
