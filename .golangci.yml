@@ -62,6 +62,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      # A marker cannot be wrapped.
+      - {source: '// \+kubebuilder:', linters: [lll]}
       - {path: _test\.go, linters: [funlen, gocognit, gosec]}
 
 issues:

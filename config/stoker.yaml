@@ -206,6 +206,22 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: "stoker-job-delete-singly"
+  labels:
+    app.kubernetes.io/name: stoker
+    app.kubernetes.io/instance: "stoker"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+rules:
+  - {"apiGroups":[""],"resources":["pods"],"verbs":["delete"]}
+  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","delete"]}
+  - {"apiGroups":[""],"resources":["services"],"verbs":["list","delete"]}
+  - {"apiGroups":[""],"resources":["persistentvolumeclaims"],"verbs":["list","delete"]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: "stoker-job-statefulsets"
   labels:
     app.kubernetes.io/name: stoker
@@ -256,7 +272,7 @@ rules:
   - {"apiGroups":["policy"],"resources":["poddisruptionbudgets"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":[""],"resources":["serviceaccounts"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["rolebindings"],"verbs":["list","watch","create","get","delete"]}
-  - {"apiGroups":["rbac.authorization.k8s.io"],"resourceNames":["stoker-job-driver","stoker-job-declared","stoker-job-run-executors","stoker-job-create-executors","stoker-job-delete-executors","stoker-job-mark-pods","stoker-job-create-executor-config","stoker-job-delete-executor-config","stoker-job-delete-service","stoker-job-create-claims","stoker-job-reuse-claims","stoker-job-delete-claims","stoker-job-statefulsets","stoker-job-deployments"],"resources":["clusterroles"],"verbs":["bind"]}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resourceNames":["stoker-job-driver","stoker-job-declared","stoker-job-run-executors","stoker-job-create-executors","stoker-job-delete-executors","stoker-job-mark-pods","stoker-job-create-executor-config","stoker-job-delete-executor-config","stoker-job-delete-service","stoker-job-create-claims","stoker-job-reuse-claims","stoker-job-delete-claims","stoker-job-delete-singly","stoker-job-statefulsets","stoker-job-deployments"],"resources":["clusterroles"],"verbs":["bind"]}
   - {"apiGroups":["authorization.k8s.io"],"resources":["localsubjectaccessreviews"],"verbs":["create"]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -307,9 +323,9 @@ metadata:
     helm.sh/resource-policy: keep
 rules:
   - {"apiGroups":[""],"resources":["pods"],"verbs":["get","list","watch","deletecollection","create","delete","patch"]}
-  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["create","deletecollection"]}
-  - {"apiGroups":[""],"resources":["services"],"verbs":["deletecollection"]}
-  - {"apiGroups":[""],"resources":["persistentvolumeclaims"],"verbs":["create","list","deletecollection"]}
+  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["create","deletecollection","list","delete"]}
+  - {"apiGroups":[""],"resources":["services"],"verbs":["deletecollection","list","delete"]}
+  - {"apiGroups":[""],"resources":["persistentvolumeclaims"],"verbs":["create","list","deletecollection","delete"]}
   - {"apiGroups":["apps"],"resources":["statefulsets"],"verbs":["create","get","delete"]}
   - {"apiGroups":["apps"],"resources":["statefulsets/scale"],"verbs":["get","update"]}
   - {"apiGroups":["apps"],"resources":["deployments"],"verbs":["create","get","delete"]}

@@ -16,10 +16,11 @@ import (
 func TestNoPermissionIsWideOrUnexplained(t *testing.T) {
 	for _, p := range All() {
 		says := fmt.Sprint(p.Group, p.Resource, p.Verbs, p.Names)
+		touchesSecrets := p.Resource == "secrets" && !slices.Equal(p.Verbs, []string{"create"})
 		switch {
 		case strings.Contains(says, "*"), slices.Contains(p.Verbs, "escalate"), slices.Contains(p.Verbs, "impersonate"):
 			t.Errorf("%s is too wide", says)
-		case (p.Resource == "secrets" && !slices.Equal(p.Verbs, []string{"create"}) || slices.Contains(p.Verbs, "bind")) && (len(p.Names) == 0 || slices.Contains(p.Verbs, "list")):
+		case (touchesSecrets || slices.Contains(p.Verbs, "bind")) && (len(p.Names) == 0 || slices.Contains(p.Verbs, "list")):
 			t.Errorf("%s is not limited to named objects", says)
 		case p.Without == "" || len(p.When) == 0:
 			t.Errorf("%s has no reason, or no feature", says)
@@ -72,7 +73,7 @@ func TestRolesGrantExactlyTheFeaturesInEveryCombination(t *testing.T) {
 // Bindings of running jobs name these.
 func TestRolesKeepTheirNames(t *testing.T) {
 	for name := range strings.FieldsSeq("driver declared run-executors create-executors delete-executors mark-pods create-executor-config " +
-		"delete-executor-config delete-service create-claims reuse-claims delete-claims statefulsets deployments") {
+		"delete-executor-config delete-service create-claims reuse-claims delete-claims delete-singly statefulsets deployments") {
 		if !slices.ContainsFunc(JobRoles(), func(role JobRole) bool { return role.Suffix == name }) {
 			t.Errorf("there is no role %s", name)
 		}

@@ -18,6 +18,7 @@ const (
 	CreateClaims         Feature = "create-claims"
 	ReuseClaims          Feature = "reuse-claims"
 	DeleteClaims         Feature = "delete-claims"
+	DeleteSingly         Feature = "delete-singly"
 	StatefulSets         Feature = "statefulsets"
 	Deployments          Feature = "deployments"
 )
@@ -40,6 +41,11 @@ var jobPermissions = []Permission{
 	driver(CreateClaims).allow("pods", "delete", "an executor whose claim is refused stays pending"),
 	driver(ReuseClaims).allow("persistentvolumeclaims", "list", "no executor starts, even if none has a claim"),
 	driver(DeleteClaims).allow("persistentvolumeclaims", "deletecollection", "the job's claims are left behind, and the driver logs an error even if it has none"),
+	// The Kubernetes client of an older Spark deletes by label in two steps.
+	driver(DeleteSingly).allow("pods", "delete", "Spark before 3.4 leaves its executors behind"),
+	driver(DeleteSingly).allow("configmaps", "list delete", "Spark before 3.4 leaves the executors' ConfigMap behind"),
+	driver(DeleteSingly).allow("services", "list delete", "Spark before 3.4 leaves the driver's Service behind"),
+	driver(DeleteSingly).allow("persistentvolumeclaims", "list delete", "Spark before 3.4 leaves the job's claims behind"),
 	driver(StatefulSets).allow("statefulsets.apps", "create", "no executor starts"),
 	driver(StatefulSets).allow("statefulsets.apps", "get", "the number of executors cannot change"),
 	driver(StatefulSets).allow("statefulsets.apps/scale", "get update", "the number of executors cannot change"),

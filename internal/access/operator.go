@@ -8,8 +8,8 @@ const (
 	// ClusterWide is on unless the watched namespaces are a list.
 	ClusterWide Feature = "cluster-wide"
 	Selector    Feature = "namespace-selector"
-	LogTails Feature = "log-tails"
-	Budgets Feature = "disruption-budgets"
+	LogTails    Feature = "log-tails"
+	Budgets     Feature = "disruption-budgets"
 	Preflight   Feature = "preflight"
 	Election    Feature = "leader-election"
 	// Generated is on while jobs get accounts of their own, whose roles are of one of the two kinds that follow.
@@ -34,8 +34,8 @@ var (
 	kubeflow  = operator(InJobNamespaces, Kubeflow)
 	spark     = operator(InJobNamespaces, Spark)
 	generated = operator(InJobNamespaces, Spark, Generated)
-	logTails = operator(InJobNamespaces, Spark, LogTails)
-	budgets = operator(InJobNamespaces, Spark, Budgets)
+	logTails  = operator(InJobNamespaces, Spark, LogTails)
+	budgets   = operator(InJobNamespaces, Spark, Budgets)
 	election  = operator(AtHome, Election)
 )
 

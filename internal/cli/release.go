@@ -44,6 +44,7 @@ func releaseCommand() *cobra.Command {
 	cluster.add(flags)
 	flags.StringSliceVar(&held.Namespaces, "namespaces", nil, "the namespaces to act in; by default all")
 	flags.StringSliceVar(&held.Except, "except", nil, "namespaces to leave out")
+	flags.BoolVar(&held.SkipForbidden, "skip-forbidden", false, "pass over a listed namespace in which the caller has no role, such as one that is gone")
 	flags.StringVar(&held.Holder, "instance", "", "release only what the install of this name holds; by default what any does")
 	return command
 }

@@ -31,7 +31,7 @@ func (c *certificateFlags) add(flags *pflag.FlagSet) {
 
 // webhookFlags carries upstream's names wherever upstream has the same flag.
 type webhookFlags struct {
-	certificateFlags
+	certificate                                certificateFlags
 	server                                     serverFlags
 	host, folder, certificateFile, keyFile     string
 	service, serviceNamespace, secretNamespace string
@@ -43,7 +43,7 @@ func webhookCommand() *cobra.Command {
 	f, flags := &webhookFlags{}, command.Flags()
 	names, settings := addAPIsFlag(flags), addSettingsFlags(flags)
 	f.server.add(flags)
-	f.certificateFlags.add(flags)
+	f.certificate.add(flags)
 	flags.StringVar(&f.host, "webhook-host", "", "the address to listen on; by default all")
 	flags.IntVar(&f.port, "webhook-port", 9443, "the port to listen on")
 	flags.StringVar(&f.folder, "webhook-cert-dir", "/etc/k8s-webhook-server/serving-certs", "the folder of the files, under --enable-cert-manager")
@@ -69,13 +69,13 @@ func webhookCommand() *cobra.Command {
 }
 
 func (f *webhookFlags) certificates() (webhook.Certificates, error) {
-	if f.fromFiles {
+	if f.certificate.fromFiles {
 		return certwatcher.New(filepath.Join(f.folder, f.certificateFile), filepath.Join(f.folder, f.keyFile))
 	}
 	api, home, err := f.server.client()
 	return &webhook.Renewer{
-		API: api, Clock: clock.RealClock{}, Interval: time.Minute, Configuration: f.configuration,
-		Secret: client.ObjectKey{Namespace: cmp.Or(f.secretNamespace, home), Name: f.secret},
+		API: api, Clock: clock.RealClock{}, Interval: time.Minute, Configuration: f.certificate.configuration,
+		Secret: client.ObjectKey{Namespace: cmp.Or(f.secretNamespace, home), Name: f.certificate.secret},
 		Host:   f.service + "." + cmp.Or(f.serviceNamespace, home) + ".svc",
 	}, err
 }

@@ -24,10 +24,10 @@ const jobIndex = "job"
 func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, kind *dialect.Kind, operator *Options) (cache.Cache, error) {
 	options := cache.Options{
 		Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(),
-		DefaultLabelSelector:         labels.SelectorFromSet(labels.Set{commonv1.LabelKind: kind.Label()}),
-		ByObject:                     map[client.Object]cache.ByObject{
-&dialect.Object{}: {Label: labels.Everything()}, quotaKind.metadata(): {Label: labels.Everything()},
-},
+		DefaultLabelSelector: labels.SelectorFromSet(labels.Set{commonv1.LabelKind: kind.Label()}),
+		ByObject: map[client.Object]cache.ByObject{
+			&dialect.Object{}: {Label: labels.Everything()}, quotaKind.metadata(): {Label: labels.Everything()},
+		},
 		DefaultTransform:             trim,
 		DefaultUnsafeDisableDeepCopy: new(true),
 		ReaderFailOnMissingInformer:  true,

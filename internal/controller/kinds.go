@@ -15,8 +15,8 @@ var (
 	podKind       = builtin(corev1.SchemeGroupVersion.WithKind("Pod"))
 	namespaceKind = builtin(corev1.SchemeGroupVersion.WithKind("Namespace"))
 	accountKind   = builtin(corev1.SchemeGroupVersion.WithKind("ServiceAccount"))
-	quotaKind = builtin(corev1.SchemeGroupVersion.WithKind("ResourceQuota"))
-	budgetKind = builtin(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"))
+	quotaKind     = builtin(corev1.SchemeGroupVersion.WithKind("ResourceQuota"))
+	budgetKind    = builtin(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"))
 	bindingKind   = builtin(rbacv1.SchemeGroupVersion.WithKind("RoleBinding"))
 )
 

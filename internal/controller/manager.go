@@ -22,16 +22,16 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	mgr, err := manager.New(config, manager.Options{
-		Logger:                        logr.FromContextOrDiscard(ctx),
-		Metrics:                       metricsserver.Options{BindAddress: options.MetricsAddress},
-		HealthProbeBindAddress:        options.ProbeAddress,
-		LeaderElection:                election.Enabled,
-		LeaderElectionID:              election.Name,
+		Logger:                              logr.FromContextOrDiscard(ctx),
+		Metrics:                             metricsserver.Options{BindAddress: options.MetricsAddress},
+		HealthProbeBindAddress:              options.ProbeAddress,
+		LeaderElection:                      election.Enabled,
+		LeaderElectionID:                    election.Name,
 		LeaderElectionResourceLockInterface: lock,
-		LeaderElectionReleaseOnCancel: true,
-		LeaseDuration:                 &election.LeaseDuration,
-		RenewDeadline:                 &election.RenewDeadline,
-		RetryPeriod:                   &election.RetryPeriod,
+		LeaderElectionReleaseOnCancel:       true,
+		LeaseDuration:                       &election.LeaseDuration,
+		RenewDeadline:                       &election.RenewDeadline,
+		RetryPeriod:                         &election.RetryPeriod,
 	})
 	if err != nil {
 		return fmt.Errorf("setting up the operator: %w", err)

@@ -22,7 +22,7 @@ type observation struct {
 	// pods carry the job's label, which proves nothing; dependents are owned by it.
 	pods       []*corev1.Pod
 	dependents []*metav1.PartialObjectMetadata
-	sighting lifecycle.Sighting
+	sighting   lifecycle.Sighting
 	facts      lifecycle.Facts
 }
 

@@ -23,7 +23,7 @@ type Options struct {
 	// Preflight checks the account that a job names.
 	Preflight bool
 	// LogTails reads a failed driver's log for its error, and keeps its end.
-	LogTails bool
+	LogTails  bool
 	UIService bool
 	Election  Election
 	// MetricsAddress and ProbeAddress are "0" to serve nothing.
@@ -45,8 +45,8 @@ func (o *Options) Install() access.Install {
 	for feature, on := range map[access.Feature]bool{
 		access.ClusterWide:  len(install.Namespaces) == 0,
 		access.Selector:     o.Scope.Selector != nil,
-		access.LogTails: o.LogTails,
-		access.Budgets: o.Settings.DisruptionBudgets,
+		access.LogTails:     o.LogTails,
+		access.Budgets:      o.Settings.DisruptionBudgets,
 		access.Preflight:    o.Preflight,
 		access.Election:     o.Election.Enabled,
 		access.Generated:    accounts.Generate,

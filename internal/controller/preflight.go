@@ -82,7 +82,7 @@ func (s *selfCheck) Start(ctx context.Context) error {
 		}
 		lacking.Set(float64(len(missing)))
 		for _, need := range missing {
-			s.log.Error(nil, "The operator lacks a permission", "permission", need.Action.String(), "namespace", cmp.Or(need.Namespace, "all"),
+			s.log.Error(nil, "The operator lacks a permission", "permission", need.String(), "namespace", cmp.Or(need.Namespace, "all"),
 				"consequence", need.Without, "remedy", "apply the roles that `stoker rbac` prints for the same flags")
 		}
 		if s.needs = missing; len(missing) == 0 {

@@ -102,10 +102,7 @@ func (p *pass) run(ctx context.Context) error {
 		return err
 	}
 	before := p.stored.Record
-	record, err := p.decide(ctx)
-	if err != nil {
-		return err
-	}
+	record := p.decide(ctx)
 	if record.Newest().Number != before.Newest().Number {
 		p.planFor(&record)
 	}

@@ -23,6 +23,8 @@ type Held struct {
 	Namespaces, Except []string
 	// Holder is the install that holds them, or empty for any.
 	Holder string
+	// SkipForbidden passes over a listed namespace in which the caller has no role, as after that namespace is deleted.
+	SkipForbidden bool
 }
 
 func (h *Held) selects(pod client.Object) bool {
@@ -38,9 +40,13 @@ func Release(ctx context.Context, reader client.Reader, writer client.Writer, ki
 	}
 	released := 0
 	for _, namespace := range namespaces {
+		if slices.Contains(held.Except, namespace) {
+			continue
+		}
 		drivers := podKind.list()
 		labels := client.MatchingLabels{commonv1.LabelKind: kind.Label(), spark.LabelRole: string(spark.Driver)}
-		if err := reader.List(ctx, drivers, client.InNamespace(namespace), labels); err != nil {
+		err := reader.List(ctx, drivers, client.InNamespace(namespace), labels)
+		if err != nil && (!held.SkipForbidden || namespace == metav1.NamespaceAll || !apierrors.IsForbidden(err)) {
 			return released, fmt.Errorf("listing drivers: %w", err)
 		}
 		for i := range drivers.Items {

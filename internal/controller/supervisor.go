@@ -48,7 +48,7 @@ func (s *supervisor) Start(ctx context.Context) error {
 		}
 		log.Info("Not serving", "because", reported, "remedy", "stoker crds --apis "+s.kind.API+" | kubectl apply --server-side --force-conflicts -f -")
 		// Nobody is left to store these drivers' outcomes, so nothing may hold them.
-		held := Held{Namespaces: s.options.Scope.Watched(), Holder: s.options.Instance}
+		held := Held{Namespaces: s.options.Scope.Watched(), Holder: s.options.Instance, SkipForbidden: true}
 		if _, err := Release(ctx, s.manager.GetAPIReader(), s.manager.GetClient(), s.kind, held); err != nil {
 			reported = ""
 			log.Error(err, "Cannot release the drivers")

@@ -28,7 +28,10 @@ func (p *pass) tidy(ctx context.Context) error {
 		if owned && (record.IsLive(attempt) || attempt > record.Newest().Number) {
 			continue
 		}
-		errs = append(errs, release(ctx, p.live, pod))
+		// Let go, a pod that was deleted by force would vanish, and pass for stopped.
+		if driver := p.seen.facts.Driver; driver == nil || driver.UID != pod.UID || driver.Reason != lifecycle.ReasonNodeUnreachable {
+			errs = append(errs, release(ctx, p.live, pod))
+		}
 		if owned && record.IsCleared(attempt) {
 			errs = append(errs, p.remove(ctx, pod))
 		}

@@ -51,7 +51,9 @@ func trimPod(pod *corev1.Pod) {
 		}
 		return kept
 	}
-	unread := func(c corev1.PodCondition) bool { return !isDriver && (c.Type != corev1.PodScheduled || c.Status == corev1.ConditionTrue) }
+	unread := func(c corev1.PodCondition) bool {
+		return !isDriver && (c.Type != corev1.PodScheduled || c.Status == corev1.ConditionTrue)
+	}
 	trimMetadata(&pod.ObjectMeta)
 	pod.Spec = corev1.PodSpec{
 		NodeName: pod.Spec.NodeName, SchedulerName: pod.Spec.SchedulerName,

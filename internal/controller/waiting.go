@@ -53,7 +53,8 @@ func (p *pass) executorTrouble(ctx context.Context, record *lifecycle.Record, ex
 	}
 	trouble, recheck := lifecycle.ExecutorTrouble(last, executors, p.executorsOf(record.Newest()), p.seen.sighting)
 	p.wakeIn(recheck)
-	if objects := p.plan.Objects; trouble.Reason == "" && objects != nil && executors.Pending+executors.Running < objects.WantedExecutors {
+	live := executors.Pending + executors.Running
+	if objects := p.plan.Objects; trouble.Reason == "" && objects != nil && !objects.Demand.IsMet(live, live+executors.Completed+executors.Failed) {
 		return p.quotaTrouble(ctx)
 	}
 	return trouble

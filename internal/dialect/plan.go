@@ -23,8 +23,8 @@ type Plan struct {
 	UIService *corev1.Service
 	// Findings may hold errors of a job that can run: a fault in its controls is refused at apply time, but
 	// stops no job that is stored with it.
-	Findings  finding.List
-	Policy    lifecycle.Policy
+	Findings finding.List
+	Policy   lifecycle.Policy
 	// Confidential returns the values that must not be quoted. It is nil if the spec cannot be read.
 	Confidential func() []string `json:"-"`
 }
@@ -48,7 +48,9 @@ type Settings struct {
 }
 
 // DefaultSettings returns the settings of an install that changes none.
-func DefaultSettings() *Settings { return &Settings{Accounts: access.DefaultAccounts(), DisruptionBudgets: true} }
+func DefaultSettings() *Settings {
+	return &Settings{Accounts: access.DefaultAccounts(), DisruptionBudgets: true}
+}
 
 // Preview plans the first attempt at a job that may not exist yet. The same job always gives the same plan, and
 // two jobs get different names.
@@ -80,6 +82,9 @@ func (k *Kind) Plan(settings *Settings, object *Object, resource Resource, attem
 	if plan.Policy.Invalid != "" {
 		plan.Objects = nil
 		return plan
+	}
+	if plan.Objects.Executor == nil {
+		plan.Policy.ExecutorMemory = plan.Policy.DriverMemory
 	}
 	if plan.UIService = resource.UIService(job); plan.UIService != nil {
 		job.Claim(&plan.UIService.ObjectMeta)

@@ -32,6 +32,10 @@ const (
 // ActionsFor returns what to do about a record that has been stored. The driver is nil if there is none.
 func ActionsFor(policy Policy, record Record, driver *Driver, now time.Time) Actions {
 	actions := actionsOfPhase(&policy, &record, now)
+	if driver != nil && driver.AwaitsReport && record.HasDriver() {
+		actions.Wake = driver.Recheck
+		return actions
+	}
 	start, active := untilDeadlines(&policy, &record, now)
 	halt, remove := untilStops(&record, driver, now)
 	if actions.Halt = halt <= 0; actions.Halt {

@@ -16,7 +16,7 @@ type Notes struct {
 	Warnings   string
 	// MissingPermissions says what the account that the spec names lacks.
 	MissingPermissions string
-	Executors Trouble
+	Executors          Trouble
 }
 
 // Conditions returns the conditions that describe a record. Ready is always there; the others only while true.
@@ -47,14 +47,15 @@ func Conditions(previous []metav1.Condition, policy Policy, record Record, notes
 	} else {
 		add(commonv1.ConditionReady, metav1.ConditionFalse, record.Reason, message)
 	}
-	switch {
-	case record.Phase == commonv1.PhaseSucceeded:
+	if record.Phase == commonv1.PhaseSucceeded {
 		hold(commonv1.ConditionComplete, commonv1.ConditionFinished)
+	}
+	switch {
 	case record.Phase == commonv1.PhaseFailed:
 		hold(commonv1.ConditionFailed, commonv1.ConditionFinished, commonv1.ConditionStalled)
-	case record.Fingerprint != policy.Fingerprint:
-		add(commonv1.ConditionStalled, metav1.ConditionTrue, ReasonInvalidEdit, "the job runs on as it was before this edit: "+policy.Invalid)
-	case record.Phase != commonv1.PhaseRunning && record.Phase != commonv1.PhaseSuspended:
+	case record.Fingerprint != policy.Fingerprint && policy.Invalid != "":
+		add(commonv1.ConditionStalled, metav1.ConditionTrue, ReasonInvalidEdit, "the job goes by the spec that it had before this edit: "+policy.Invalid)
+	case record.Phase != commonv1.PhaseRunning && record.Phase != commonv1.PhaseSuspended && !record.IsFinished():
 		hold(commonv1.ConditionReconciling)
 	}
 	if notes.Warnings != "" {

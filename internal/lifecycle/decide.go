@@ -29,9 +29,15 @@ type step struct {
 // Decide returns the job's next record. It moves one phase at a time, so each phase is stored and can be seen.
 func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 	s := &step{Record: record.clone(), policy: policy, facts: facts, now: now}
+	if s.HasDriver() {
+		if s.RefusedEdit = ""; policy.Invalid != "" && policy.Fingerprint != s.Fingerprint {
+			s.RefusedEdit = policy.Fingerprint
+		}
+	}
 	// The driver comes first: a job that has already ended is not made to run again by a late suspension.
 	s.followDriver()
 	switch {
+	case s.HasDriver() && facts.Driver.AwaitsReport:
 	case s.isEdited():
 		s.applyEdit()
 	case s.policy.Suspend && !s.IsFinished():
@@ -44,12 +50,14 @@ func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 	return s.Record
 }
 
-// isEdited reports whether there is an edit to act on. One that cannot work costs no running job its life.
+// isEdited reports whether there is an edit to act on. One that cannot work costs no running job its life,
+// or its result.
 func (s *step) isEdited() bool {
 	if s.Phase == commonv1.PhaseNew || s.Fingerprint == s.policy.Fingerprint {
 		return false
 	}
-	return s.policy.Invalid == "" || !s.HasDriver()
+	passedOver := s.HasDriver() || s.IsFinished() && s.RefusedEdit == s.policy.Fingerprint
+	return s.policy.Invalid == "" || !passedOver
 }
 
 func (s *step) applyEdit() {

@@ -25,6 +25,8 @@ type Driver struct {
 	Disrupted bool
 	// Stopping says that the pod is being deleted, and Spark has not ended.
 	Stopping bool
+	// AwaitsReport says that Spark has ended, and that the kubelet is about to say how. Nothing else is decided meanwhile.
+	AwaitsReport bool
 	// Lingers says that some container may still run, and that nobody has deleted the pod.
 	Lingers bool
 	// Halted says that the pod has been given a deadline that makes the kubelet stop it.
@@ -75,6 +77,7 @@ func ObserveDriver(pod *corev1.Pod, seen Sighting) *Driver {
 	// No kubelet will ever give a deleted pod without a node a final phase.
 	if spark.Terminated != nil || isOver(pod) || deleted && pod.Spec.NodeName == "" {
 		if d.Recheck = untilFullReport(pod, seen.Now); d.Recheck > 0 {
+			d.AwaitsReport = true
 			return d.set(DriverRunning, ReasonDriverRunning, runningMessage)
 		}
 		return d.judge(pod, seen)

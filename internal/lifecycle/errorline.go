@@ -37,12 +37,25 @@ func ErrorLine(driver *Driver, log string, confidential []string) string {
 	return Shorten(strings.TrimSpace(printable), maxError)
 }
 
+// inATask goes before an exception that reached the driver from one of its executors.
+const inATask = "in a task, "
+
 // lastException returns the last, since that is the root cause in both languages.
 func lastException(text string) (last string) {
+	var where string
 	for line := range strings.Lines(text) {
+		match := exception.FindStringSubmatch(strings.TrimRight(line, "\r\n"))
+		switch {
 		// This one says only that the script failed.
-		if match := exception.FindStringSubmatch(strings.TrimRight(line, "\r\n")); match != nil && !strings.Contains(line, "SparkUserAppException") {
-			last = match[1]
+		case strings.Contains(line, "SparkUserAppException"):
+			continue
+		case match != nil && strings.Contains(line, "due to stage failure"):
+			where = inATask
+		case strings.HasPrefix(line, "Exception in thread "), strings.HasPrefix(line, "Traceback "):
+			where = ""
+		}
+		if match != nil {
+			last = where + match[1]
 		}
 	}
 	return last

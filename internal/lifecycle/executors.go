@@ -45,9 +45,6 @@ func (e *Executors) ended() []string {
 // TrackExecutors returns what is known of an attempt's executors, from what was known and the pods that exist.
 func TrackExecutors(policy Policy, known Executors, pods []*corev1.Pod, now time.Time) Executors {
 	next := Executors{ExecutorCounts: *known.DeepCopy(), States: make(map[string]ExecutorState, len(known.States))}
-	if next.LastFailureTime != nil && now.Sub(next.LastFailureTime.Time) >= healthyRun {
-		next.RecentFailures = 0
-	}
 	for name, state := range known.States {
 		// Spark deletes the executors that it is done with, so being gone is no sign of failure.
 		if !state.hasEnded() {
@@ -65,7 +62,7 @@ func TrackExecutors(policy Policy, known Executors, pods []*corev1.Pod, now time
 			continue
 		}
 		if next.States[pod.Name] = state; state == ExecutorFailed {
-			next.RecentFailures++
+			next.RecentFailures = next.failingAt(now) + 1
 			next.LastFailure, next.LastFailureTime = executorFailure(policy.ExecutorMemory, pod), stamp(now)
 		}
 	}
@@ -75,6 +72,14 @@ func TrackExecutors(policy Policy, known Executors, pods []*corev1.Pod, now time
 		delete(next.States, name)
 	}
 	return next
+}
+
+// failingAt returns the failures that are still recent. The stored count stays, or a settled job would cause a write.
+func (e *Executors) failingAt(now time.Time) int32 {
+	if e.LastFailureTime == nil || now.Sub(e.LastFailureTime.Time) >= healthyRun {
+		return 0
+	}
+	return e.RecentFailures
 }
 
 func (e *Executors) count(before map[string]ExecutorState) {
@@ -137,9 +142,10 @@ type Trouble struct{ Reason, Message string }
 func ExecutorTrouble(last Trouble, executors Executors, pods []*corev1.Pod, seen Sighting) (Trouble, time.Duration) {
 	var timer Actions
 	// One failure is what Spark's own retries are for.
-	if executors.RecentFailures > 1 && executors.LastFailureTime != nil {
+	if executors.failingAt(seen.Now) > 1 {
 		timer.wakeBy(executors.LastFailureTime.Add(healthyRun).Sub(seen.Now))
-		return Trouble{ReasonExecutorsFailing, fmt.Sprintf("%d executors have failed lately; the last, %s", executors.RecentFailures, executors.LastFailure)}, timer.Wake
+		message := fmt.Sprintf("%d executors have failed lately; the last, %s", executors.RecentFailures, executors.LastFailure)
+		return Trouble{ReasonExecutorsFailing, message}, timer.Wake
 	}
 	for _, pod := range slices.SortedFunc(slices.Values(pods), func(a, b *corev1.Pod) int { return byAge(a.Name, b.Name) }) {
 		if ObserveExecutor(pod) != ExecutorPending || pod.DeletionTimestamp != nil {

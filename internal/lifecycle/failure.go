@@ -30,7 +30,10 @@ func (s *step) explain(driver *Driver) (reason, message string) {
 	case reason == ReasonOutOfMemory:
 		message += "; the pod outgrew its memory limit, so raise " + memory.Overhead + ", which covers all outside the JVM's heap"
 	case reason == ReasonCouldNotStart:
-	case exit == exitHeapFull, strings.Contains(s.facts.Error, "java.lang.OutOfMemoryError") && !strings.Contains(s.facts.Error, "stage failure"):
+	case exit == exitHeapFull, strings.Contains(s.facts.Error, "java.lang.OutOfMemoryError"):
+		if strings.HasPrefix(s.facts.Error, inATask) {
+			memory = s.policy.ExecutorMemory
+		}
 		return ReasonOutOfMemory, message + "; raise " + memory.Heap
 	case s.facts.ExecutorFailure != "" && (exit == exitExecutorsFailed || strings.Contains(s.facts.Error, "ExecutorLostFailure")):
 		message += "; of its executors, " + s.facts.ExecutorFailure

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -180,4 +181,28 @@ func TestLaunchErrorsAreSortedByWhatMendsThem(t *testing.T) {
 			t.Errorf("%v: got %+v, want %s for %s", c.err, got.Lifecycle, c.phase, c.reason)
 		}
 	}
+}
+
+func TestInvalidEditCostsARunningJobNeitherItsResultNorARerun(t *testing.T) {
+	s := newStory(t, Policy{})
+	s.launch()
+	s.policy.Fingerprint, s.policy.Invalid = "typo", "spec.x: no"
+	s.see(succeeded, commonv1.PhaseSucceeded)
+	s.see(succeeded, commonv1.PhaseSucceeded)
+	got := fmt.Sprint(Conditions(nil, s.policy, s.record, Notes{}, s.now))
+	if !strings.Contains(got, "{Complete True") || !strings.Contains(got, ReasonInvalidEdit) {
+		t.Errorf("got the conditions %s", got)
+	}
+	s.policy.Fingerprint, s.policy.Invalid = "first", ""
+	s.see(succeeded, commonv1.PhaseSucceeded)
+}
+
+func TestNothingOvertakesADriverThatHasJustEnded(t *testing.T) {
+	s := newStory(t, Policy{})
+	s.launch()
+	s.now, s.policy.Suspend, s.policy.ActiveDeadline = noon.Add(2*time.Second), true, time.Second
+	ended := observed(pod("Running", exited(0, "Completed", -1)))
+	s.see(ended, commonv1.PhaseRunning)
+	s.wait(ended, 9*time.Second)
+	s.see(succeeded, commonv1.PhaseSucceeded)
 }

@@ -16,7 +16,9 @@ import (
 type change = func(*corev1.Pod)
 
 // at returns a moment that many seconds from noon, when all these pods are looked at.
-func at(seconds int) metav1.Time { return metav1.NewTime(noon.Add(time.Duration(seconds) * time.Second)) }
+func at(seconds int) metav1.Time {
+	return metav1.NewTime(noon.Add(time.Duration(seconds) * time.Second))
+}
 
 func pod(phase corev1.PodPhase, spark corev1.ContainerState, changes ...change) *corev1.Pod {
 	p := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{UID: "pod", Annotations: map[string]string{commonv1.AnnotationSparkContainer: "spark"}}}
@@ -45,12 +47,16 @@ func sidecar(state corev1.ContainerState) change {
 }
 
 func initContainer(state corev1.ContainerState) change {
-	return func(p *corev1.Pod) { p.Status.InitContainerStatuses = []corev1.ContainerStatus{{Name: "fetch", State: state}} }
+	return func(p *corev1.Pod) {
+		p.Status.InitContainerStatuses = []corev1.ContainerStatus{{Name: "fetch", State: state}}
+	}
 }
 
 // deleted takes the time of the request. A grace of 0 is what the kubelet's last deletion, or one of an ended pod, leaves.
 func deleted(seconds int, grace int64) change {
-	return func(p *corev1.Pod) { p.DeletionTimestamp, p.DeletionGracePeriodSeconds = new(at(seconds+int(grace))), &grace }
+	return func(p *corev1.Pod) {
+		p.DeletionTimestamp, p.DeletionGracePeriodSeconds = new(at(seconds+int(grace))), &grace
+	}
 }
 
 func condition(kind corev1.PodConditionType, status corev1.ConditionStatus, reason string, seconds int) change {
@@ -60,7 +66,9 @@ func condition(kind corev1.PodConditionType, status corev1.ConditionStatus, reas
 	}
 }
 
-func target(reason string, seconds int) change { return condition("DisruptionTarget", "True", reason, seconds) }
+func target(reason string, seconds int) change {
+	return condition("DisruptionTarget", "True", reason, seconds)
+}
 
 func podReason(reason string) change {
 	return func(p *corev1.Pod) { p.Status.Reason, p.Status.Message = reason, "says the kubelet" }
@@ -95,6 +103,7 @@ func TestVerdicts(t *testing.T) {
 		"evicted, and exits with 0":      {pod("Succeeded", ok, target(api, -100), deleted(-100, 30)), "Evicted!", "ExitCode: 0"},
 		"the same, once the pod is gone": {pod("Succeeded", ok, target(api, -105), deleted(-95, 0)), "Evicted!", ""},
 		"evicted, and exits with 1":      {pod("Failed", crashed, target(api, -105), deleted(-99, 0)), "Evicted!", ""},
+		"the same, with a slow sidecar":  {pod("Failed", crashed, sidecar(exited(137, "", -75)), target(api, -105), deleted(-74, 0)), "Evicted!", ""},
 		"evicted for an unknown reason":  {pod("Failed", killed, target("New", -101), deleted(-101, 30)), "Evicted!", ""},
 		"evicted by the kubelet":         {pod("Failed", ok, target(byKubelet, -99), podReason("Evicted")), "Evicted!", "kubelet"},
 		"evicted for its own storage":    {pod("Failed", killed, podReason("Evicted")), "Evicted", "says the kubelet"},
@@ -111,19 +120,19 @@ func TestVerdicts(t *testing.T) {
 		"no such command":                {pod("Failed", exited(128, "StartError", -100)), "CouldNotStart", "StartError"},
 		"rejected by its node":           {pod("Failed", corev1.ContainerState{}, podReason("OutOfcpu")), "CouldNotStart", "OutOfcpu"},
 
-		"marked, and running on":     {pod("Running", isRunning, target(api, -10)), "DriverRunning", ""},
-		"killed, report incomplete":  {pod("Running", exited(143, "Error", -1), sidecar(isRunning)), "DriverRunning", ""},
-		"ended, report incomplete":   {pod("Running", exited(0, "Completed", -1)), "DriverRunning", ""},
-		"ended, report overdue":      {pod("Running", exited(0, "Completed", -10)), "Succeeded", ""},
-		"being deleted":              {pod("Running", isRunning, target(api, -1), deleted(-1, 30)), "DriverTerminating", ""},
-		"deleted by force":           {pod("Running", isRunning, deleted(-1, 0)), "DriverTerminating", ""},
-		"its deletion is overdue":    {pod("Running", isRunning, deleted(-91, 30)), "NodeUnreachable", "n1"},
-		"its node is silent":         {pod("Running", isRunning, unreachable), "NodeUnreachable", "out-of-service"},
-		"a sidecar is not ready":     {pod("Running", isRunning, condition("Ready", "False", "ContainersNotReady", -9)), "DriverRunning", ""},
-		"only the sidecar runs":      {pod("Running", waiting("ContainerCreating"), sidecar(isRunning)), "DriverPending", "waits"},
-		"an init container runs":     {pod("Pending", waiting("PodInitializing"), initContainer(isRunning)), "DriverPending", "fetch"},
-		"a Secret is missing":        {pod("Pending", waiting("CreateContainerConfigError")), "ContainerNotCreated", `"keys"`},
-		"no node has room":           {pod("Pending", corev1.ContainerState{}, condition("PodScheduled", "False", "Unschedulable", 0)), "Unschedulable", "own words"},
+		"marked, and running on":    {pod("Running", isRunning, target(api, -10)), "DriverRunning", ""},
+		"killed, report incomplete": {pod("Running", exited(143, "Error", -1), sidecar(isRunning)), "DriverRunning", ""},
+		"ended, report incomplete":  {pod("Running", exited(0, "Completed", -1)), "DriverRunning", ""},
+		"ended, report overdue":     {pod("Running", exited(0, "Completed", -10)), "Succeeded", ""},
+		"being deleted":             {pod("Running", isRunning, target(api, -1), deleted(-1, 30)), "DriverTerminating", ""},
+		"deleted by force":          {pod("Running", isRunning, deleted(-1, 0)), "DriverTerminating", ""},
+		"its deletion is overdue":   {pod("Running", isRunning, deleted(-91, 30)), "NodeUnreachable", "n1"},
+		"its node is silent":        {pod("Running", isRunning, unreachable), "NodeUnreachable", "out-of-service"},
+		"a sidecar is not ready":    {pod("Running", isRunning, condition("Ready", "False", "ContainersNotReady", -9)), "DriverRunning", ""},
+		"only the sidecar runs":     {pod("Running", waiting("ContainerCreating"), sidecar(isRunning)), "DriverPending", "waits"},
+		"an init container runs":    {pod("Pending", waiting("PodInitializing"), initContainer(isRunning)), "DriverPending", "fetch"},
+		"a Secret is missing":       {pod("Pending", waiting("CreateContainerConfigError")), "ContainerNotCreated", `"keys"`},
+		"no node has room":          {pod("Pending", corev1.ContainerState{}, condition("PodScheduled", "False", "Unschedulable", 0)), "Unschedulable", "own words"},
 	} {
 		driver := observed(c.pod)
 		got := driver.Reason
@@ -158,7 +167,9 @@ func TestExecutorsFailOnlyOnEvidence(t *testing.T) {
 		ExecutorPending:   {pod("Running", waiting("ContainerCreating"), sidecar(isRunning))},
 		ExecutorRunning:   {pod("Running", isRunning, deleted(0, 30))},
 		ExecutorCompleted: {pod("Failed", exited(0, "", 0), sidecar(exited(1, "", 0))), pod("Failed", exited(143, "Error", 0), deleted(0, 30))},
-		ExecutorFailed:    {pod("Failed", exited(137, "OOMKilled", 0), deleted(0, 30)), pod("Failed", exited(143, "", 0), podReason("Evicted")), pod("Failed", isRunning)},
+		ExecutorFailed: {
+			pod("Failed", exited(137, "OOMKilled", 0), deleted(0, 30)), pod("Failed", exited(143, "", 0), podReason("Evicted")), pod("Failed", isRunning),
+		},
 	} {
 		for i, p := range pods {
 			if got := ObserveExecutor(p); got != want {
@@ -209,7 +220,7 @@ func TestExecutorsThatKeepFailingAreReportedUntilTheyStop(t *testing.T) {
 	if trouble.Reason != ReasonExecutorsFailing || !strings.Contains(trouble.Message, "pi-exec-2 outgrew its memory limit (OOMKilled), so raise the overhead") {
 		t.Errorf("two failures give %+v", trouble)
 	}
-	if trouble, wake = look(noon.Add(wake), executor(3, "Running", isRunning)); trouble.Reason != "" || wake != 0 || known.Failed != 2 {
+	if trouble, wake = look(noon.Add(wake), executor(3, "Running", isRunning)); trouble.Reason != "" || wake != 0 || known.RecentFailures != 2 {
 		t.Errorf("after a quiet time there is %+v, a timer of %s and %+v", trouble, wake, known.ExecutorCounts)
 	}
 }

@@ -67,10 +67,11 @@ func TestFailureNamesItsErrorAndTheSettingToRaise(t *testing.T) {
 		"OutOfMemory: raise the overhead":                                {Driver: crash(137, "OOMKilled")},
 		"OutOfMemory: Java heap space; raise the heap":                   {Driver: crash(1, "Error"), Error: "java.lang.OutOfMemoryError: Java heap space"},
 		"OutOfMemory: 52, Reason: Error; raise the heap":                 {Driver: crash(52, "Error")},
-		"ApplicationFailed: OutOfMemoryError":                            {Driver: crash(1, "Error"), Error: "due to stage failure: java.lang.OutOfMemoryError"},
-		"ApplicationFailed: of its executors, the last was killed":       {Driver: crash(11, "Error"), ExecutorFailure: "the last was killed"},
+		"OutOfMemory: in a task, java.lang.OutOfMemoryError: heap; raise the executors' heap": {Driver: crash(1, "Error"), Error: ErrorLine(&Driver{},
+			"Exception in thread \"main\" SparkException: Job aborted due to stage failure: Task 0\n\tat A\nCaused by: java.lang.OutOfMemoryError: heap\n", nil)},
+		"ApplicationFailed: of its executors, the last was killed": {Driver: crash(11, "Error"), ExecutorFailure: "the last was killed"},
 	} {
-		s := newStory(t, Policy{DriverMemory: MemoryFields{Heap: "the heap", Overhead: "the overhead"}})
+		s := newStory(t, Policy{DriverMemory: MemoryFields{Heap: "the heap", Overhead: "the overhead"}, ExecutorMemory: MemoryFields{Heap: "the executors' heap"}})
 		s.launch()
 		record := Decide(s.policy, s.record, facts, s.now)
 		if reason, phrase, _ := strings.Cut(want, ": "); record.Newest().Reason != reason || !strings.Contains(record.Newest().Message, phrase) {
@@ -186,7 +187,7 @@ func TestRetentions(t *testing.T) {
 		"10m": "10m0s", "1d": "24h0m0s", "15d2h": "362h0m0s", "70m": "1h10m0s", "1d2m3s4ms": "24h2m3.004s", "5ms": "5ms",
 		"0": "0s", "00": "0s", "0s": "0s", "0d0ms": "0s", "never": Never.String(),
 		"99999999999999999999999d": Longest.String(), "36500d999999999h": Longest.String(),
-		"": "", "5": "", "1.5h": "", "-1s": "", "1D": "", "1w": "", "2h1d": "", "1d2d": "", " 1d": "", "1d\n": "", "Never": "", "d": "",
+		"": "", "5": "", "1.5h": "", "-1s": "", "1D": "", "1w": "", "2h1d": "", "1d2d": "", "1 d": "", "1d\n": "", "Never": "", "d": "",
 	} {
 		got, err := ParseRetention(text)
 		if (err != nil) != (want == "") || err == nil && got.String() != want {
@@ -198,8 +199,8 @@ func TestRetentions(t *testing.T) {
 func TestErrorLines(t *testing.T) {
 	const shutdown = "\n26/01/01 INFO ShutdownHookManager: Deleting directory /tmp/spark\n"
 	for want, log := range map[string]string{
-		"java.io.IOException: disk full": "Exception in thread \"main\" java.lang.RuntimeException: no\n\tat A.b\nCaused by: java.io.IOException: disk full\n\t... 3 more",
-		"KeyError: 'day'":                "Traceback (most recent call last):\n  File \"a.py\"\nKeyError: 'day'\r\norg.apache.spark.SparkUserAppException: exited with 1",
+		"java.io.IOException: disk full": "Exception in thread \"main\" java.lang.RuntimeException: no\n\tat A.b\nCaused by: java.io.IOException: disk full",
+		"KeyError: 'day'":                "Traceback (innermost last):\n  File \"a.py\"\nKeyError: 'day'\r\norg.apache.spark.SparkUserAppException: exited with 1",
 		"Error: Failed to load class A.": "Error: Failed to load class A.",
 		"java.lang.NullPointerException": "Exception in thread \"main\" java.lang.NullPointerException",
 		"":                               "ErrorCount is 0\n26/01/01 WARN Retry: got java.io.IOException: once",

@@ -21,22 +21,22 @@ const (
 	ReasonContainerFailed = "ContainerNotCreated"
 
 	// Why an attempt or a job failed.
-	ReasonInvalidSpec     = "InvalidSpec"
-	ReasonAdmissionDenied = "AdmissionDenied"
-	ReasonApplicationFailed = "ApplicationFailed"
-	ReasonOutOfMemory = "OutOfMemory"
-	ReasonCouldNotStart = "CouldNotStart"
-	ReasonEvicted = "Evicted"
-	ReasonPreempted = "Preempted"
-	ReasonNodeLost = "NodeLost"
-	ReasonDeleted = "Deleted"
-	ReasonDeadlineExceeded = "DeadlineExceeded"
+	ReasonInvalidSpec           = "InvalidSpec"
+	ReasonAdmissionDenied       = "AdmissionDenied"
+	ReasonApplicationFailed     = "ApplicationFailed"
+	ReasonOutOfMemory           = "OutOfMemory"
+	ReasonCouldNotStart         = "CouldNotStart"
+	ReasonEvicted               = "Evicted"
+	ReasonPreempted             = "Preempted"
+	ReasonNodeLost              = "NodeLost"
+	ReasonDeleted               = "Deleted"
+	ReasonDeadlineExceeded      = "DeadlineExceeded"
 	ReasonStartDeadlineExceeded = "StartDeadlineExceeded"
 	// ReasonDriverLost is for a pod that went without a trace, which the finalizer prevents.
-	ReasonDriverLost      = "DriverLost"
+	ReasonDriverLost = "DriverLost"
 
 	// What is wrong with a job that runs.
-	ReasonNodeUnreachable = "NodeUnreachable"
+	ReasonNodeUnreachable  = "NodeUnreachable"
 	ReasonExecutorsFailing = "ExecutorsFailing"
 
 	// What happens between attempts.

@@ -28,12 +28,12 @@ type Policy struct {
 	StartDeadline, ActiveDeadline time.Duration
 
 	// Restarts says that the job is safe to run again, and so is after a disruption.
-	Restarts bool
+	Restarts            bool
 	RerunAfterSuccess   bool
 	OnFailure           Retry
 	OnSubmissionFailure Retry
-	Rules []commonv1.FailureRule
-	MaxDisruptions int32
+	Rules               []commonv1.FailureRule
+	MaxDisruptions      int32
 
 	DriverMemory, ExecutorMemory MemoryFields
 }

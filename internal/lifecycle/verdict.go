@@ -131,5 +131,7 @@ func endedByDeletion(pod *corev1.Pod, ended *corev1.ContainerStateTerminated, ta
 	if ended.ExitCode != 0 && !wasSignalled(ended) {
 		gap = 2 * time.Second
 	}
-	return likely && !endedBefore(ended, pod.DeletionTimestamp.Add(-gap))
+	return likely && slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(s corev1.ContainerStatus) bool {
+		return s.State.Terminated != nil && !endedBefore(s.State.Terminated, pod.DeletionTimestamp.Add(-gap))
+	})
 }

@@ -32,7 +32,7 @@ func Build(job *Job) (*Objects, finding.List) {
 	b.checkScaling()
 	b.addSubmitProperties()
 
-	objects := &Objects{Calls: b.driverCalls(), WantedExecutors: b.wantedExecutors(), Budget: b.budget()}
+	objects := &Objects{Calls: b.driverCalls(), Demand: b.demand(), Budget: b.budget()}
 	driver, claims := b.driver()
 	objects.Claims, objects.Service = claims, b.service()
 	files, executor := b.addExecutorTemplate(driver)

@@ -43,6 +43,7 @@ func (b *builder) driverCalls() []access.Feature {
 			access.DeleteService:        isOn(Driver.KubernetesKey("service.deleteOnTermination"), true),
 			access.CreateClaims:         direct && slices.ContainsFunc(b.conf.volumesOf(Executor), b.createsClaim),
 			access.ReuseClaims:          direct && ownsClaims && reusesClaims,
+			access.DeleteSingly:         !version.AtLeast(3, 4),
 			// Before 3.4 the driver tries this whoever owns them.
 			access.DeleteClaims: ownsClaims || !version.AtLeast(3, 4),
 		}

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/access"
 )
 
 const (
@@ -74,20 +75,32 @@ func (b *builder) previewExecutor(template *draft) *corev1.Pod {
 		preview.mount(ConfigMapVolume("spark-conf-volume-exec", "made-by-the-driver"), corev1.VolumeMount{MountPath: confDir})
 	}
 	b.checkPod(&preview)
+	if b.allocator() == access.StatefulSets && slices.ContainsFunc(b.conf.volumesOf(Executor), b.createsClaim) {
+		b.findings.Warn(b.conf[keyAllocator].Field, "a StatefulSet's claims have no owner, so those of a driver that is killed stay for ever",
+			"use the direct allocator, or remove such claims yourself")
+	}
 	return declared
 }
 
-// wantedExecutors returns how many the job needs to get anywhere.
-func (b *builder) wantedExecutors() int32 {
+// Demand is how many executors a driver asks for, as far as its configuration says.
+type Demand struct{ AtFirst, Always int32 }
+
+func (b *builder) demand() Demand {
 	const sparksDefault = 2
+	count := func(key string, fallback int32) int32 { return b.integer(key, fallback, 0, math.MaxInt32) }
 	switch {
 	case b.runsLocally():
-		return 0
+		return Demand{}
 	case b.flag(KeyDynamicAllocation):
-		return max(b.integer("spark.dynamicAllocation.minExecutors", 0, 0, math.MaxInt32), 1)
+		least := count("spark.dynamicAllocation.minExecutors", 0)
+		// No job gets anywhere without a first one.
+		return Demand{AtFirst: max(least, count("spark.dynamicAllocation.initialExecutors", 0), count(KeyExecutorInstances, 0), 1), Always: least}
 	}
-	return b.integer(KeyExecutorInstances, sparksDefault, 0, math.MaxInt32)
+	return Demand{Always: count(KeyExecutorInstances, sparksDefault)}
 }
+
+// IsMet reports whether a job that has that many live executors, and has had that many in all, has what it asks for.
+func (d Demand) IsMet(live, ever int32) bool { return live >= d.Always && ever >= d.AtFirst }
 
 func (b *builder) sizeExecutor(t *draft) {
 	b.cpuOf(t)

@@ -114,12 +114,12 @@ type Objects struct {
 	ConfigMap *corev1.ConfigMap
 	Service   *corev1.Service
 	Claims    []*corev1.PersistentVolumeClaim
-	Budget *policyv1.PodDisruptionBudget
+	Budget    *policyv1.PodDisruptionBudget
 	Pod       *corev1.Pod
 
-	// Executor is one as the driver will create it, of which the job wants at least WantedExecutors. It is nil if there are none.
+	// Executor is one as the driver will create it, or nil if there are none.
 	Executor *corev1.Pod
-	WantedExecutors int32
+	Demand   Demand
 	// Calls is what the driver is going to ask of the API server.
 	Calls []access.Feature
 }

@@ -46,8 +46,12 @@ func TestObjectsEqualSparkSubmits(t *testing.T) {
 
 	var used sync.Map
 	t.Run("jobs", func(t *testing.T) {
-		for _, document := range documents {
-			for _, version := range h.SparkVersions {
+		for i, document := range documents {
+			for v, version := range h.SparkVersions {
+				// The quick run takes the versions in turn.
+				if !h.Full && i%len(h.SparkVersions) != v {
+					continue
+				}
 				object := &dialect.Object{}
 				h.Check(t, json.Unmarshal([]byte(strings.ReplaceAll(string(document.JSON), "$VERSION", version)), object))
 				t.Run(object.Name+"/"+version, func(t *testing.T) {
@@ -63,7 +67,7 @@ func TestObjectsEqualSparkSubmits(t *testing.T) {
 		if !strings.Contains(docs, "| "+d.name+" |") {
 			t.Errorf("docs/launch.md has no row with the reason for %q", d.name)
 		}
-		if _, seen := used.Load(d.name); !seen && !t.Failed() && !strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
+		if _, seen := used.Load(d.name); h.Full && !seen && !t.Failed() && !strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
 			t.Errorf("the difference %q is listed, and no job shows it", d.name)
 		}
 	}

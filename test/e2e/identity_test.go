@@ -117,7 +117,9 @@ func testHelmTestAndPreflight(t *testing.T) {
 	kubectl(t, "delete", "sparkapp/short", "role/stoker-spark")
 }
 
-func requests() []h.Request { return h.ReadAudit(filepath.Join(filepath.Dir(cluster.Kubeconfig), "log", "audit.jsonl")) }
+func requests() []h.Request {
+	return h.ReadAudit(filepath.Join(filepath.Dir(cluster.Kubeconfig), "log", "audit.jsonl"))
+}
 
 func testAuditLog(t *testing.T) {
 	gate := h.Gate{IdentityOf: func(request h.Request) access.Identity {

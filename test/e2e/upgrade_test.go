@@ -21,7 +21,8 @@ func testUpgrade(t *testing.T) {
 	signal(t, "steady", "rest")
 
 	// The account of a job that has ended still has its roles.
-	_, err := cluster.Kubectl("", "--namespace", namespace, "--as", "system:serviceaccount:"+namespace+":stoker-job-kubeflow-elastic", "delete", "pod", "steady-driver")
+	const neighbour = "system:serviceaccount:" + namespace + ":stoker-job-kubeflow-elastic"
+	_, err := cluster.Kubectl("", "--namespace", namespace, "--as", neighbour, "delete", "pod", "steady-driver")
 	if !strings.Contains(fmt.Sprint(err), "does not belong") {
 		t.Errorf("another job's account, deleting the driver, gets %v", err)
 	}

@@ -20,7 +20,7 @@ func TestGateFailsOnADenialAndOnAnUnusedPermission(t *testing.T) {
 	for log, want := range map[string]string{
 		all:  "",
 		most: "granted and never used: webhook update secrets",
-		all + entry("list", secret, `,"annotations":{"authorization.k8s.io/decision":"forbid"}`):                         "asked to list secrets, and was denied",
+		all + entry("list", secret, `,"annotations":{"authorization.k8s.io/decision":"forbid"}`):                            "asked to list secrets, and was denied",
 		all + entry("get", secret, `,"responseStatus":{"message":"ValidatingAdmissionPolicy 'p' with binding 'b' denied"}`): "ValidatingAdmissionPolicy",
 	} {
 		file := filepath.Join(t.TempDir(), "audit")

@@ -91,7 +91,7 @@ func (p *ControlPlane) StartControllers() error {
 			// The last only checks a policy's types, at seconds of CPU for each install. The sandbox runs it.
 			"--controllers=*,-node-lifecycle-controller,-deployment-controller,-validatingadmissionpolicy-status-controller",
 		},
-		"kube-scheduler":          nil,
+		"kube-scheduler": nil,
 	} {
 		args = append(args, "--kubeconfig", p.Kubeconfig, "--leader-elect=false", "--secure-port=0")
 		process := exec.CommandContext(context.Background(), Cached("bin", program), args...)

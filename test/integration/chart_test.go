@@ -46,15 +46,15 @@ func TestChartsPodsAreRestrictedWithAReadOnlyRoot(t *testing.T) {
 func TestChartRefusesBadValuesByName(t *testing.T) {
 	t.Parallel()
 	for value, phrase := range map[string]string{
-		"watchNamespace={a}":            "watchNamespace",
-		"watchNamespaces={Not_A_Name}":  "watchNamespaces",
-		"replicas=many":                 "replicas",
-		"crds.skip={sparkapp}":          crdName,
-		"jobServiceAccount.name=stoker": "operator's permissions",
+		"watchNamespace={a}":                          "watchNamespace",
+		"watchNamespaces={Not_A_Name}":                "watchNamespaces",
+		"replicas=many":                               "replicas",
+		"crds.skip={sparkapp}":                        crdName,
+		"jobServiceAccount.name=stoker":               "operator's permissions",
 		"jobServiceAccount.extraNames={stoker-job-x}": "taken for a generated one",
-		"clusterResources=false": "watchNamespaces",
-		"watchNamespaceSelector=a>b": "not a term",
-		"confinement.allow={/var/run}": "confinement",
+		"clusterResources=false":                      "watchNamespaces",
+		"watchNamespaceSelector=a>b":                  "not a term",
+		"confinement.allow={/var/run}":                "confinement",
 	} {
 		if _, err := renderChart(value); err == nil || !strings.Contains(strings.SplitN(err.Error(), "\n", 2)[1], phrase) {
 			t.Errorf("%s: got %v, want an error that says %q", value, err, phrase)

@@ -4,8 +4,10 @@ package integration
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -137,6 +139,21 @@ func TestLogThatCannotBeSavedHoldsNothingUp(t *testing.T) {
 	expectPhrases(t, failed.Message, "ValueError: no")
 }
 
+func TestLogThatCannotBeReadAtFirstIsReadBeforeTheRetry(t *testing.T) {
+	var failed atomic.Bool
+	w := newWorld(t, func(o *operator) {
+		o.intercept = func(request *http.Request, _ http.RoundTripper) (*http.Response, error) {
+			if strings.HasSuffix(request.URL.Path, "/log") && !failed.Swap(true) {
+				return &http.Response{StatusCode: http.StatusBadGateway, Body: http.NoBody}, nil
+			}
+			return nil, nil
+		}
+	})
+	w.crash(w.running("pi", "{"+retriedOnce+"}"), "ValueError: no")
+	w.driver("pi", 2)
+	w.awaitObjects("pi", ofALaunch+2)
+}
+
 func TestDeletedNamespaceUnderNamespacedRoles(t *testing.T) {
 	t.Parallel()
 	// Kubernetes 1.33 and later delete a namespace's pods before its Roles. The second stands for an older one.
@@ -164,8 +181,10 @@ func TestDeletedNamespaceUnderNamespacedRoles(t *testing.T) {
 	expectPhrases(t, h.Must(h.Run(t.Context(), nil, "", binary(), "release", "--namespaces", second.Name, "--kubeconfig", plane.Kubeconfig)), "released: 1")
 	unordered.awaitGone(second)
 
-	// Namespaces that it cannot watch keep the operator from none that it can, or comes to.
+	// Namespaces that it cannot watch keep neither the operator nor its hook from the others.
 	r.startOperator()
 	h.Must(plane.Kubectl(binding, "create", "--filename", "-"))
-	other.running("pi", "{}")
+	driver := other.running("pi", "{}")
+	expectPhrases(t, h.Must(r.runHook("pre-delete")), "released: 1")
+	other.awaitReleased(driver)
 }

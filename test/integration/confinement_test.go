@@ -43,7 +43,9 @@ func (a *actor) executor(patch string) *corev1.Pod {
 	return pod
 }
 
-func (a *actor) try(object client.Object) error { return a.Create(a.w.t.Context(), object, client.DryRunAll) }
+func (a *actor) try(object client.Object) error {
+	return a.Create(a.w.t.Context(), object, client.DryRunAll)
+}
 
 // expectVerdict takes an empty phrase for an action that must be allowed.
 func expectVerdict(t *testing.T, action string, err error, phrase string) {
@@ -81,14 +83,14 @@ func TestJobCannotTouchItsNeighbour(t *testing.T) {
 
 	for change, phrase := range map[string]string{
 		"{}": "",
-		"{metadata: {labels: {spark-app-selector: " + b.app() + "}}}":                                  foreign,
-		"{metadata: {labels: {stoker.dev/job: b}}}":                                                    "executors of its own job",
-		"{metadata: {labels: {sparkoperator.k8s.io/app-name: b}}}":                                     "executors of its own job",
-		"{metadata: {labels: {spark-role: driver}}}":                                                   "executors of its own job",
-		"{metadata: {name: c-driver}}":                                                                 "under the names that Spark gives",
-		"{metadata: {finalizers: [example.com/stay]}}":                                                 "no finalizer",
-		"{spec: {serviceAccountName: stoker-job-kubeflow-b}}":                                          "under that account",
-		"{spec: {serviceAccountName: null, serviceAccount: null}}":                                     "under that account",
+		"{metadata: {labels: {spark-app-selector: " + b.app() + "}}}":                                                     foreign,
+		"{metadata: {labels: {stoker.dev/job: b}}}":                                                                       "executors of its own job",
+		"{metadata: {labels: {sparkoperator.k8s.io/app-name: b}}}":                                                        "executors of its own job",
+		"{metadata: {labels: {spark-role: driver}}}":                                                                      "executors of its own job",
+		"{metadata: {name: c-driver}}":                                                                                    "under the names that Spark gives",
+		"{metadata: {finalizers: [example.com/stay]}}":                                                                    "no finalizer",
+		"{spec: {serviceAccountName: stoker-job-kubeflow-b}}":                                                             "under that account",
+		"{spec: {serviceAccountName: null, serviceAccount: null}}":                                                        "under that account",
 		"{metadata: {ownerReferences: [{apiVersion: v1, kind: Pod, name: b-driver, uid: " + string(b.driver.UID) + "}]}}": "no owner but",
 	} {
 		expectVerdict(t, "creating an executor with "+change, a.try(a.executor(change)), phrase)
@@ -115,24 +117,24 @@ func TestExecutorsReachOnlyWhatTheirJobDeclared(t *testing.T) {
 	long := strings.Repeat("n", 253)
 	number := 0
 	for spec, phrase := range map[string]string{
-		volume("secret: {secretName: db}"):                                     "secret/db",
-		volume("secret: {secretName: " + long + "}"):                           "secret/nnn",
-		volume("configMap: {name: tables}"):                                    "configmap/tables",
-		volume("persistentVolumeClaim: {claimName: data}"):                     "claim/data",
-		volume("hostPath: {path: /Var/a b}"):                                   "hostpath:/Var/a b",
-		volume("nfs: {server: filer, path: /x}"):                               "nfs:filer:/x",
-		volume("csi: {driver: keys.example.com}"):                              "csi/keys.example.com",
-		volume("fc: {wwids: [a]}"):                                             "volumes/other",
-		volume("projected: {sources: [{secret: {name: a}}]}"):                  "secret/a",
-		volume("projected: {sources: [{configMap: {name: a}}]}"):               "configmap/a",
+		volume("secret: {secretName: db}"):                                             "secret/db",
+		volume("secret: {secretName: " + long + "}"):                                   "secret/nnn",
+		volume("configMap: {name: tables}"):                                            "configmap/tables",
+		volume("persistentVolumeClaim: {claimName: data}"):                             "claim/data",
+		volume("hostPath: {path: /Var/a b}"):                                           "hostpath:/Var/a b",
+		volume("nfs: {server: filer, path: /x}"):                                       "nfs:filer:/x",
+		volume("csi: {driver: keys.example.com}"):                                      "csi/keys.example.com",
+		volume("fc: {wwids: [a]}"):                                                     "volumes/other",
+		volume("projected: {sources: [{secret: {name: a}}]}"):                          "secret/a",
+		volume("projected: {sources: [{configMap: {name: a}}]}"):                       "configmap/a",
 		container("env: [{name: A, valueFrom: {secretKeyRef: {name: a, key: k}}}]"):    "secret/a",
 		container("env: [{name: A, valueFrom: {configMapKeyRef: {name: a, key: k}}}]"): "configmap/a",
-		container("envFrom: [{secretRef: {name: a}}]"):                         "secret/a",
-		container("envFrom: [{configMapRef: {name: a}}]"):                      "configmap/a",
-		container("securityContext: {privileged: true}"):                       "host/privileged",
-		container("securityContext: {capabilities: {add: [SYS_ADMIN]}}"):       "capability/SYS_ADMIN",
-		container("ports: [{containerPort: 1, hostPort: 1}]"):                  "host/ports",
-		"{hostNetwork: true}": "host/network", "{hostPID: true}": "host/pid", "{hostIPC: true}": "host/ipc",
+		container("envFrom: [{secretRef: {name: a}}]"):                                 "secret/a",
+		container("envFrom: [{configMapRef: {name: a}}]"):                              "configmap/a",
+		container("securityContext: {privileged: true}"):                               "host/privileged",
+		container("securityContext: {capabilities: {add: [SYS_ADMIN]}}"):               "capability/SYS_ADMIN",
+		container("ports: [{containerPort: 1, hostPort: 1}]"):                          "host/ports",
+		"{hostNetwork: true}":                                                          "host/network", "{hostPID: true}": "host/pid", "{hostIPC: true}": "host/ipc",
 		"{serviceAccountName: reader}": "under that account",
 		volume("ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}"): "volumes/ephemeral",
 	} {
@@ -207,7 +209,9 @@ func TestClaimsAndWorkloadsAreConfined(t *testing.T) {
 	expectVerdict(t, "deleting its own", a.Delete(t.Context(), own), "")
 
 	like := set(d, d.app(), byApp, "{}").Spec
-	deployment := &appsv1.Deployment{ObjectMeta: w.meta("spark-d-" + d.app() + "-0"), Spec: appsv1.DeploymentSpec{Selector: like.Selector, Template: like.Template}}
+	deployment := &appsv1.Deployment{
+		ObjectMeta: w.meta("spark-d-" + d.app() + "-0"), Spec: appsv1.DeploymentSpec{Selector: like.Selector, Template: like.Template},
+	}
 	expectVerdict(t, "its own Deployment", d.Create(t.Context(), deployment), "")
 	expectVerdict(t, "scaling it", scale(d, deployment), "")
 	expectVerdict(t, "deleting it", d.Delete(t.Context(), deployment), "")

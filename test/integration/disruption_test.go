@@ -5,6 +5,8 @@ package integration
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -94,7 +96,8 @@ func TestDriverOnASilentNodeIsNotReplacedUntilThatNodeIsDeleted(t *testing.T) {
 	// What the node lifecycle controller and the taint manager do.
 	w.setStatus(driver, func(p *corev1.Pod) {
 		p.Status.Conditions = []corev1.PodCondition{
-			{Type: corev1.PodReady, Status: corev1.ConditionFalse}, {Type: corev1.ContainersReady, Status: corev1.ConditionTrue},
+			{Type: corev1.PodReady, Status: corev1.ConditionFalse},
+			{Type: corev1.ContainersReady, Status: corev1.ConditionTrue},
 			{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: "DeletionByTaintManager", LastTransitionTime: metav1.Now()},
 		}
 	})
@@ -110,6 +113,23 @@ func TestDriverOnASilentNodeIsNotReplacedUntilThatNodeIsDeleted(t *testing.T) {
 	h.Must(plane.Kubectl("", "wait", "--namespace", w.namespace, "sparkapp/pi", "--for=jsonpath={.status.attempts[0].outcome}=Failed", "--timeout=5m"))
 	w.driver("pi", 2)
 	expect(t, "ending", endingOf(w.AwaitState("pi", "SUBMITTED")), "SUBMITTED NodeLost, ; 0 failures, 1 disruptions")
+}
+
+func TestEditDoesNotReplaceADriverOnASilentNode(t *testing.T) {
+	w := newWorld(t)
+	driver := w.running("pi", "{"+slowDriver+"}")
+	w.setStatus(driver, func(p *corev1.Pod) {
+		p.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse}}
+	})
+	w.delete(driver, client.GracePeriodSeconds(0))
+	w.awaitReason("pi", "NodeUnreachable")
+	w.edit("pi", "{arguments: [again]}")
+	expect(t, "reason", w.AwaitState("pi", "PENDING_RERUN").Status.Lifecycle.Reason, "NodeUnreachable")
+	w.start(oneWorker)
+	expect(t, "writes while it may still run", len(slices.DeleteFunc(w.drain(), func(write string) bool { return !strings.Contains(write, "pods") })), 0)
+
+	h.Check(t, client.IgnoreNotFound(updateStatus(t.Context(), driver, func(p *corev1.Pod) { terminate(p, 143, "") })))
+	w.driver("pi", 2)
 }
 
 func TestBudgetGuardsTheDriverWhileItRuns(t *testing.T) {

@@ -119,7 +119,9 @@ func describe(request *http.Request) string {
 }
 
 // isAside tells events and reviews of permissions, which change nothing that a job depends on.
-func isAside(write string) bool { return strings.Contains(write, " events") || strings.HasSuffix(write, "reviews") }
+func isAside(write string) bool {
+	return strings.Contains(write, " events") || strings.HasSuffix(write, "reviews")
+}
 
 // written returns the writes so far, but for those aside.
 func (o *operator) written() []string {

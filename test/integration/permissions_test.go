@@ -65,8 +65,11 @@ func (c featureCase) check(t *testing.T, name string) {
 
 	_, err := r.test()
 	h.Check(t, err)
-	always := []string{"list secrets", "get secrets", "delete secrets", "update sparkapplications", "deletecollection pods", "create roles", "escalate roles", "bind clusterroles/admin"}
-	for _, action := range slices.Concat(c.allowed, c.refused, always) {
+	never := []string{
+		"list secrets", "get secrets", "delete secrets", "update sparkapplications", "deletecollection pods",
+		"create roles", "escalate roles", "bind clusterroles/admin",
+	}
+	for _, action := range slices.Concat(c.allowed, c.refused, never) {
 		expect(t, "may "+action, may(name, name, "--namespace "+w.namespace+" "+action), slices.Contains(c.allowed, action))
 	}
 }

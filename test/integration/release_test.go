@@ -123,7 +123,9 @@ func (r *release) run(pod *corev1.Pod) (string, error) {
 	return h.Run(r.t.Context(), r.env, "", binary(), r.args(pod)...)
 }
 
-func (r *release) runHook(hook string) (string, error) { return r.run(r.pod("hooks", "Job", r.name+"-"+hook)) }
+func (r *release) runHook(hook string) (string, error) {
+	return r.run(r.pod("hooks", "Job", r.name+"-"+hook))
+}
 
 // test does what `helm test` would, and returns how many pods that takes.
 func (r *release) test() (pods int, err error) {

@@ -19,8 +19,8 @@ type scenario struct {
 	spec   string
 	play   func(*trial)
 	// ending is the job's last status in short, and left is how many objects it is left with.
-	ending  string
-	left int
+	ending string
+	left   int
 }
 
 const retriedOnce = "restartPolicy: {type: OnFailure, onFailureRetries: 1, onFailureRetryInterval: 1}"

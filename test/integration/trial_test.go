@@ -160,7 +160,9 @@ func (t *trial) watched(o *operator) {
 	}
 }
 
-func bodyOf(request *http.Request) string { return string(h.Must(io.ReadAll(h.Must(request.GetBody())))) }
+func bodyOf(request *http.Request) string {
+	return string(h.Must(io.ReadAll(h.Must(request.GetBody()))))
+}
 
 // armed has the fault strike at the trial's point. A write that repeats an earlier one, as a cache that lags can
 // cause, is no point of its own.
@@ -231,21 +233,23 @@ func (t *trial) hold(test *testing.T) {
 	h.Check(test, plane.Get(test.Context(), t.key(bystander.Name), bystander))
 }
 
-// TestEveryScenarioEndsTheSameUnderEveryFault strikes at every sample'th point, and under `make test-full` at all.
 func TestEveryScenarioEndsTheSameUnderEveryFault(t *testing.T) {
 	t.Parallel()
+	// This divides no scenario's number of writes, so in the quick run each fault meets other writes.
+	const sample = 19
 	points := 0
 	for _, s := range scenarios {
 		t.Run(s.name+"/no fault", (&trial{scenario: s}).hold)
 		for _, f := range faults {
 			for point := 1; point <= s.writes; point++ {
-				if points++; points%sample == 0 {
+				if points++; h.Full || points%sample == 0 {
 					t.Run(fmt.Sprintf("%s/%s at write %d", s.name, f.name, point), (&trial{scenario: s, fault: f, point: point}).hold)
 				}
 			}
 		}
 	}
-	if docs := string(h.Must(os.ReadFile(h.Path("docs", "architecture.md")))); !strings.Contains(docs, fmt.Sprintf(" %d,%03d fault points", points/1000, points%1000)) {
+	docs := string(h.Must(os.ReadFile(h.Path("docs", "architecture.md"))))
+	if !strings.Contains(docs, fmt.Sprintf(" %d,%03d fault points", points/1000, points%1000)) {
 		t.Errorf("docs/architecture.md does not say that there are %d fault points", points)
 	}
 }

@@ -131,7 +131,8 @@ func TestCertManagersFilesAreReadAgainWithoutARestart(t *testing.T) {
 
 	folder, address := t.TempDir(), h.FreeAddress(t)
 	issue := func(days int) {
-		certificate, key, err := cert.GenerateSelfSignedCertKeyWithOptions(cert.SelfSignedCertKeyOptions{Host: "webhook", MaxAge: time.Duration(days) * 24 * time.Hour})
+		options := cert.SelfSignedCertKeyOptions{Host: "webhook", MaxAge: time.Duration(days) * 24 * time.Hour}
+		certificate, key, err := cert.GenerateSelfSignedCertKeyWithOptions(options)
 		h.Check(t, errors.Join(err, os.WriteFile(filepath.Join(folder, "tls.key"), key, 0o600), os.WriteFile(filepath.Join(folder, "tls.crt"), certificate, 0o600)))
 	}
 	issue(10)

@@ -88,7 +88,7 @@ type ExitCodes struct {
 
 // PodCondition selects a condition of a pod.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.type) && self.type != '' && (!has(self.status) || self.status in ['True', 'False', 'Unknown'])",message="give a type, and True, False, Unknown or no status, as in {type: DisruptionTarget}"
+// +kubebuilder:validation:XValidation:rule="has(self.type) && size(self.type) > 0 && (!has(self.status) || self.status in ['True', 'False', 'Unknown'])",message="give a type, and True, False, Unknown or no status, as in {type: DisruptionTarget}"
 type PodCondition struct {
 	// Its type, such as DisruptionTarget. That one matches only if the disruption is what ended the driver.
 	Type corev1.PodConditionType `json:"type,omitempty"`

@@ -41,7 +41,7 @@ type ExecutorCounts struct {
 	Completed int32 `json:"completed,omitempty"`
 	// Those that have failed.
 	Failed int32 `json:"failed,omitempty"`
-	// Those that have failed since the last ten minutes in which none did.
+	// Those that failed up to the last failure, with no gap of ten minutes between them.
 	RecentFailures int32 `json:"recentFailures,omitempty"`
 	// How the last one failed.
 	LastFailure string `json:"lastFailure,omitempty"`
@@ -59,6 +59,8 @@ type Lifecycle struct {
 	Message string `json:"message,omitempty"`
 	// Identifies the spec that is in effect. A spec with another fingerprint is an edit.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// The fingerprint of an edit that cannot work, which a running job has passed over.
+	RefusedEdit string `json:"refusedEdit,omitempty"`
 	// Attempts begun since the last edit.
 	Submissions int32 `json:"submissions,omitempty"`
 	// Attempts since the last edit that got a driver pod.

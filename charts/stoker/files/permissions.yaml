@@ -402,6 +402,35 @@ jobRoles:
   suffix: delete-claims
 - rules:
   - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - list
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - list
+    - delete
+  suffix: delete-singly
+- rules:
+  - apiGroups:
     - apps
     resources:
     - statefulsets
@@ -455,12 +484,16 @@ sharedJobRole:
   verbs:
   - create
   - deletecollection
+  - list
+  - delete
 - apiGroups:
   - ""
   resources:
   - services
   verbs:
   - deletecollection
+  - list
+  - delete
 - apiGroups:
   - ""
   resources:
@@ -469,6 +502,7 @@ sharedJobRole:
   - create
   - list
   - deletecollection
+  - delete
 - apiGroups:
   - apps
   resources:

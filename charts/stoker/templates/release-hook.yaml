@@ -17,7 +17,7 @@ spec:
       containers:
         - {{ include "stoker.container" $root | indent 10 | trim }}
           resources: {{- toYaml $root.Values.resources | nindent 12 }}
-          args: {{ concat (list "release" (print "--instance=" (include "stoker.wideName" $root))) .args | toJson }}
+          args: {{ concat (list "release" "--skip-forbidden" (print "--instance=" (include "stoker.wideName" $root))) .args | toJson }}
 {{- end }}
 
 {{- $holds := include "stoker.apis" . }}

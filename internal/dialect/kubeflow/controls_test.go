@@ -27,13 +27,13 @@ func TestCleanupIsTheJobsOrElseTheOperatorsUnderTheCap(t *testing.T) {
 	settled.Cleanup.AfterSucceeded, settled.MostRetention = new(time.Hour), new(48*time.Hour)
 	for spec, want := range map[string][2]string{
 		"{}": {"never never", "1 48"},
-		"{cleanup: {afterSucceeded: 0, afterFailed: 1d}}":       {"0 24", "0 24"},
-		"{cleanup: {afterSucceeded: never, afterFailed: 3d}}":   {"never 72", "48 48"},
-		"{cleanup: {afterFailed: 2h}, driver: {cores: one}}":    {"never 2", "1 2"},
-		"{cleanup: {afterSucceeded: 0, afterFailed: 1w}}":       {"never never", "never never"},
-		"{cleanup: {afterSucceeded: 5}}":                        {"never never", "never never"},
-		"{cleanup: [1d]}":                                       {"never never", "never never"},
-		"{failurePolicy: {rules: [{action: Retry}]}}":           {"never never", "never never"},
+		"{cleanup: {afterSucceeded: 0, afterFailed: 1d}}":     {"0 24", "0 24"},
+		"{cleanup: {afterSucceeded: never, afterFailed: 3d}}": {"never 72", "48 48"},
+		"{cleanup: {afterFailed: 2h}, driver: {cores: one}}":  {"never 2", "1 2"},
+		"{cleanup: {afterSucceeded: 0, afterFailed: 1w}}":     {"never never", "never never"},
+		"{cleanup: {afterSucceeded: 5}}":                      {"never never", "never never"},
+		"{cleanup: [1d]}":                                     {"never never", "never never"},
+		"{failurePolicy: {rules: [{action: Retry}]}}":         {"never never", "never never"},
 	} {
 		expect(t, spec, [2]string{retention(kind.Preview(plain, object(spec))), retention(kind.Preview(settled, object(spec)))}, want)
 	}
@@ -45,14 +45,14 @@ func TestBadControlsAreRefusedWithAnExampleAndStopNoStoredJob(t *testing.T) {
 	rule := func(text string) string { return "{failurePolicy: {rules: [" + text + "]}}" }
 	const field, example = "spec.failurePolicy.rules[0]", "{action: FailJob"
 	for spec, phrases := range map[string][]string{
-		"{cleanup: {afterFailed: 1.5h}}":                                    {"spec.cleanup.afterFailed", `"1.5h"`, "15d2h"},
-		"{startDeadlineSeconds: 0}":                                         {"spec.startDeadlineSeconds", "600"},
-		"{activeDeadlineSeconds: -1}":                                       {"spec.activeDeadlineSeconds", "600"},
-		"{failurePolicy: {maxDisruptions: -1}}":                             {"maxDisruptions", "10"},
-		rule("{action: Retry, onPodConditions: [{type: A}]}"):               {field, `"Retry"`, example},
-		rule("{action: Count}"):                                             {field, "either", example},
-		rule("{action: Count, onExitCodes: {operator: Is, values: [1]}}"):   {field, `"Is"`, example},
-		rule("{action: Count, onExitCodes: {operator: In, values: [0]}}"):   {field, "a 0", example},
+		"{cleanup: {afterFailed: 1.5h}}":                                     {"spec.cleanup.afterFailed", `"1.5h"`, "15d2h"},
+		"{startDeadlineSeconds: 0}":                                          {"spec.startDeadlineSeconds", "600"},
+		"{activeDeadlineSeconds: -1}":                                        {"spec.activeDeadlineSeconds", "600"},
+		"{failurePolicy: {maxDisruptions: -1}}":                              {"maxDisruptions", "10"},
+		rule("{action: Retry, onPodConditions: [{type: A}]}"):                {field, `"Retry"`, example},
+		rule("{action: Count}"):                                              {field, "either", example},
+		rule("{action: Count, onExitCodes: {operator: Is, values: [1]}}"):    {field, `"Is"`, example},
+		rule("{action: Count, onExitCodes: {operator: In, values: [0]}}"):    {field, "a 0", example},
 		rule("{action: Count, onPodConditions: [{type: A, status: Maybe}]}"): {field, "status", example},
 	} {
 		l := launchOf(t, object(spec))
@@ -81,4 +81,15 @@ func TestExecutorsKeepTheirGracePeriodWhileDecommissioning(t *testing.T) {
 	expect(t, "the template's", *launchOf(t, object(spec)).executor.Spec.TerminationGracePeriodSeconds, 600)
 	launchOf(t, object(spec, "{sparkVersion: 4.1.2}")).expectProperties(key, "600s")
 	launchOf(t, object("{sparkConf: {"+key+": 600s}}")).expectWarning(`spec.sparkConf["` + key + `"]`)
+}
+
+func TestDemandForExecutors(t *testing.T) {
+	for spec, want := range map[string]string{
+		"{executor: {instances: 3}}":                                                  "{0 3}",
+		"{driver: {kubernetesMaster: local}}":                                         "{0 0}",
+		"{dynamicAllocation: {enabled: true}}":                                        "{1 0}",
+		"{dynamicAllocation: {enabled: true, minExecutors: 2, initialExecutors: 10}}": "{10 2}",
+	} {
+		expect(t, spec, fmt.Sprint(launchOf(t, object(spec)).Objects.Demand), want)
+	}
 }

@@ -32,8 +32,8 @@ var companions = map[string]string{
 	"spec.restartPolicy":     "{type: OnFailure, onFailureRetries: 1}",
 	"spec.dynamicAllocation": "{enabled: true}",
 	".failurePolicy.rules[]": "{action: Count, onExitCodes: {operator: In, values: [1]}}",
-	".onExitCodes": "{operator: In, values: [1]}",
-	".onPodConditions[]": "{type: aa}",
+	".onExitCodes":           "{operator: In, values: [1]}",
+	".onPodConditions[]":     "{type: aa}",
 	".sidecars[]":            "{image: aa}",
 	".initContainers[]":      "{image: aa}",
 }

@@ -13,20 +13,21 @@ func TestDriversCallsFollowItsConfiguration(t *testing.T) {
 	const usual = "run-executors create-executors delete-executors create-executor-config delete-executor-config delete-service reuse-claims delete-claims"
 	const claim = "K.executor.volumes.persistentVolumeClaim.v."
 	for spec, change := range map[string]string{
-		"{}": "",
-		"{dynamicAllocation: {enabled: true}}":                          "",
-		"{executor: {deleteOnTermination: false}}":                      "-delete-executors -delete-executor-config +mark-pods",
-		"{sparkConf: {K.driver.service.deleteOnTermination: 'false'}}":  "-delete-service",
-		"{sparkConf: {K.executor.disableConfigMap: 'TRUE'}}":            "-create-executor-config -delete-executor-config",
-		"{sparkConf: {K.driver.reusePersistentVolumeClaim: 'false'}}":   "-reuse-claims",
-		"{sparkConf: {K.driver.ownPersistentVolumeClaim: 'false'}}":     "-reuse-claims -delete-claims",
-		"{sparkConf: {K.executor.decommissionLabel: going}}":            "+mark-pods",
-		"{sparkConf: {K.allocation.pods.allocator: statefulset}}":       "-create-executors -reuse-claims +statefulsets +mark-pods",
-		"{sparkConf: {K.allocation.pods.allocator: deployment}}":        "-create-executors -reuse-claims +deployments +mark-pods",
-		"{sparkConf: {K.driver.annotateExitException: 'true'}}":         "",
-		"{sparkVersion: 4.1.2, sparkConf: {K.driver.annotateExitException: 'true'}}": "+mark-pods",
-		"{sparkVersion: 3.3.4}": "-reuse-claims",
-		"{sparkVersion: 3.0.3}": "-reuse-claims -create-executor-config -delete-executor-config",
+		"{sparkVersion: 3.0.3}": "-reuse-claims -create-executor-config -delete-executor-config +delete-singly",
+
+		"{}":                                   "",
+		"{dynamicAllocation: {enabled: true}}": "",
+		"{executor: {deleteOnTermination: false}}":                                             "-delete-executors -delete-executor-config +mark-pods",
+		"{sparkConf: {K.driver.service.deleteOnTermination: 'false'}}":                         "-delete-service",
+		"{sparkConf: {K.executor.disableConfigMap: 'TRUE'}}":                                   "-create-executor-config -delete-executor-config",
+		"{sparkConf: {K.driver.reusePersistentVolumeClaim: 'false'}}":                          "-reuse-claims",
+		"{sparkConf: {K.driver.ownPersistentVolumeClaim: 'false'}}":                            "-reuse-claims -delete-claims",
+		"{sparkConf: {K.executor.decommissionLabel: going}}":                                   "+mark-pods",
+		"{sparkConf: {K.allocation.pods.allocator: statefulset}}":                              "-create-executors -reuse-claims +statefulsets +mark-pods",
+		"{sparkConf: {K.allocation.pods.allocator: deployment}}":                               "-create-executors -reuse-claims +deployments +mark-pods",
+		"{sparkConf: {K.driver.annotateExitException: 'true'}}":                                "",
+		"{sparkVersion: 4.1.2, sparkConf: {K.driver.annotateExitException: 'true'}}":           "+mark-pods",
+		"{sparkVersion: 3.3.4}":                                                                "-reuse-claims +delete-singly",
 		"{sparkConf: {" + claim + "mount.path: /v, " + claim + "options.claimName: existing}}": "",
 		"{sparkConf: {" + claim + "mount.path: /v, " + claim + "options.claimName: OnDemand, " +
 			claim + "options.storageClass: c, " + claim + "options.sizeLimit: 1Gi}}": "+create-claims",
@@ -71,12 +72,12 @@ func TestAdministratorsSettingsApplyWhereverAnAccountIsNamed(t *testing.T) {
 	settings := dialect.DefaultSettings()
 	settings.Accounts.Allowed = nil
 	for spec, field := range map[string]string{
-		"{driver: {serviceAccount: admin}}":                                              "spec.driver.serviceAccount:",
-		"{executor: {serviceAccount: admin}}":                                            "spec.executor.serviceAccount:",
-		"{driver: {template: {spec: {serviceAccountName: admin}}}}":                      "spec.driver.template.spec.serviceAccountName:",
-		"{executor: {template: {spec: {serviceAccount: admin}}}}":                        "spec.executor.template.spec.serviceAccountName:",
+		"{driver: {serviceAccount: admin}}":                                               "spec.driver.serviceAccount:",
+		"{executor: {serviceAccount: admin}}":                                             "spec.executor.serviceAccount:",
+		"{driver: {template: {spec: {serviceAccountName: admin}}}}":                       "spec.driver.template.spec.serviceAccountName:",
+		"{executor: {template: {spec: {serviceAccount: admin}}}}":                         "spec.executor.template.spec.serviceAccountName:",
 		"{sparkConf: {spark.kubernetes.authenticate.executor.serviceAccountName: admin}}": "authenticate.executor.serviceAccountName",
-		"{serviceAccountAnnotations: {example.com/role: admin}}":                         `spec.serviceAccountAnnotations["example.com/role"]`,
+		"{serviceAccountAnnotations: {example.com/role: admin}}":                          `spec.serviceAccountAnnotations["example.com/role"]`,
 	} {
 		expectPhrases(t, kind.Preview(settings, object(spec)).Policy.Invalid, field, "ask an administrator")
 	}

@@ -43,13 +43,13 @@ func open(object *dialect.Object) dialect.Resource {
 			Suspend           *bool                 `json:"suspend"`
 			TimeToLiveSeconds *int64                `json:"timeToLiveSeconds"`
 			RestartPolicy     v1beta2.RestartPolicy `json:"restartPolicy"`
-			commonv1.JobSpec `json:",inline"`
+			commonv1.JobSpec  `json:",inline"`
 		}
 		var kept controls
 		kept, a.hasControls = dialect.Decode[controls](object.Spec, "spec", new(finding.List))
 		a.spec = v1beta2.SparkApplicationSpec{
-Suspend: kept.Suspend, TimeToLiveSeconds: kept.TimeToLiveSeconds, RestartPolicy: kept.RestartPolicy, JobSpec: kept.JobSpec,
-}
+			Suspend: kept.Suspend, TimeToLiveSeconds: kept.TimeToLiveSeconds, RestartPolicy: kept.RestartPolicy, JobSpec: kept.JobSpec,
+		}
 	}
 	return a
 }
@@ -68,9 +68,9 @@ func (a *application) Policy() lifecycle.Policy {
 	policy := lifecycle.Policy{
 		Fingerprint:         a.fingerprint(),
 		Suspend:             ptr.Deref(a.spec.Suspend, false),
-		DriverMemory: lifecycle.MemoryFields{Heap: "spec.driver.memory", Overhead: "spec.driver.memoryOverhead"},
-		ExecutorMemory: lifecycle.MemoryFields{Heap: "spec.executor.memory", Overhead: "spec.executor.memoryOverhead"},
-		Restarts: restart.Type == v1beta2.RestartAlways || restart.Type == v1beta2.RestartOnFailure,
+		DriverMemory:        lifecycle.MemoryFields{Heap: "spec.driver.memory", Overhead: "spec.driver.memoryOverhead"},
+		ExecutorMemory:      lifecycle.MemoryFields{Heap: "spec.executor.memory", Overhead: "spec.executor.memoryOverhead"},
+		Restarts:            restart.Type == v1beta2.RestartAlways || restart.Type == v1beta2.RestartOnFailure,
 		RerunAfterSuccess:   restart.Type == v1beta2.RestartAlways,
 		OnFailure:           retry(restart.OnFailureRetries, restart.OnFailureRetryInterval),
 		OnSubmissionFailure: retry(restart.OnSubmissionFailureRetries, restart.OnSubmissionFailureRetryInterval),

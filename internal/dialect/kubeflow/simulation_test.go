@@ -105,7 +105,9 @@ func (s *simulation) facts() (facts lifecycle.Facts) {
 	return facts
 }
 
-func (s *simulation) decide() bool { return s.store(lifecycle.Decide(s.policy, s.record(), s.facts(), s.now)) }
+func (s *simulation) decide() bool {
+	return s.store(lifecycle.Decide(s.policy, s.record(), s.facts(), s.now))
+}
 
 func (s *simulation) operate() {
 	s.decide()
@@ -192,7 +194,8 @@ func (s *simulation) strike() {
 	}).Draw(s.t, "event"); event {
 	case "run":
 		s.pod.Status.Phase = corev1.PodRunning
-		s.pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: spark.DriverContainer, State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}}}
+		running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
+		s.pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: spark.DriverContainer, State: running}}
 	case "succeed":
 		s.exit(0, lifecycle.ReasonSucceeded)
 	case "fail":

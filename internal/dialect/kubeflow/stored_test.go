@@ -64,10 +64,10 @@ func TestFingerprintTellsEditsFromRespellings(t *testing.T) {
 	fingerprint := func(spec string) string { return kind.Open(object(spec)).Policy().Fingerprint }
 	const limits = "{driver: {template: {spec: {containers: [{name: c, resources: {limits: "
 	for one, other := range map[string]string{
-		"{}":                         "{suspend: true, timeToLiveSeconds: 5, mode: cluster}",
+		"{}":                           "{suspend: true, timeToLiveSeconds: 5, mode: cluster}",
 		"{cleanup: {afterFailed: 1d}}": "{failurePolicy: {maxDisruptions: 1}, startDeadlineSeconds: 1, activeDeadlineSeconds: 1}",
-		"{arguments: []}":            `{driver: {}, deps: {jars: []}, proxyUser: "", sparkConf: {}, dynamicAllocation: {enabled: false}}`,
-		limits + "{cpu: 0.5}}}]}}}}": limits + "{cpu: 500m}, requests: {}}}]}, metadata: {creationTimestamp: null}}}}",
+		"{arguments: []}":              `{driver: {}, deps: {jars: []}, proxyUser: "", sparkConf: {}, dynamicAllocation: {enabled: false}}`,
+		limits + "{cpu: 0.5}}}]}}}}":   limits + "{cpu: 500m}, requests: {}}}]}, metadata: {creationTimestamp: null}}}}",
 		"{driver: {ports: [{name: p, containerPort: 1}]}}": "{driver: {ports: [{name: p, containerPort: 1, protocol: TCP}]}}",
 	} {
 		if fingerprint(one) != fingerprint(other) {

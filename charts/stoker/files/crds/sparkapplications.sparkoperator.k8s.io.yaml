@@ -5493,7 +5493,7 @@ spec:
                             x-kubernetes-validations:
                             - message: 'give a type, and True, False, Unknown or no
                                 status, as in {type: DisruptionTarget}'
-                              rule: has(self.type) && self.type != '' && (!has(self.status)
+                              rule: has(self.type) && size(self.type) > 0 && (!has(self.status)
                                 || self.status in ['True', 'False', 'Unknown'])
                           maxItems: 20
                           type: array
@@ -6783,8 +6783,8 @@ spec:
                     format: int32
                     type: integer
                   recentFailures:
-                    description: Those that have failed since the last ten minutes
-                      in which none did.
+                    description: Those that failed up to the last failure, with no
+                      gap of ten minutes between them.
                     format: int32
                     type: integer
                   running:
@@ -6861,6 +6861,10 @@ spec:
                   reason:
                     description: Why it is in that phase, or what it waits for, as
                       a stable CamelCase word.
+                    type: string
+                  refusedEdit:
+                    description: The fingerprint of an edit that cannot work, which
+                      a running job has passed over.
                     type: string
                   streak:
                     description: Failures since the last healthy run. The wait before

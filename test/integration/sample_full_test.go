@@ -1,5 +1,0 @@
-//go:build integration && full
-
-package integration
-
-const sample = 1
