@@ -129,6 +129,8 @@ func (t *trial) need(what string, done func() bool) {
 	})
 	if ended != nil && ended.afterwards != nil {
 		ended.afterwards()
+		// What that write has made may have to go again.
+		t.await(what, done)
 	}
 }
 
