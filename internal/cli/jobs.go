@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/manifest"
+	"stoker.dev/stoker/internal/spark"
 )
 
 // jobReader plans the jobs in the files that a command is given, and reports their faults on standard error.
@@ -22,10 +24,13 @@ type jobReader struct {
 	namespace string
 }
 
-// plannedJob is a job that can run.
+// plannedJob is a job with the objects of its first start.
 type plannedJob struct {
 	*dialect.Object
-	dialect.Plan
+	objects  []runtime.Object
+	findings finding.List
+	// driver is nil for a job that is not Spark's.
+	driver *spark.Objects
 }
 
 func (r *jobReader) addFileFlag() {
@@ -41,15 +46,14 @@ func (r *jobReader) read() (jobs []plannedJob, err error) {
 			return nil, err
 		}
 		for _, document := range documents {
-			at := slices.IndexFunc(apis.All(), func(k *dialect.Kind) bool { return k.GroupKind() == document.GroupVersionKind().GroupKind() })
-			if at < 0 {
+			job, known := r.plan(document)
+			if !known {
 				continue
 			}
-			job := r.plan(apis.All()[at], document)
-			for _, f := range job.Findings {
+			for _, f := range job.findings {
 				r.command.PrintErrf("%s: %s: %s %s: %s\n", f.Severity, name, document.Kind, job.Name, f)
 			}
-			if jobs = append(jobs, job); len(job.Findings.Errors()) > 0 {
+			if jobs = append(jobs, job); len(job.findings.Errors()) > 0 {
 				refused++
 			}
 		}
@@ -58,7 +62,7 @@ func (r *jobReader) read() (jobs []plannedJob, err error) {
 		return nil, fmt.Errorf("%d of %d jobs cannot run", refused, len(jobs))
 	}
 	if len(jobs) == 0 {
-		r.command.PrintErrln("warning: the input holds no job of a kind that Stoker serves")
+		r.command.PrintErrln("warning: the input holds no job of a kind that Stoker knows")
 	}
 	return jobs, nil
 }
@@ -80,21 +84,49 @@ func (r *jobReader) documents(file string) (string, []manifest.Document, error) 
 	return name, documents, nil
 }
 
-func (r *jobReader) plan(kind *dialect.Kind, document manifest.Document) plannedJob {
-	var findings finding.List
-	object, decoded := dialect.Decode[dialect.Object](document.JSON, "", &findings)
-	if want := kind.GroupVersion().String(); document.APIVersion != want {
-		findings.Refuse("apiVersion", fmt.Sprintf("%q is not served", document.APIVersion), "write "+want)
+// plan reports false for a document of another kind.
+func (r *jobReader) plan(document manifest.Document) (job plannedJob, known bool) {
+	sent := document.GroupVersionKind().GroupKind()
+	want, fill := flink.DeploymentKind, fillFlink
+	for _, kind := range apis.All() {
+		if kind.GroupKind() == sent {
+			want, fill = kind.GroupVersionKind, func(job *plannedJob) { fillSpark(job, kind.Preview(r.settings, job.Object)) }
+		}
+	}
+	if want.GroupKind() != sent {
+		return job, false
+	}
+
+	object, decoded := dialect.Decode[dialect.Object](document.JSON, "", &job.findings)
+	if version := want.GroupVersion().String(); document.APIVersion != version {
+		job.findings.Refuse("apiVersion", fmt.Sprintf("%q is not served", document.APIVersion), "write "+version)
 	}
 	object.Namespace = cmp.Or(object.Namespace, r.namespace)
 	if object.Name == "" && object.GenerateName != "" {
 		object.Name = object.GenerateName[:min(len(object.GenerateName), 58)] + "xxxxx"
 	}
-	job := plannedJob{Object: &object}
-	if decoded {
-		job.Plan = kind.Preview(r.settings, &object)
+	if job.Object = &object; decoded {
+		fill(&job)
 	}
-	findings.Add(job.Findings...)
-	job.Findings = findings
-	return job
+	return job, true
+}
+
+func fillSpark(job *plannedJob, plan dialect.Plan) {
+	job.findings.Add(plan.Findings...)
+	if job.driver = plan.Objects; job.driver == nil {
+		return
+	}
+	for _, object := range job.driver.Dependents() {
+		job.objects = append(job.objects, object)
+	}
+	if job.objects = append(job.objects, job.driver.Pod); plan.UIService != nil {
+		job.objects = append(job.objects, plan.UIService)
+	}
+}
+
+func fillFlink(job *plannedJob) {
+	objects, findings := flink.Preview(job.Object)
+	if job.findings.Add(findings...); objects != nil {
+		job.objects = objects.All()
+	}
 }

@@ -82,9 +82,13 @@ func rbacCommand() *cobra.Command {
 func rolesOfJobs(input *jobReader) (objects []runtime.Object, err error) {
 	jobs, err := input.read()
 	for _, job := range jobs {
+		if job.driver == nil {
+			input.command.PrintErrf("warning: %s %s: Stoker knows the permissions of Spark jobs only\n", job.Kind, job.Name)
+			continue
+		}
 		meta := metav1.ObjectMeta{Namespace: job.Namespace, Name: job.Name + "-driver"}
-		objects = append(objects, access.NewRole(meta, access.Rules(access.OfJob(job.Objects.Calls))))
-		if account := job.Objects.Pod.Spec.ServiceAccountName; account != "" && job.Objects.Account == nil {
+		objects = append(objects, access.NewRole(meta, access.Rules(access.OfJob(job.driver.Calls))))
+		if account := job.driver.Pod.Spec.ServiceAccountName; account != "" && job.driver.Account == nil {
 			objects = append(objects, access.NewBinding(meta, job.Namespace, account))
 		}
 	}

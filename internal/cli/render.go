@@ -33,12 +33,7 @@ func renderCommand() *cobra.Command {
 		}
 		var objects []runtime.Object
 		for _, job := range jobs {
-			for _, object := range job.Objects.Dependents() {
-				objects = append(objects, object)
-			}
-			if objects = append(objects, job.Objects.Pod); job.UIService != nil {
-				objects = append(objects, job.UIService)
-			}
+			objects = append(objects, job.objects...)
 		}
 		return output.print(command.OutOrStdout(), objects)
 	}

@@ -2,9 +2,22 @@
 
 package differential
 
-import "regexp"
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
 
-// difference is one way in which our objects are meant to differ. Its reason is in docs/launch.md, under its name.
+	h "stoker.dev/stoker/test/harness"
+)
+
+// difference is one way in which our objects are meant to differ. Its reason is in the docs, under its name.
 type difference struct {
 	name string
 	// job limits it to the job that is there to show it.
@@ -15,6 +28,38 @@ type difference struct {
 
 func (d difference) explains(job, line string) bool {
 	return (d.job == "" || d.job == job) && regexp.MustCompile("^(?:"+d.line+")$").MatchString(line)
+}
+
+// expectExplained fails on each difference that is not listed, and notes in used those that are.
+func expectExplained(t *testing.T, listed []difference, used *sync.Map, job string, ours, theirs flat) {
+	t.Helper()
+	paths := slices.Concat(slices.Collect(maps.Keys(ours)), slices.Collect(maps.Keys(theirs)))
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		if ours[path] == theirs[path] {
+			continue
+		}
+		line := fmt.Sprintf("%s: ours %s, theirs %s", path, cmp.Or(ours[path], "none"), cmp.Or(theirs[path], "none"))
+		if at := slices.IndexFunc(listed, func(d difference) bool { return d.explains(job, line) }); at >= 0 {
+			used.Store(listed[at].name, true)
+		} else {
+			t.Error(line)
+		}
+	}
+}
+
+// expectListed fails on a difference that has no row in that page of the docs, or that no job shows.
+func expectListed(t *testing.T, listed []difference, used *sync.Map, page string) {
+	t.Helper()
+	docs := string(h.Must(os.ReadFile(h.Path("docs", page))))
+	for _, d := range listed {
+		if !strings.Contains(docs, "| "+d.name+" |") {
+			t.Errorf("docs/%s has no row with the reason for %q", page, d.name)
+		}
+		if _, seen := used.Load(d.name); h.Full && !seen && !t.Failed() && !strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
+			t.Errorf("the difference %q is listed, and no job shows it", d.name)
+		}
+	}
 }
 
 var differences = []difference{

@@ -1,14 +1,11 @@
 //go:build differential
 
-// Package differential launches the same jobs with the real spark-submit and with Stoker's builder, on one real API
-// server, and compares what that server has stored.
+// Package differential launches the same jobs with the real clients of Spark and Flink and with Stoker's builders, on one
+// real API server, and compares what that server has stored.
 package differential
 
 import (
 	"encoding/json"
-	"flag"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,15 +59,7 @@ func TestObjectsEqualSparkSubmits(t *testing.T) {
 		}
 	})
 
-	docs := string(h.Must(os.ReadFile(h.Path("docs", "launch.md"))))
-	for _, d := range differences {
-		if !strings.Contains(docs, "| "+d.name+" |") {
-			t.Errorf("docs/launch.md has no row with the reason for %q", d.name)
-		}
-		if _, seen := used.Load(d.name); h.Full && !seen && !t.Failed() && !strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
-			t.Errorf("the difference %q is listed, and no job shows it", d.name)
-		}
-	}
+	expectListed(t, differences, &used, "launch.md")
 }
 
 func compare(t *testing.T, object *dialect.Object, version string, used *sync.Map) {
@@ -98,27 +87,7 @@ func compare(t *testing.T, object *dialect.Object, version string, used *sync.Ma
 	}
 	ours := flatten(t, object.Namespace)
 
-	paths := slices.Concat(slices.Collect(maps.Keys(ours)), slices.Collect(maps.Keys(theirs)))
-	slices.Sort(paths)
-	for _, path := range slices.Compact(paths) {
-		if ours[path] == theirs[path] {
-			continue
-		}
-		line := fmt.Sprintf("%s: ours %s, theirs %s", path, orNone(ours[path]), orNone(theirs[path]))
-		at := slices.IndexFunc(differences, func(d difference) bool { return d.explains(object.Name, line) })
-		if at < 0 {
-			t.Error(line)
-			continue
-		}
-		used.Store(differences[at].name, true)
-	}
-}
-
-func orNone(value string) string {
-	if value == "" {
-		return "none"
-	}
-	return value
+	expectExplained(t, differences, used, object.Name, ours, theirs)
 }
 
 // newNamespace makes the accounts itself, since no controller manager runs here.

@@ -67,7 +67,7 @@ func StartControlPlane(changes ...func(*ControlPlane)) (*ControlPlane, error) {
 	return plane, nil
 }
 
-// addSubmitter gives spark-submit a token, since its client cannot read the administrator's elliptic-curve key.
+// addSubmitter gives the clients of Spark and Flink a token, since they cannot read the administrator's elliptic-curve key.
 func (p *ControlPlane) addSubmitter() error {
 	if err := Await(func() error {
 		_, err := p.Kubectl("", "create", "serviceaccount", "submitter", "--namespace", "default")
@@ -138,20 +138,4 @@ func (p *ControlPlane) Stop() error {
 		_ = process.Wait()
 	}
 	return errors.Join(p.environment.Stop(), os.RemoveAll(p.folder))
-}
-
-// SparkSubmit returns the real spark-submit of a version, aimed at this control plane in cluster mode.
-func (p *ControlPlane) SparkSubmit(ctx context.Context, version, namespace string, args ...string) *exec.Cmd {
-	home := Cached("spark-"+version, "pyspark")
-	command := exec.CommandContext(ctx, filepath.Join(home, "bin", "spark-submit"), append([]string{
-		"--master", "k8s://" + p.Config.Host, "--deploy-mode", "cluster",
-		"--conf", "spark.kubernetes.namespace=" + namespace, "--conf", "spark.kubernetes.submission.waitAppCompletion=false",
-	}, args...)...)
-	// Nothing is inherited: a proxy, HADOOP_CONF_DIR or PYSPARK_PYTHON would change what it does.
-	command.Env = []string{
-		"PATH=/usr/bin:/bin", "HOME=" + p.folder, "KUBECONFIG=" + filepath.Join(p.folder, "submitter"), "SPARK_HOME=" + home,
-		"JAVA_HOME=" + Cached("jdk", "lib", "jvm"), "HADOOP_USER_NAME=spark", "SPARK_LOCAL_IP=127.0.0.1", "LC_ALL=C.UTF-8",
-	}
-	command.Dir = p.folder
-	return command
 }

@@ -15,8 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-// SparkVersions are the releases that the tests run. hack/lib.sh installs the same.
-var SparkVersions = []string{"3.5.5", "4.1.2"}
+// The releases that the tests run. hack/lib.sh installs the same.
+var (
+	SparkVersions = []string{"3.5.5", "4.1.2"}
+	FlinkVersions = []string{"1.20.0", "2.1.0"}
+)
 
 // Path returns the path of a file in the repository.
 func Path(parts ...string) string {

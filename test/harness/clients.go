@@ -1,0 +1,39 @@
+package harness
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// SparkSubmit returns the real spark-submit of a version, aimed at this control plane in cluster mode.
+func (p *ControlPlane) SparkSubmit(ctx context.Context, version, namespace string, args ...string) *exec.Cmd {
+	home := Cached("spark-"+version, "pyspark")
+	command := exec.CommandContext(ctx, filepath.Join(home, "bin", "spark-submit"), append([]string{
+		"--master", "k8s://" + p.Config.Host, "--deploy-mode", "cluster",
+		"--conf", "spark.kubernetes.namespace=" + namespace, "--conf", "spark.kubernetes.submission.waitAppCompletion=false",
+	}, args...)...)
+	// Nothing is inherited: a proxy, HADOOP_CONF_DIR or PYSPARK_PYTHON would change what it does.
+	command.Env = []string{
+		"PATH=/usr/bin:/bin", "HOME=" + p.folder, "KUBECONFIG=" + filepath.Join(p.folder, "submitter"), "SPARK_HOME=" + home,
+		"JAVA_HOME=" + Cached("jdk", "lib", "jvm"), "HADOOP_USER_NAME=spark", "SPARK_LOCAL_IP=127.0.0.1", "LC_ALL=C.UTF-8",
+	}
+	command.Dir = p.folder
+	return command
+}
+
+// FlinkClient returns one of the real client's main classes, aimed at this control plane, with that folder as its configuration's.
+func (p *ControlPlane) FlinkClient(ctx context.Context, version, folder, class string, args ...string) *exec.Cmd {
+	// The client looks up the cluster's Service, and must ask no name server.
+	hosts := filepath.Join(folder, "hosts")
+	if err := os.WriteFile(hosts, []byte("127.0.0.1 localhost "+Must(os.Hostname())+"\n"), 0o600); err != nil {
+		panic(err)
+	}
+	command := exec.CommandContext(ctx, Cached("jdk", "bin", "java"), append([]string{
+		"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djdk.net.hosts.file=" + hosts, "-cp", Cached("flink-"+version, "pyflink", "lib") + "/*", class,
+	}, args...)...)
+	command.Env = []string{"HOME=" + p.folder, "KUBECONFIG=" + filepath.Join(p.folder, "submitter"), "FLINK_CONF_DIR=" + folder, "LC_ALL=C.UTF-8"}
+	command.Dir = p.folder
+	return command
+}
