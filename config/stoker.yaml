@@ -3,6 +3,18 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  name: "stoker-flink"
+  namespace: "stoker"
+  labels:
+    app.kubernetes.io/name: stoker
+    app.kubernetes.io/instance: "stoker"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
   name: "stoker-spark"
   namespace: "stoker"
   labels:
@@ -250,6 +262,47 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: "stoker-job-run-taskmanagers"
+  labels:
+    app.kubernetes.io/name: stoker
+    app.kubernetes.io/instance: "stoker"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+rules:
+  - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch","create","delete"]}
+  - {"apiGroups":["apps"],"resources":["deployments"],"verbs":["get"]}
+  - {"apiGroups":["apps"],"resources":["deployments/finalizers"],"verbs":["update"]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "stoker-job-keep-ha-data"
+  labels:
+    app.kubernetes.io/name: stoker
+    app.kubernetes.io/instance: "stoker"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+rules:
+  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","get","create","update","patch","delete"]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "stoker-job-publish-ports"
+  labels:
+    app.kubernetes.io/name: stoker
+    app.kubernetes.io/instance: "stoker"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+rules:
+  - {"apiGroups":[""],"resources":["services"],"verbs":["get","update"]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: "stoker.stoker"
   labels:
     app.kubernetes.io/name: stoker
@@ -267,12 +320,28 @@ rules:
   - {"apiGroups":["events.k8s.io"],"resources":["events"],"verbs":["create"]}
   - {"apiGroups":[""],"resources":["events"],"verbs":["list"]}
   - {"apiGroups":[""],"resources":["resourcequotas"],"verbs":["list","watch"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments"],"verbs":["list","watch","get","patch"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments/status"],"verbs":["update"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments/finalizers"],"verbs":["update"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinksessionjobs"],"verbs":["list","watch","get","patch"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinksessionjobs/status"],"verbs":["update"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkstatesnapshots"],"verbs":["list","watch","get","patch","create","delete"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkstatesnapshots/status"],"verbs":["update"]}
+  - {"apiGroups":["apps"],"resources":["deployments"],"verbs":["list","watch","create","patch","get","delete"]}
+  - {"apiGroups":["apps"],"resources":["replicasets"],"verbs":["list","watch"]}
+  - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch"]}
+  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","create","get","patch","delete"]}
+  - {"apiGroups":[""],"resources":["services"],"verbs":["list","watch","create","get","delete"]}
+  - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["list","watch","create","get","delete"]}
+  - {"apiGroups":["events.k8s.io"],"resources":["events"],"verbs":["create"]}
+  - {"apiGroups":[""],"resources":["events"],"verbs":["list"]}
+  - {"apiGroups":["apiextensions.k8s.io"],"resourceNames":["flinkdeployments.flink.apache.org","flinksessionjobs.flink.apache.org","flinkstatesnapshots.flink.apache.org"],"resources":["customresourcedefinitions"],"verbs":["get"]}
   - {"apiGroups":[""],"resources":["pods/log"],"verbs":["get"]}
   - {"apiGroups":[""],"resources":["secrets"],"verbs":["create"]}
   - {"apiGroups":["policy"],"resources":["poddisruptionbudgets"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":[""],"resources":["serviceaccounts"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":["rbac.authorization.k8s.io"],"resources":["rolebindings"],"verbs":["list","watch","create","get","delete"]}
-  - {"apiGroups":["rbac.authorization.k8s.io"],"resourceNames":["stoker-job-driver","stoker-job-declared","stoker-job-run-executors","stoker-job-create-executors","stoker-job-delete-executors","stoker-job-mark-pods","stoker-job-create-executor-config","stoker-job-delete-executor-config","stoker-job-delete-service","stoker-job-create-claims","stoker-job-reuse-claims","stoker-job-delete-claims","stoker-job-delete-singly","stoker-job-statefulsets","stoker-job-deployments"],"resources":["clusterroles"],"verbs":["bind"]}
+  - {"apiGroups":["rbac.authorization.k8s.io"],"resourceNames":["stoker-job-driver","stoker-job-declared","stoker-job-run-executors","stoker-job-create-executors","stoker-job-delete-executors","stoker-job-mark-pods","stoker-job-create-executor-config","stoker-job-delete-executor-config","stoker-job-delete-service","stoker-job-create-claims","stoker-job-reuse-claims","stoker-job-delete-claims","stoker-job-delete-singly","stoker-job-statefulsets","stoker-job-deployments","stoker-job-run-taskmanagers","stoker-job-keep-ha-data","stoker-job-publish-ports"],"resources":["clusterroles"],"verbs":["bind"]}
   - {"apiGroups":["authorization.k8s.io"],"resources":["localsubjectaccessreviews"],"verbs":["create"]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -309,6 +378,24 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "stoker.stoker-webhook"}
 subjects:
   - {kind: ServiceAccount, namespace: "stoker", name: "stoker-webhook"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: "stoker-flink"
+  namespace: "stoker"
+  labels:
+    app.kubernetes.io/name: stoker
+    app.kubernetes.io/instance: "stoker"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+rules:
+  - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch","create","delete"]}
+  - {"apiGroups":["apps"],"resources":["deployments"],"verbs":["get"]}
+  - {"apiGroups":["apps"],"resources":["deployments/finalizers"],"verbs":["update"]}
+  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","get","create","update","patch","delete"]}
+  - {"apiGroups":[""],"resources":["services"],"verbs":["get","update"]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -355,6 +442,21 @@ metadata:
     app.kubernetes.io/version: "0.1.0"
 rules:
   - {"apiGroups":[""],"resourceNames":["stoker-webhook"],"resources":["secrets"],"verbs":["get","update"]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: "stoker-flink"
+  namespace: "stoker"
+  labels:
+    app.kubernetes.io/name: stoker
+    app.kubernetes.io/instance: "stoker"
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    helm.sh/resource-policy: keep
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: "stoker-flink"}
+subjects:
+  - {kind: ServiceAccount, namespace: "stoker", name: "stoker-flink"}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -463,12 +565,13 @@ spec:
             - controller
             - start
             - --instance=stoker.stoker
-            - --apis=kubeflow
+            - --apis=flink,kubeflow
             - --generate-job-accounts=true
             - "--job-role-prefix=stoker-job-"
             - "--allowed-job-accounts=*"
             - "--allowed-account-annotations=eks.amazonaws.com/*,iam.gke.io/*,azure.workload.identity/*"
             - --enable-driver-pdb=true
+            - --flink-rest-tls=false
             - --cleanup-after-succeeded=
             - --cleanup-after-failed=
             - --cleanup-at-latest=
@@ -541,12 +644,13 @@ spec:
           args:
             - webhook
             - start
-            - --apis=kubeflow
+            - --apis=flink,kubeflow
             - --generate-job-accounts=true
             - "--job-role-prefix=stoker-job-"
             - "--allowed-job-accounts=*"
             - "--allowed-account-annotations=eks.amazonaws.com/*,iam.gke.io/*,azure.workload.identity/*"
             - --enable-driver-pdb=true
+            - --flink-rest-tls=false
             - --cleanup-after-succeeded=
             - --cleanup-after-failed=
             - --cleanup-at-latest=
@@ -577,6 +681,39 @@ metadata:
     app.kubernetes.io/instance: "stoker"
     app.kubernetes.io/version: "0.1.0"
 webhooks:
+  - name: all.flinkdeployments.flink.stoker.dev
+    clientConfig:
+      service: {namespace: "stoker", name: "stoker-webhook", path: /validate-flink-apache-org-v1beta1-flinkdeployment}
+    rules:
+      - {apiGroups: [flink.apache.org], apiVersions: [v1beta1], resources: [flinkdeployments], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
+    # The operator makes the same checks.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
+  - name: all.flinksessionjobs.flink.stoker.dev
+    clientConfig:
+      service: {namespace: "stoker", name: "stoker-webhook", path: /validate-flink-apache-org-v1beta1-flinksessionjob}
+    rules:
+      - {apiGroups: [flink.apache.org], apiVersions: [v1beta1], resources: [flinksessionjobs], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
+    # The operator makes the same checks.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
+  - name: all.flinkstatesnapshots.flink.stoker.dev
+    clientConfig:
+      service: {namespace: "stoker", name: "stoker-webhook", path: /validate-flink-apache-org-v1beta1-flinkstatesnapshot}
+    rules:
+      - {apiGroups: [flink.apache.org], apiVersions: [v1beta1], resources: [flinkstatesnapshots], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
+    # The operator makes the same checks.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
   - name: all.sparkapplications.kubeflow.stoker.dev
     clientConfig:
       service: {namespace: "stoker", name: "stoker-webhook", path: /validate-sparkoperator-k8s-io-v1beta2-sparkapplication}
@@ -617,6 +754,8 @@ spec:
       expression: request.userInfo.username.split(':')[3]
     - name: job
       expression: variables.account.split('-', 4)[3]
+    - name: isFlink
+      expression: variables.account.startsWith('stoker-job-flink-')
     - name: resource
       expression: request.resource.resource
     - name: creates
@@ -692,11 +831,27 @@ spec:
         [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,32,33,34,35,36,37,38,39,40,41,42,43,44,45,46,47,48,49,50,51,52,53,54,55,56,57,58,59,60,61,62,63,64,65,66,67,68,69,70,71,72,73,74,75,76,77,78,79,80,81,82,83,84,85,86,87,88,89,90,91,92,93,94,95,96,97,98,99,100,101,102,103,104,105,106,107,108,109,110,111,112,113,114,115,116,117,118,119,120,121,122,123,124,125,126,127,128,129,130,131,132,133,134,135,136,137,138,139,140,141,142,143,144,145,146,147,148,149,150,151,152,153,154,155,156,157,158,159,160,161,162,163,164,165,166,167,168,169,170,171,172,173,174,175,176,177,178,179,180,181,182,183,184,185,186,187,188,189,190,191,192,193,194,195,196,197,198,199,200,201,202,203,204,205,206,207,208,209,210,211,212,213,214,215,216,217,218,219,220,221,222,223,224,225,226,227,228,229,230,231,232,233,234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255]
         .filter(i, i < size(variables.reach) && variables.reach.indexOf(variables.reach[i]) == i).map(i, variables.reach[i])
   validations:
-    - expression: "authorizer.serviceAccount(request.namespace, [variables.account + '.' + '%x'.format(['app/' + variables.app])].map(n, size(n) > 253 ? n.substring(0, 253) : n)[0]).group('stoker.dev').resource('declarations').namespace(request.namespace).check('use').allowed()"
+    # Flink's names tell whose an object is.
+    - expression: >-
+        !variables.isFlink || (variables.resource == 'pods' ? request.operation != 'UPDATE'
+        && variables.target.metadata.name.matches('^' + variables.job + '-taskmanager-[0-9]+-[0-9]+$')
+        && variables.target.metadata.?labels[?'app'].orValue('') == variables.job
+        && variables.target.metadata.labels[?'component'].orValue('') == 'taskmanager'
+        : variables.resource == 'configmaps' ? variables.target.metadata.name.matches('^' + variables.job + '-(cluster|[0-9a-f]{32})-config-map$')
+        : variables.resource == 'services' && request.operation == 'UPDATE' && variables.target.metadata.name in [variables.job, variables.job + '-rest']
+        && ['selector', 'type', 'externalIPs'].all(k, dyn(object).spec[?k] == dyn(oldObject).spec[?k]))
+      messageExpression: "'this is neither a TaskManager nor the HA data of the cluster ' + variables.job"
+      reason: Forbidden
+    - expression: >-
+        !variables.isFlink || request.operation == 'DELETE' || !has(dyn(object).metadata.finalizers) && !('stoker.dev/kind' in dyn(object).metadata.?labels.orValue({}))
+        || variables.resource == 'services' && ['labels', 'finalizers', 'ownerReferences'].all(k, dyn(object).metadata[?k] == dyn(oldObject).metadata[?k])
+      message: a JobManager may set no finalizer, and none of Stoker's labels
+      reason: Forbidden
+    - expression: "variables.isFlink || authorizer.serviceAccount(request.namespace, [variables.account + '.' + '%x'.format(['app/' + variables.app])].map(n, size(n) > 253 ? n.substring(0, 253) : n)[0]).group('stoker.dev').resource('declarations').namespace(request.namespace).check('use').allowed()"
       messageExpression: "'this does not belong to the running attempt of the job ' + variables.job"
       reason: Forbidden
     - expression: >-
-        request.operation != 'UPDATE' || has(request.subResource) || variables.resource == 'pods'
+        variables.isFlink || request.operation != 'UPDATE' || has(request.subResource) || variables.resource == 'pods'
         && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
         && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers
         && ['spark-app-selector', 'spark-role', 'stoker.dev/kind', 'stoker.dev/job', 'stoker.dev/attempt', 'sparkoperator.k8s.io/app-name']
@@ -704,7 +859,7 @@ spec:
       message: a driver may not change whose a pod is, or its finalizers
       reason: Forbidden
     - expression: >-
-        !variables.creates || !has(variables.target.metadata.finalizers) && variables.target.metadata.name.matches(
+        variables.isFlink || !variables.creates || !has(variables.target.metadata.finalizers) && variables.target.metadata.name.matches(
         variables.isWorkload ? '^spark-[sd]-spark-[0-9a-f]{32}-[0-9]+$'
         : variables.resource == 'pods' ? '-exec-[0-9]+$' : '^spark-exec-[0-9a-f]+-conf-map$')
         || variables.resource == 'persistentvolumeclaims'
@@ -712,7 +867,7 @@ spec:
       reason: Forbidden
     # A workload with a wider selector would adopt other pods, and delete them.
     - expression: >-
-        !variables.makesPods || variables.pod.metadata.?labels[?'spark-role'].orValue('') == 'executor'
+        variables.isFlink || !variables.makesPods || variables.pod.metadata.?labels[?'spark-role'].orValue('') == 'executor'
         && variables.pod.metadata.labels[?'spark-app-selector'].orValue('') == variables.app
         && variables.pod.metadata.labels[?'stoker.dev/job'].orValue('') == variables.job
         && variables.pod.metadata.labels[?'sparkoperator.k8s.io/app-name'].orValue(variables.job) == variables.job
@@ -722,7 +877,7 @@ spec:
     - expression: >-
         !variables.makesPods || !has(variables.target.metadata.ownerReferences) || size(variables.target.metadata.ownerReferences) == 1
         && authorizer.serviceAccount(request.namespace, [variables.account + '.' + '%x'.format(['owner/' + variables.target.metadata.ownerReferences[0].name])].map(n, size(n) > 253 ? n.substring(0, 253) : n)[0]).group('stoker.dev').resource('declarations').namespace(request.namespace).check('use').allowed()
-      message: an executor can have no owner but its own driver
+      message: an executor can have no owner but its own driver, and a TaskManager none but its JobManager's Deployment
       reason: Forbidden
     - expression: >-
         !variables.makesPods || variables.pod.spec.?serviceAccountName.orValue('default') == variables.account

@@ -9,6 +9,7 @@ imagePullSecrets: []
 # The APIs to serve. One that is off gets no CRD and no permissions.
 apis:
   kubeflow: true
+  flink: true
 
 crds:
   # The CRDs are upgraded with the chart, and stay after an uninstall.
@@ -38,7 +39,7 @@ preflight: true
 # The admission policy that holds a generated account to its own job.
 confinement:
   enabled: true
-  # What any executor may reach without its job declaring it: list what your mutating webhooks add to pods.
+  # What any executor or TaskManager may reach without its job declaring it: list what your mutating webhooks add to pods.
   # docs/security.md has the forms.
   allow: [configmap/istio-ca-root-cert, configmap/openshift-service-ca.crt]
 
@@ -52,6 +53,20 @@ jobServiceAccount:
   # Further accounts of the same kind.
   extraNames: []
   annotations: {}
+
+# The same for Flink clusters that name one.
+flinkServiceAccount:
+  create: true
+  # By default <release>-flink. The Apache chart's is flink.
+  name: ""
+  extraNames: []
+  annotations: {}
+
+flink:
+  # Options under every resource's flinkConfiguration, and the operator's own keys, each as KEY: VALUE. See docs/flink.md.
+  defaultConfiguration: {}
+  # Serves clusters whose REST API has TLS. The operator may then read any Secret in the watched namespaces by its name.
+  restTLS: false
 
 # The operator's own account.
 serviceAccount:
@@ -71,6 +86,8 @@ rbac:
   webhookRoleBinding: {create: true, name: ""}
   jobRole: {create: true, name: ""}
   jobRoleBinding: {create: true, name: ""}
+  flinkRole: {create: true, name: ""}
+  flinkRoleBinding: {create: true, name: ""}
   # The roles that generated accounts are bound to. They stay after an uninstall. The default prefix is <release>-job-.
   generatedRoles: {create: true, prefix: ""}
 
@@ -102,7 +119,7 @@ tests:
 
 # How long a finished job's driver, logs and other objects are kept: 10m, 1d, 15d2h, 0 or never.
 cleanup:
-  # For a job whose spec.cleanup does not say. Empty means its API's own default, which for Kubeflow's is never.
+  # For a job whose spec.cleanup does not say. Empty means its API's own default, which for Kubeflow's is never and for Flink's a day.
   afterSucceeded: ""
   afterFailed: ""
   # For every job, whatever it says.

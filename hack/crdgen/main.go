@@ -8,6 +8,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -21,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
+	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/manifest"
 )
@@ -41,7 +43,7 @@ func main() {
 
 func run(folder string) error {
 	scheme := runtime.NewScheme()
-	if err := v1beta2.AddToScheme(scheme); err != nil {
+	if err := errors.Join(v1beta2.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
 		return err
 	}
 	documents, err := manifest.Read(os.Stdin)

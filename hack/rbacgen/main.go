@@ -21,10 +21,10 @@ const origin = "Generated from internal/access by `make generate`."
 
 // chartData is what the chart's templates make their roles from.
 type chartData struct {
-	Grants           []grant             `json:"grants"`
-	SharedJobRole    []rbacv1.PolicyRule `json:"sharedJobRole"`
-	JobRoles         []access.JobRole    `json:"jobRoles"`
-	MostDeclarations int                 `json:"mostDeclarations"`
+	Grants           []grant                                `json:"grants"`
+	SharedJobRoles   map[access.Feature][]rbacv1.PolicyRule `json:"sharedJobRoles"`
+	JobRoles         []access.JobRole                       `json:"jobRoles"`
+	MostDeclarations int                                    `json:"mostDeclarations"`
 }
 
 // grant is the rules that an identity has in one place while some features are on.
@@ -36,7 +36,11 @@ type grant struct {
 }
 
 func main() {
-	data, err := yaml.Marshal(chartData{grants(), access.Rules(access.OfJob(access.JobFeatures())), access.JobRoles(), access.MostDeclarations})
+	engines, shared := []access.Feature{access.Spark, access.Flink}, map[access.Feature][]rbacv1.PolicyRule{}
+	for _, engine := range engines {
+		shared[engine] = access.Rules(access.OfJob(access.JobFeatures(engine)))
+	}
+	data, err := yaml.Marshal(chartData{grants(), shared, access.JobRoles(engines...), access.MostDeclarations})
 	err = errors.Join(err,
 		os.WriteFile(filepath.Join(os.Args[1], "charts", "stoker", "files", "permissions.yaml"), append([]byte("# "+origin+"\n"), data...), 0o644),
 		os.WriteFile(filepath.Join(os.Args[1], "docs", "permissions.md"), []byte(page()), 0o644))

@@ -1,4 +1,4 @@
-# Builds the sandbox's images from Debian's packages and conda-forge's Spark. Sourced by `sandbox`.
+# Builds the sandbox's images from Debian's packages and conda-forge's Spark and Flink. Sourced by `sandbox`.
 
 PAUSE_IMAGE=sandbox.invalid/pause:1
 BASE_LAYER=$CACHE/layers/base-1.tar
@@ -62,10 +62,29 @@ build_spark() {
   rm -rf "$root" "$root.tar"
 }
 
-load_spark() {
-  local version=$1 stamp
-  stamp=$(cat "$here/images.sh" "$here"/spark-* | sha256sum | cut -c1-12)
-  has_image "sandbox.invalid/spark:$version" "$stamp" && return
-  "$REPO/hack/tools" "spark=$version"
-  step "Building the Spark $version image" build_spark "$version" "$stamp"
+# The same for the official flink image.
+build_flink() {
+  local version=$1 stamp=$2 root=$STATE/flink-root
+  mkdir -p "$root/opt" "$root/etc"
+  cp -a "$CACHE/flink-$version/pyflink" "$root/opt/flink"
+  cp -a "$CACHE/flink-scripts-$version"/lib/python3.??/site-packages/pyflink/{bin,conf} "$root/opt/flink/"
+  mkdir -p "$root/opt/flink/log"
+  chmod +x "$root"/opt/flink/bin/*
+  chown -R 9999:9999 "$root/opt/flink"
+  { tar -xOf "$BASE_LAYER" ./etc/passwd; echo flink:x:9999:9999::/opt/flink:/bin/false; } >"$root/etc/passwd"
+  install "$here/flink-entrypoint" "$root/docker-entrypoint.sh"
+  tar -C "$root" -cf "$root.tar" opt etc docker-entrypoint.sh
+  import_image "sandbox.invalid/flink:$version" "$stamp" '{"User": "9999", "WorkingDir": "/opt/flink",
+    "Entrypoint": ["/docker-entrypoint.sh"],
+    "Env": ["PATH=/opt/flink/bin:/usr/bin:/bin", "JAVA_HOME=/usr/lib/jvm/default", "FLINK_HOME=/opt/flink"]}' "$BASE_LAYER" "$root.tar"
+  rm -rf "$root" "$root.tar"
+}
+
+# load_engine spark|flink VERSION
+load_engine() {
+  local engine=$1 version=$2 stamp
+  stamp=$(cat "$here/images.sh" "$here/$engine"-* | sha256sum | cut -c1-12)
+  has_image "sandbox.invalid/$engine:$version" "$stamp" && return
+  "$REPO/hack/tools" "$engine=$version"
+  step "Building the ${engine^} $version image" "build_$engine" "$version" "$stamp"
 }

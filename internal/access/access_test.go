@@ -16,7 +16,9 @@ import (
 func TestNoPermissionIsWideOrUnexplained(t *testing.T) {
 	for _, p := range All() {
 		says := fmt.Sprint(p.Group, p.Resource, p.Verbs, p.Names)
-		touchesSecrets := p.Resource == "secrets" && !slices.Equal(p.Verbs, []string{"create"})
+		// Reading a JobManager's key store is the one exception, and is off unless an administrator asks for it.
+		isKeyStore := slices.Contains(p.When, FlinkTLS) && slices.Equal(p.Verbs, []string{"get"})
+		touchesSecrets := p.Resource == "secrets" && !slices.Equal(p.Verbs, []string{"create"}) && !isKeyStore
 		switch {
 		case strings.Contains(says, "*"), slices.Contains(p.Verbs, "escalate"), slices.Contains(p.Verbs, "impersonate"):
 			t.Errorf("%s is too wide", says)
@@ -44,8 +46,8 @@ func TestListedNamespacesTakeNothingClusterWide(t *testing.T) {
 }
 
 func TestRolesGrantExactlyTheFeaturesInEveryCombination(t *testing.T) {
-	all, roles := JobFeatures(), map[string][]rbacv1.PolicyRule{}
-	for _, role := range JobRoles() {
+	all, roles := JobFeatures(Spark), map[string][]rbacv1.PolicyRule{}
+	for _, role := range JobRoles(Spark, Flink) {
 		roles[role.Suffix] = role.Rules
 	}
 	for combination := range 1 << len(all) {
@@ -74,7 +76,7 @@ func TestRolesGrantExactlyTheFeaturesInEveryCombination(t *testing.T) {
 func TestRolesKeepTheirNames(t *testing.T) {
 	for name := range strings.FieldsSeq("driver declared run-executors create-executors delete-executors mark-pods create-executor-config " +
 		"delete-executor-config delete-service create-claims reuse-claims delete-claims delete-singly statefulsets deployments") {
-		if !slices.ContainsFunc(JobRoles(), func(role JobRole) bool { return role.Suffix == name }) {
+		if !slices.ContainsFunc(JobRoles(Spark, Flink), func(role JobRole) bool { return role.Suffix == name }) {
 			t.Errorf("there is no role %s", name)
 		}
 	}

@@ -30,7 +30,7 @@ func (i *Install) jobNamespaces() []string {
 // permissions returns an identity's permissions by namespace, with the install's names filled in.
 func (i *Install) permissions(identity Identity) map[string][]Permission {
 	names := map[string][]string{nameOfLease: {i.Lease}, nameOfSecret: {i.Secret}, nameOfConfiguration: {i.Configuration}}
-	for _, role := range JobRoles() {
+	for _, role := range JobRoles(i.Features...) {
 		names[namesOfJobRoles] = append(names[namesOfJobRoles], i.JobRolePrefix+role.Suffix)
 	}
 	places := map[Place][]string{InJobNamespaces: i.jobNamespaces(), AtHome: {i.Home}, InCluster: {metav1.NamespaceAll}}
@@ -71,7 +71,7 @@ func (i *Install) Grants(identity Identity, account string) (objects []runtime.O
 
 // JobRoles returns the roles that the install's generated accounts are bound to.
 func (i *Install) JobRoles() (objects []runtime.Object) {
-	if !slices.Contains(i.Features, Generated) || !slices.Contains(i.Features, Spark) {
+	if !slices.Contains(i.Features, Generated) || !slices.Contains(i.Features, Jobs) {
 		return nil
 	}
 	namespaces := i.jobNamespaces()
@@ -79,7 +79,7 @@ func (i *Install) JobRoles() (objects []runtime.Object) {
 		namespaces = []string{metav1.NamespaceAll}
 	}
 	for _, namespace := range namespaces {
-		for _, role := range JobRoles() {
+		for _, role := range JobRoles(i.Features...) {
 			objects = append(objects, NewRole(metav1.ObjectMeta{Namespace: namespace, Name: i.JobRolePrefix + role.Suffix}, role.Rules))
 		}
 	}

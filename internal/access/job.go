@@ -23,10 +23,17 @@ const (
 	Deployments          Feature = "deployments"
 )
 
+// What a Flink cluster does with it.
+const (
+	RunTaskManagers Feature = "run-taskmanagers"
+	KeepHAData      Feature = "keep-ha-data"
+	PublishPorts    Feature = "publish-ports"
+)
+
 func driver(feature Feature) table { return table{Job, InJobNamespaces, []Feature{feature}} }
 
 // A driver deletes by label, which takes deletecollection; delete does not grant it.
-var jobPermissions = []Permission{
+var driverPermissions = []Permission{
 	driver(RunExecutors).allow("pods", "get", "the driver dies as it starts"),
 	driver(RunExecutors).allow("pods", "list watch", "the driver cannot follow its executors"),
 	// Even a static job that keeps its executors kills one whose heartbeat is lost.
@@ -56,15 +63,36 @@ var jobPermissions = []Permission{
 	driver(Deployments).allow("deployments.apps", "delete", "the executors are left behind"),
 }
 
-// JobFeatures returns all that a driver can do, which is what the shared job account may.
-func JobFeatures() (features []Feature) {
-	for _, p := range jobPermissions {
+var flinkPermissions = []Permission{
+	driver(RunTaskManagers).allow("pods", "list watch", "the JobManager dies as it starts"),
+	driver(RunTaskManagers).allow("deployments.apps", "get", "no TaskManager starts, since that is to own them"),
+	driver(RunTaskManagers).allow("deployments.apps/finalizers", "update", "no TaskManager starts where the API server checks who may name an owner"),
+	driver(RunTaskManagers).allow("pods", "create", "no TaskManager starts"),
+	driver(RunTaskManagers).allow("pods", "delete", "idle and failed TaskManagers are left behind"),
+	driver(KeepHAData).allow("configmaps", "list watch", "nobody finds the leading JobManager"),
+	driver(KeepHAData).allow("configmaps", "get create update patch", "no JobManager becomes the leader"),
+	driver(KeepHAData).allow("configmaps", "delete", "a job that has ended is never cleaned up"),
+	driver(PublishPorts).allow("services", "get update", "on the host's network, nobody finds the JobManager's ports"),
+}
+
+var jobPermissions = slices.Concat(driverPermissions, flinkPermissions)
+
+// JobFeatures returns all that the jobs of some engines, Spark and Flink, can do. That is what their shared accounts may.
+func JobFeatures(engines ...Feature) (features []Feature) {
+	var permissions []Permission
+	if slices.Contains(engines, Spark) {
+		permissions = driverPermissions
+	}
+	if slices.Contains(engines, Flink) {
+		permissions = slices.Concat(permissions, flinkPermissions)
+	}
+	for _, p := range permissions {
 		features = append(features, p.When...)
 	}
 	return slices.Compact(features)
 }
 
-// OfJob returns the permissions of a driver with these features.
+// OfJob returns the permissions of a job with these features.
 func OfJob(features []Feature) []Permission {
 	return slices.DeleteFunc(slices.Clone(jobPermissions), func(p Permission) bool { return !p.isFor(Job, features) })
 }
@@ -83,17 +111,21 @@ const (
 // JobRole is one of the fixed roles that generated accounts are bound to.
 type JobRole struct {
 	// Suffix follows the install's prefix in the role's name.
-	Suffix string              `json:"suffix"`
+	Suffix string `json:"suffix"`
+	// Engine is the one whose jobs need it, or empty if all do.
+	Engine Feature             `json:"engine,omitempty"`
 	Rules  []rbacv1.PolicyRule `json:"rules"`
 }
 
-// JobRoles returns them all.
-func JobRoles() []JobRole {
-	roles := []JobRole{{usualRole, Rules(OfJob(usualFeatures))}, {declaredRole, []rbacv1.PolicyRule{declaredRule}}}
-	for _, feature := range JobFeatures() {
-		roles = append(roles, JobRole{string(feature), Rules(OfJob([]Feature{feature}))})
+// JobRoles returns those of some engines.
+func JobRoles(engines ...Feature) []JobRole {
+	roles := []JobRole{{usualRole, Spark, Rules(OfJob(usualFeatures))}, {declaredRole, "", []rbacv1.PolicyRule{declaredRule}}}
+	for _, engine := range []Feature{Spark, Flink} {
+		for _, feature := range JobFeatures(engine) {
+			roles = append(roles, JobRole{string(feature), engine, Rules(OfJob([]Feature{feature}))})
+		}
 	}
-	return roles
+	return slices.DeleteFunc(roles, func(r JobRole) bool { return r.Engine != "" && !slices.Contains(engines, r.Engine) })
 }
 
 // rolesFor returns the suffixes of the fewest roles that grant exactly these features.

@@ -5,6 +5,11 @@ const (
 	Kubeflow Feature = "kubeflow"
 	// Spark is on while any API for Spark is.
 	Spark Feature = "spark"
+	Flink Feature = "flink"
+	// Jobs is on while any API is.
+	Jobs Feature = "jobs"
+	// FlinkTLS is on while JobManagers may serve their REST API over TLS.
+	FlinkTLS Feature = "flink-rest-tls"
 	// ClusterWide is on unless the watched namespaces are a list.
 	ClusterWide Feature = "cluster-wide"
 	Selector    Feature = "namespace-selector"
@@ -33,7 +38,8 @@ func operator(place Place, when ...Feature) table { return table{Operator, place
 var (
 	kubeflow  = operator(InJobNamespaces, Kubeflow)
 	spark     = operator(InJobNamespaces, Spark)
-	generated = operator(InJobNamespaces, Spark, Generated)
+	flink     = operator(InJobNamespaces, Flink)
+	generated = operator(InJobNamespaces, Jobs, Generated)
 	logTails  = operator(InJobNamespaces, Spark, LogTails)
 	budgets   = operator(InJobNamespaces, Spark, Budgets)
 	election  = operator(AtHome, Election)
@@ -75,6 +81,44 @@ var operatorPermissions = []Permission{
 	spark.allow("events", "list", "a status does not say which volume a pod cannot mount"),
 	spark.allow("resourcequotas", "list watch", unseen),
 
+	flink.allow("flinkdeployments.flink.apache.org", "list watch", unseen),
+	flink.allow("flinkdeployments.flink.apache.org", "get", "nothing starts or stops, since that is never done on a cache's word"),
+	flink.allow("flinkdeployments.flink.apache.org", "patch", "no cluster starts, since it first gets a finalizer"),
+	flink.allow("flinkdeployments.flink.apache.org/status", "update", "no cluster starts, since an attempt is stored first"),
+	flink.allow("flinkdeployments.flink.apache.org/finalizers", "update", "no cluster starts where the API server checks who may name an owner"),
+	flink.allow("flinksessionjobs.flink.apache.org", "list watch", unseen),
+	flink.allow("flinksessionjobs.flink.apache.org", "get patch", "no session job starts"),
+	flink.allow("flinksessionjobs.flink.apache.org/status", "update", "no session job starts"),
+	flink.allow("flinkstatesnapshots.flink.apache.org", "list watch", unseen),
+	flink.allow("flinkstatesnapshots.flink.apache.org", "get patch", "no snapshot is taken"),
+	flink.allow("flinkstatesnapshots.flink.apache.org", "create", "periodic snapshots and nonces have no effect, and an upgrade's savepoint is not listed"),
+	flink.allow("flinkstatesnapshots.flink.apache.org", "delete", "old snapshots pile up"),
+	flink.allow("flinkstatesnapshots.flink.apache.org/status", "update", "no snapshot is taken"),
+	operator(InCluster, Flink, ClusterWide).allow("customresourcedefinitions.apiextensions.k8s.io", "get",
+		"the operator tells its own CRDs by a category in the API's discovery, which is less direct",
+		"flinkdeployments.flink.apache.org", "flinksessionjobs.flink.apache.org", "flinkstatesnapshots.flink.apache.org"),
+	flink.allow("deployments.apps", "list watch", unseen),
+	flink.allow("deployments.apps", "create patch", "no JobManager starts"),
+	flink.allow("deployments.apps", "get", unresumable),
+	flink.allow("deployments.apps", "delete", "no cluster can be upgraded, suspended or deleted"),
+	flink.allow("replicasets.apps", "list watch", "the operator cannot tell which pods are a cluster's own, and talks to none"),
+	flink.allow("pods", "list watch", unseen),
+	flink.allow("configmaps", "list watch", unseen),
+	flink.allow("configmaps", "create", "no JobManager starts"),
+	flink.allow("configmaps", "get patch", "a job's restore point is not recorded outside its status"),
+	flink.allow("configmaps", "delete", "no cluster can be upgraded"),
+	flink.allow("services", "list watch", unseen),
+	flink.allow("services", "create", "no JobManager starts"),
+	flink.allow("services", "get", unresumable),
+	flink.allow("services", "delete", "no cluster can be upgraded"),
+	flink.allow("ingresses.networking.k8s.io", "list watch", unseen),
+	flink.allow("ingresses.networking.k8s.io", "create", "no cluster with an Ingress starts"),
+	flink.allow("ingresses.networking.k8s.io", "get", unresumable),
+	flink.allow("ingresses.networking.k8s.io", "delete", "no such cluster can be upgraded"),
+	flink.allow("events.events.k8s.io", "create", "jobs have no events, and a deleted job's restore point stays recorded"),
+	flink.allow("events", "list", "a status does not say which volume a JobManager cannot mount"),
+	operator(InJobNamespaces, Flink, FlinkTLS).allow("secrets", "get", "a JobManager that serves TLS cannot be asked anything"),
+
 	logTails.allow("pods/log", "get", "a status lacks the driver's error, and a retry takes the log with it"),
 	logTails.allow("secrets", "create", "a retry takes the failed driver's log with it"),
 	budgets.allow("poddisruptionbudgets.policy", "list watch", unseen),
@@ -90,14 +134,14 @@ var operatorPermissions = []Permission{
 	generated.allow("rolebindings.rbac.authorization.k8s.io", "create", "no job without an account starts"),
 	generated.allow("rolebindings.rbac.authorization.k8s.io", "get", unresumable),
 	generated.allow("rolebindings.rbac.authorization.k8s.io", "delete", "no such job can run a second time"),
-	operator(InJobNamespaces, Spark, Generated, Roles).allow("roles.rbac.authorization.k8s.io", "bind",
+	operator(InJobNamespaces, Jobs, Generated, Roles).allow("roles.rbac.authorization.k8s.io", "bind",
 		"no job without an account starts", namesOfJobRoles),
-	operator(InJobNamespaces, Spark, Generated, ClusterRoles).allow("clusterroles.rbac.authorization.k8s.io", "bind",
+	operator(InJobNamespaces, Jobs, Generated, ClusterRoles).allow("clusterroles.rbac.authorization.k8s.io", "bind",
 		"no job without an account starts", namesOfJobRoles),
 
-	operator(InJobNamespaces, Spark, Preflight).allow("localsubjectaccessreviews.authorization.k8s.io", "create",
+	operator(InJobNamespaces, Jobs, Preflight).allow("localsubjectaccessreviews.authorization.k8s.io", "create",
 		"nobody is told what a named account lacks"),
-	operator(InCluster, Spark, Selector).allow("namespaces", "list watch", unseen),
+	operator(InCluster, Jobs, Selector).allow("namespaces", "list watch", unseen),
 	// RBAC cannot limit a create by name.
 	election.allow("leases.coordination.k8s.io", "create", "no replica becomes the leader"),
 	election.allow("leases.coordination.k8s.io", "get update", "no replica becomes the leader", nameOfLease),

@@ -8,13 +8,16 @@ import (
 
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/flink"
 )
 
 // All returns every kind.
-func All() []*dialect.Kind { return []*dialect.Kind{kubeflow.SparkApplication} }
+func All() []*dialect.Kind {
+	return []*dialect.Kind{kubeflow.SparkApplication, flink.Deployment, flink.SessionJob, flink.Snapshot}
+}
 
 // Default returns the names of the APIs that are served unless --apis says otherwise.
-func Default() []string { return []string{"kubeflow"} }
+func Default() []string { return []string{"kubeflow", flink.API} }
 
 // Select returns the kinds of the named APIs.
 func Select(names []string) ([]*dialect.Kind, error) {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/clock"
 
 	"stoker.dev/stoker/internal/controller"
+	"stoker.dev/stoker/internal/flink"
 )
 
 type startFlags struct {
@@ -68,5 +69,8 @@ func (f *startFlags) run() error {
 
 	ctx, logger := f.server.start()
 	logger.Info("Starting", "apis", *f.apis, "namespaces", options.Scope.Namespaces, "namespaceSelector", f.selector)
+	for _, ignored := range flink.CheckDefaults(&options.Settings) {
+		logger.Info("A default for Flink has no effect", "because", ignored.String())
+	}
 	return controller.Run(ctx, config, options)
 }

@@ -16,6 +16,8 @@ import (
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/controller"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -36,6 +38,19 @@ func addSettingsFlags(flags *pflag.FlagSet) *dialect.Settings {
 	flags.StringSliceVar(&accounts.Annotations, "allowed-account-annotations", accounts.Annotations,
 		"what a job may put on its generated account, as KEY or KEY=VALUE; * stands for anything, and {namespace} for the job's")
 	flags.BoolVar(&settings.DisruptionBudgets, "enable-driver-pdb", settings.DisruptionBudgets, "let a job ask for a disruption budget for its driver")
+	flags.BoolVar(&settings.FlinkTLS, "flink-rest-tls", false, "serve Flink clusters whose REST API has TLS, which takes reading their Secrets")
+	flags.Func("flink-default", "a `KEY=VALUE` under every Flink resource's flinkConfiguration; may be repeated", func(text string) error {
+		key, value, isPair := strings.Cut(text, "=")
+		if !isPair {
+			return errors.New("write it like kubernetes.operator.job.restart.failed=true")
+		}
+		settings.FlinkDefaults[key] = value
+		findings := flink.CheckDefaults(settings)
+		if refused := findings.Summary(finding.Error); refused != "" {
+			return errors.New(refused)
+		}
+		return nil
+	})
 	addRetentionFlag(flags, &settings.Cleanup.AfterSucceeded, "cleanup-after-succeeded", "spec.cleanup.afterSucceeded for a job that has none")
 	addRetentionFlag(flags, &settings.Cleanup.AfterFailed, "cleanup-after-failed", "spec.cleanup.afterFailed for a job that has none")
 	addRetentionFlag(flags, &settings.MostRetention, "cleanup-at-latest", "the longest that any finished job's objects are kept")

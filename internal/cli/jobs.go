@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/manifest"
-	"stoker.dev/stoker/internal/spark"
 )
 
 // jobReader plans the jobs in the files that a command is given, and reports their faults on standard error.
@@ -29,8 +30,9 @@ type plannedJob struct {
 	*dialect.Object
 	objects  []runtime.Object
 	findings finding.List
-	// driver is nil for a job that is not Spark's.
-	driver *spark.Objects
+	// calls is what the job does with the API, in the role of that name, and account is the one that it names, if any.
+	calls         []access.Feature
+	role, account string
 }
 
 func (r *jobReader) addFileFlag() {
@@ -86,17 +88,11 @@ func (r *jobReader) documents(file string) (string, []manifest.Document, error) 
 
 // plan reports false for a document of another kind.
 func (r *jobReader) plan(document manifest.Document) (job plannedJob, known bool) {
-	sent := document.GroupVersionKind().GroupKind()
-	want, fill := flink.DeploymentKind, fillFlink
-	for _, kind := range apis.All() {
-		if kind.GroupKind() == sent {
-			want, fill = kind.GroupVersionKind, func(job *plannedJob) { fillSpark(job, kind.Preview(r.settings, job.Object)) }
-		}
-	}
-	if want.GroupKind() != sent {
+	at := slices.IndexFunc(apis.All(), func(kind *dialect.Kind) bool { return kind.GroupKind() == document.GroupVersionKind().GroupKind() })
+	if at < 0 {
 		return job, false
 	}
-
+	want := apis.All()[at]
 	object, decoded := dialect.Decode[dialect.Object](document.JSON, "", &job.findings)
 	if version := want.GroupVersion().String(); document.APIVersion != version {
 		job.findings.Refuse("apiVersion", fmt.Sprintf("%q is not served", document.APIVersion), "write "+version)
@@ -105,28 +101,45 @@ func (r *jobReader) plan(document manifest.Document) (job plannedJob, known bool
 	if object.Name == "" && object.GenerateName != "" {
 		object.Name = object.GenerateName[:min(len(object.GenerateName), 58)] + "xxxxx"
 	}
-	if job.Object = &object; decoded {
-		fill(&job)
+	switch job.Object = &object; {
+	case !decoded:
+	case want.IsSpark():
+		fillSpark(&job, want.Preview(r.settings, &object))
+	case want == flink.Deployment:
+		fillFlink(&job, flink.ReadDeployment(r.settings, &object, object.Spec))
+	default:
+		job.findings.Add(want.Findings(r.settings, &object, nil)...)
 	}
 	return job, true
 }
 
 func fillSpark(job *plannedJob, plan dialect.Plan) {
 	job.findings.Add(plan.Findings...)
-	if job.driver = plan.Objects; job.driver == nil {
+	driver := plan.Objects
+	if driver == nil {
 		return
 	}
-	for _, object := range job.driver.Dependents() {
+	for _, object := range driver.Dependents() {
 		job.objects = append(job.objects, object)
 	}
-	if job.objects = append(job.objects, job.driver.Pod); plan.UIService != nil {
+	if job.objects = append(job.objects, driver.Pod); plan.UIService != nil {
 		job.objects = append(job.objects, plan.UIService)
+	}
+	if job.calls, job.role = driver.Calls, job.Name+"-driver"; driver.Account == nil {
+		job.account = driver.Pod.Spec.ServiceAccountName
 	}
 }
 
-func fillFlink(job *plannedJob) {
-	objects, findings := flink.Preview(job.Object)
-	if job.findings.Add(findings...); objects != nil {
-		job.objects = objects.All()
+func fillFlink(job *plannedJob, plan *flink.Plan) {
+	job.findings.Add(plan.Findings...)
+	cluster := plan.Preview
+	if cluster == nil {
+		return
+	}
+	for _, object := range cluster.All() {
+		job.objects = append(job.objects, object)
+	}
+	if job.calls, job.role = cluster.Calls, job.Name+"-jobmanager"; cluster.Account == nil {
+		job.account = cluster.JobManager.Spec.Template.Spec.ServiceAccountName
 	}
 }

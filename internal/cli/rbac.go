@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,12 +20,14 @@ type identityFlags struct {
 	installFlags
 	certificate certificateFlags
 	identity    string
+	engines     []string
 }
 
 func (f *identityFlags) add(flags *pflag.FlagSet) {
 	f.installFlags.add(flags)
 	f.certificate.add(flags)
-	flags.StringVar(&f.identity, "identity", string(access.Operator), "operator, webhook, or job for all that any driver can need")
+	flags.StringVar(&f.identity, "identity", string(access.Operator), "operator, webhook, or job for all that any job can need")
+	flags.StringSliceVar(&f.engines, "engines", []string{string(access.Spark)}, "whose jobs are meant by --identity job: spark, flink or both")
 }
 
 func (f *identityFlags) resolve(home string) (access.Identity, access.Install, error) {
@@ -33,11 +36,24 @@ func (f *identityFlags) resolve(home string) (access.Identity, access.Install, e
 	if !slices.Contains([]access.Identity{access.Operator, access.Webhook, access.Job}, identity) {
 		err = fmt.Errorf("--identity: there is none named %q; write operator, webhook or job", f.identity)
 	}
+	for _, engine := range f.engines {
+		if len(access.JobFeatures(access.Feature(engine))) == 0 {
+			err = fmt.Errorf("--engines: there is none named %q; write spark or flink", engine)
+		}
+	}
 	install.Home, install.Secret, install.Configuration = home, f.certificate.secret, f.certificate.configuration
 	if !f.certificate.fromFiles {
 		install.Features = append(install.Features, access.OwnCertificate)
 	}
 	return identity, install, err
+}
+
+// ofJobs returns all that the jobs of those engines can need.
+func (f *identityFlags) ofJobs() (permissions []access.Permission) {
+	for _, engine := range f.engines {
+		permissions = append(permissions, access.OfJob(access.JobFeatures(access.Feature(engine)))...)
+	}
+	return permissions
 }
 
 func rbacCommand() *cobra.Command {
@@ -60,7 +76,7 @@ func rbacCommand() *cobra.Command {
 	input.addFileFlag()
 	command.Flags().StringVarP(&namespace, "namespace", "n", "",
 		"the namespace of a job that names none (default default), or else that of the account (default stoker)")
-	command.Flags().StringVar(&account, "account", "", "the account to bind; by default stoker, stoker-webhook or stoker-spark")
+	command.Flags().StringVar(&account, "account", "", "the account to bind; by default stoker, stoker-webhook, stoker-spark or stoker-flink")
 
 	command.RunE = func(*cobra.Command, []string) (err error) {
 		var objects []runtime.Object
@@ -82,14 +98,13 @@ func rbacCommand() *cobra.Command {
 func rolesOfJobs(input *jobReader) (objects []runtime.Object, err error) {
 	jobs, err := input.read()
 	for _, job := range jobs {
-		if job.driver == nil {
-			input.command.PrintErrf("warning: %s %s: Stoker knows the permissions of Spark jobs only\n", job.Kind, job.Name)
+		// A session job and a snapshot have no pods.
+		if job.role == "" {
 			continue
 		}
-		meta := metav1.ObjectMeta{Namespace: job.Namespace, Name: job.Name + "-driver"}
-		objects = append(objects, access.NewRole(meta, access.Rules(access.OfJob(job.driver.Calls))))
-		if account := job.driver.Pod.Spec.ServiceAccountName; account != "" && job.driver.Account == nil {
-			objects = append(objects, access.NewBinding(meta, job.Namespace, account))
+		meta := metav1.ObjectMeta{Namespace: job.Namespace, Name: job.role}
+		if objects = append(objects, access.NewRole(meta, access.Rules(access.OfJob(job.calls)))); job.account != "" {
+			objects = append(objects, access.NewBinding(meta, job.Namespace, job.account))
 		}
 	}
 	return objects, err
@@ -103,8 +118,8 @@ func rolesOfInstall(flags *identityFlags, namespace, account string) ([]runtime.
 	case identity == access.Webhook:
 		return install.Grants(identity, cmp.Or(account, "stoker-webhook")), nil
 	case identity == access.Job:
-		meta := metav1.ObjectMeta{Namespace: namespace, Name: cmp.Or(account, "stoker-spark")}
-		return []runtime.Object{access.NewRole(meta, access.Rules(access.OfJob(access.JobFeatures()))), access.NewBinding(meta, namespace, meta.Name)}, nil
+		meta := metav1.ObjectMeta{Namespace: namespace, Name: cmp.Or(account, "stoker-"+strings.Join(flags.engines, "-"))}
+		return []runtime.Object{access.NewRole(meta, access.Rules(flags.ofJobs())), access.NewBinding(meta, namespace, meta.Name)}, nil
 	}
 	return slices.Concat(install.Grants(identity, cmp.Or(account, "stoker")), install.JobRoles()), nil
 }
@@ -139,7 +154,7 @@ func verifyCommand() *cobra.Command {
 		}
 		needs := install.Needs(identity)
 		if identity == access.Job {
-			needs = access.Needs(home, access.OfJob(access.JobFeatures()))
+			needs = access.Needs(home, flags.ofJobs())
 		}
 		namespaces := slices.Compact(slices.Sorted(slices.Values(append([]string{home, foreign}, install.Namespaces...))))
 		verdict, err := review.Verify(command.Context(), api, needs, namespaces, tolerated)

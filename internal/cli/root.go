@@ -18,7 +18,7 @@ import (
 func Main() int {
 	root := &cobra.Command{
 		Use:           "stoker",
-		Short:         "A Kubernetes operator for Apache Spark",
+		Short:         "A Kubernetes operator for Apache Spark and Apache Flink",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

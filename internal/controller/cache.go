@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -20,8 +19,11 @@ import (
 // jobIndex finds objects by the job that their label names. Whether that job owns them is checked apart.
 const jobIndex = "job"
 
+func labelledJob(object client.Object) string { return object.GetLabels()[commonv1.LabelJob] }
+
 // newCache caches all jobs of a kind, and of other objects only those made for such a job, trimmed to what is read.
-func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, kind *dialect.Kind, operator *Options) (cache.Cache, error) {
+func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, kind *dialect.Kind, operator *Options, labelled []client.Object,
+) (cache.Cache, error) {
 	options := cache.Options{
 		Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(),
 		DefaultLabelSelector: labels.SelectorFromSet(labels.Set{commonv1.LabelKind: kind.Label()}),
@@ -46,12 +48,8 @@ func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, 
 		return nil, fmt.Errorf("creating the cache: %w", err)
 	}
 
-	indexed := []client.Object{&corev1.Pod{}}
-	for _, dependent := range operator.dependentKinds() {
-		indexed = append(indexed, dependent.metadata())
-	}
-	for _, object := range indexed {
-		byJob := func(o client.Object) []string { return []string{o.GetLabels()[commonv1.LabelJob]} }
+	for _, object := range labelled {
+		byJob := func(o client.Object) []string { return []string{labelledJob(o)} }
 		if err := cached.IndexField(ctx, object, jobIndex, byJob); err != nil {
 			return nil, fmt.Errorf("indexing the cache: %w", err)
 		}

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -12,6 +13,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/access"
+	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/review"
 )
 
@@ -22,10 +24,21 @@ var (
 
 func isNotOurs(err error) bool { return errors.Is(err, errMissingCRD) || errors.Is(err, errForeignCRD) }
 
+func (s *supervisor) checkCRDs(ctx context.Context) error {
+	for i, kind := range s.kinds {
+		if err := s.checkCRD(ctx, kind); err != nil && i > 0 {
+			return fmt.Errorf("it takes %s too, and %w", kind.CRD(), err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // checkCRD reads the CRD's annotation. An operator that is confined to namespaces may not, and goes by its category.
-func (s *supervisor) checkCRD(ctx context.Context) error {
+func (s *supervisor) checkCRD(ctx context.Context, kind *dialect.Kind) error {
 	if s.mayReadCRD == nil {
-		read := access.Action{Verb: "get", Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions", Name: s.kind.CRD()}
+		read := access.Action{Verb: "get", Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions", Name: kind.CRD()}
 		allowed, err := review.Self(s.manager.GetClient())(ctx, read)
 		if err != nil {
 			return err
@@ -33,32 +46,32 @@ func (s *supervisor) checkCRD(ctx context.Context) error {
 		s.mayReadCRD = &allowed
 	}
 	if !*s.mayReadCRD {
-		return s.checkCategory(ctx)
+		return s.checkCategory(ctx, kind)
 	}
 
 	crd := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
-	switch err := s.manager.GetAPIReader().Get(ctx, client.ObjectKey{Name: s.kind.CRD()}, crd); {
+	switch err := s.manager.GetAPIReader().Get(ctx, client.ObjectKey{Name: kind.CRD()}, crd); {
 	case apierrors.IsNotFound(err):
 		return errMissingCRD
 	case err != nil:
 		s.mayReadCRD = nil
 		return err
-	case crd.Annotations[commonv1.AnnotationServed] != s.kind.API:
+	case crd.Annotations[commonv1.AnnotationServed] != kind.API:
 		return errForeignCRD
 	}
 	return nil
 }
 
-func (s *supervisor) checkCategory(ctx context.Context) error {
+func (s *supervisor) checkCategory(ctx context.Context, kind *dialect.Kind) error {
 	api, err := discovery.NewDiscoveryClientForConfigAndClient(s.manager.GetConfig(), s.manager.GetHTTPClient())
 	if err != nil {
 		return err
 	}
 	var served metav1.APIResourceList
-	if err := api.RESTClient().Get().AbsPath("/apis", s.kind.GroupVersion().String()).Do(ctx).Into(&served); client.IgnoreNotFound(err) != nil {
+	if err := api.RESTClient().Get().AbsPath("/apis", kind.GroupVersion().String()).Do(ctx).Into(&served); client.IgnoreNotFound(err) != nil {
 		return err
 	}
-	switch at := slices.IndexFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == s.kind.Plural }); {
+	switch at := slices.IndexFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Plural }); {
 	case at < 0:
 		return errMissingCRD
 	case !slices.Contains(served.APIResources[at].Categories, commonv1.CategoryServed):

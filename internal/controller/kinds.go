@@ -1,7 +1,9 @@
 package controller
 
 import (
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,24 +14,37 @@ import (
 type builtin schema.GroupVersionKind
 
 var (
-	podKind       = builtin(corev1.SchemeGroupVersion.WithKind("Pod"))
-	namespaceKind = builtin(corev1.SchemeGroupVersion.WithKind("Namespace"))
-	accountKind   = builtin(corev1.SchemeGroupVersion.WithKind("ServiceAccount"))
-	quotaKind     = builtin(corev1.SchemeGroupVersion.WithKind("ResourceQuota"))
-	budgetKind    = builtin(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"))
-	bindingKind   = builtin(rbacv1.SchemeGroupVersion.WithKind("RoleBinding"))
+	podKind        = builtin(corev1.SchemeGroupVersion.WithKind("Pod"))
+	namespaceKind  = builtin(corev1.SchemeGroupVersion.WithKind("Namespace"))
+	accountKind    = builtin(corev1.SchemeGroupVersion.WithKind("ServiceAccount"))
+	quotaKind      = builtin(corev1.SchemeGroupVersion.WithKind("ResourceQuota"))
+	budgetKind     = builtin(policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"))
+	configMapKind  = builtin(corev1.SchemeGroupVersion.WithKind("ConfigMap"))
+	serviceKind    = builtin(corev1.SchemeGroupVersion.WithKind("Service"))
+	claimKind      = builtin(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"))
+	ingressKind    = builtin(networkingv1.SchemeGroupVersion.WithKind("Ingress"))
+	deploymentKind = builtin(appsv1.SchemeGroupVersion.WithKind("Deployment"))
+	replicaSetKind = builtin(appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))
+	bindingKind    = builtin(rbacv1.SchemeGroupVersion.WithKind("RoleBinding"))
 )
 
 // dependentKinds returns what an attempt can have besides pods. The operator may not even watch the others.
-func (o *Options) dependentKinds() (kinds []builtin) {
-	for _, kind := range []string{"ConfigMap", "Service", "PersistentVolumeClaim"} {
-		kinds = append(kinds, builtin(corev1.SchemeGroupVersion.WithKind(kind)))
-	}
-	if o.Settings.Accounts.Generate {
-		kinds = append(kinds, bindingKind, accountKind)
-	}
+func (o *Options) dependentKinds() []builtin {
+	kinds := o.withIdentity(configMapKind, serviceKind, claimKind)
 	if o.Settings.DisruptionBudgets {
 		kinds = append(kinds, budgetKind)
+	}
+	return kinds
+}
+
+// clusterKinds returns what a Flink cluster can have besides Deployments.
+func (o *Options) clusterKinds() []builtin {
+	return o.withIdentity(configMapKind, serviceKind, ingressKind)
+}
+
+func (o *Options) withIdentity(kinds ...builtin) []builtin {
+	if o.Settings.Accounts.Generate {
+		return append(kinds, bindingKind, accountKind)
 	}
 	return kinds
 }

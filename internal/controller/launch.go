@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -32,7 +30,7 @@ func (p *pass) launch(ctx context.Context) error {
 	}
 	err := p.createDependents(ctx)
 	if err == nil {
-		err = p.create(ctx, pod)
+		err = create(ctx, p.live, p.job, pod)
 	}
 	if err == nil {
 		return p.store(ctx, lifecycle.Launched(p.stored.Record, pod.UID))
@@ -69,7 +67,7 @@ func (p *pass) createDependents(ctx context.Context) error {
 		if p.isCached(object) {
 			continue
 		}
-		if err := p.create(ctx, copyOf(object)); err != nil {
+		if err := create(ctx, p.live, p.job, copyOf(object)); err != nil {
 			return err
 		}
 	}
@@ -78,36 +76,8 @@ func (p *pass) createDependents(ctx context.Context) error {
 
 func (p *pass) isCached(object client.Object) bool {
 	return slices.ContainsFunc(p.seen.dependents, func(seen *metav1.PartialObjectMetadata) bool {
-		return seen.Kind == object.GetObjectKind().GroupVersionKind().Kind && seen.Name == object.GetName() && p.isCurrent(seen, attemptLabel(object))
+		return seen.Kind == kindOf(object) && seen.Name == object.GetName() && isOfAttempt(seen, p.job, attemptLabel(object))
 	})
-}
-
-func (p *pass) isCurrent(object client.Object, attempt int32) bool {
-	return metav1.IsControlledBy(object, p.job) && attemptLabel(object) == attempt && object.GetDeletionTimestamp() == nil
-}
-
-// create creates an object, or finds that this very attempt already has. It leaves the stored object in its argument.
-func (p *pass) create(ctx context.Context, object client.Object) error {
-	kind, attempt := object.GetObjectKind().GroupVersionKind().Kind, attemptLabel(object)
-	err := p.live.Create(ctx, object)
-	if !apierrors.IsAlreadyExists(err) {
-		return err
-	}
-	// Decoding merges into what is there, and our own marks must not pass for the stored object's.
-	object.SetLabels(nil)
-	object.SetOwnerReferences(nil)
-	if getErr := p.live.Get(ctx, client.ObjectKeyFromObject(object), object); apierrors.IsNotFound(getErr) {
-		// It has gone this very moment, and the next try will do.
-		return err
-	} else if getErr != nil {
-		return fmt.Errorf("reading the %s %s: %w", kind, object.GetName(), getErr)
-	}
-	// Someone else's claim is mounted as it is. Spark would take it over, and delete it with the job.
-	_, isClaim := object.(*corev1.PersistentVolumeClaim)
-	if p.isCurrent(object, attempt) || isClaim && !metav1.IsControlledBy(object, p.job) && object.GetDeletionTimestamp() == nil {
-		return nil
-	}
-	return err
 }
 
 const uiRetry = 30 * time.Second
@@ -122,7 +92,7 @@ func (p *pass) exposeUI(ctx context.Context) (ui dialect.UI, trouble string) {
 	if p.stored.UI.Service == service.Name && p.isCached(service) {
 		return p.stored.UI, ""
 	}
-	if err := p.create(ctx, service); err != nil {
+	if err := create(ctx, p.live, p.job, service); err != nil {
 		p.wakeIn(uiRetry)
 		return dialect.UI{}, fmt.Sprintf("The UI has no Service yet: %v.", err)
 	}

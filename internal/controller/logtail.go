@@ -93,7 +93,7 @@ func (p *pass) saveTail(ctx context.Context, attempt int32, tail string) (string
 	meta.Name = fmt.Sprintf("%s-log-%d-%.8s", p.job.Name, attempt, p.job.UID)
 	meta.Labels[commonv1.LabelLogTail] = "true"
 	handle := &corev1.ConfigMap{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}, ObjectMeta: *meta.DeepCopy()}
-	if err := p.create(ctx, handle); err != nil {
+	if err := create(ctx, p.live, p.job, handle); err != nil {
 		return "", err
 	}
 	meta.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: handle.Name, UID: handle.UID}}

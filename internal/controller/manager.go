@@ -47,10 +47,9 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := mgr.Add(&selfCheck{api: mgr.GetClient(), needs: install.Needs(access.Operator), log: mgr.GetLogger()}); err != nil {
 		return fmt.Errorf("adding the check of permissions: %w", err)
 	}
-	for _, kind := range options.Kinds {
-		startMetrics(kind)
-		if err := mgr.Add(&supervisor{manager: mgr, kind: kind, options: options}); err != nil {
-			return fmt.Errorf("adding %s: %w", kind.CRD(), err)
+	for _, s := range supervisors(mgr, options) {
+		if err := mgr.Add(s); err != nil {
+			return fmt.Errorf("adding %s: %w", s.kinds[0].CRD(), err)
 		}
 	}
 	return mgr.Start(ctx)

@@ -6,7 +6,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -18,16 +20,25 @@ var (
 		Name: "stoker_permissions_missing", Help: "Permissions that the operator has lacked since its start.",
 	})
 	launches = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
-		Name: "stoker_launches_total", Help: "Driver pods created.",
+		Name: "stoker_launches_total", Help: "Driver pods created, and attempts at Flink jobs begun.",
 	}, []string{"kind"})
 	endedAttempts = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "stoker_attempts_ended_total", Help: "Attempts that have ended, by outcome.",
 	}, []string{"kind", "outcome"})
+	endedSnapshots = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "stoker_flink_snapshots_ended_total", Help: "FlinkStateSnapshots that have ended, by state.",
+	}, []string{"state"})
 )
 
 // startMetrics puts every series at zero, so that a rate over the first event is right.
 func startMetrics(kind *dialect.Kind) {
 	served.WithLabelValues(kind.Label())
+	if kind == flink.Snapshot {
+		for _, state := range []v1beta1.SnapshotState{v1beta1.SnapshotCompleted, v1beta1.SnapshotFailed, v1beta1.SnapshotAbandoned} {
+			endedSnapshots.WithLabelValues(string(state))
+		}
+		return
+	}
 	launches.WithLabelValues(kind.Label())
 	for _, outcome := range []commonv1.Outcome{
 		commonv1.OutcomeSucceeded, commonv1.OutcomeFailed, commonv1.OutcomeNotSubmitted, commonv1.OutcomeReplaced, commonv1.OutcomeSuspended,
@@ -44,5 +55,21 @@ func count(kind *dialect.Kind, before, after *lifecycle.Record) {
 	}
 	if before.IsLive(is.Number) && is.Outcome != "" {
 		endedAttempts.WithLabelValues(kind.Label(), string(is.Outcome)).Inc()
+	}
+}
+
+// countAttempts is count for Flink, where one write can end an attempt and begin the next.
+func countAttempts(kind *dialect.Kind, before, after []commonv1.Attempt) {
+	var was commonv1.Attempt
+	if len(before) > 0 {
+		was = before[len(before)-1]
+	}
+	for _, is := range after {
+		if is.Number > was.Number {
+			launches.WithLabelValues(kind.Label()).Inc()
+		}
+		if is.Outcome != "" && (is.Number > was.Number || is.Number == was.Number && was.Outcome == "") {
+			endedAttempts.WithLabelValues(kind.Label(), string(is.Outcome)).Inc()
+		}
 	}
 }

@@ -48,7 +48,9 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	if err := p.confirmMissingDriver(ctx); err != nil {
 		return err
 	}
-	p.seen.sighting = lifecycle.Sighting{Now: p.now, WasStopping: p.stored.Record.Newest().StoppingTime != nil, Warnings: p.kubeletWarnings(ctx)}
+	p.seen.sighting = lifecycle.Sighting{
+		Now: p.now, WasStopping: p.stored.Record.Newest().StoppingTime != nil, Warnings: p.kubeletWarnings(ctx, p.job.Namespace, p.seen.pods, p.now),
+	}
 	for _, pod := range p.seen.pods {
 		if p.isNewestDriver(pod) {
 			p.seen.facts.Driver = lifecycle.ObserveDriver(pod, p.seen.sighting)

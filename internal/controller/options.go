@@ -40,13 +40,16 @@ func (o *Options) Install() access.Install {
 	accounts := &o.Settings.Accounts
 	install := access.Install{Namespaces: o.Scope.Watched(), Home: o.Election.Namespace, Lease: o.Election.Name, JobRolePrefix: accounts.RolePrefix}
 	for _, kind := range o.Kinds {
-		install.Features = append(install.Features, access.Feature(kind.API), access.Spark)
+		if install.Features = append(install.Features, access.Feature(kind.API), access.Jobs); kind.IsSpark() {
+			install.Features = append(install.Features, access.Spark)
+		}
 	}
 	for feature, on := range map[access.Feature]bool{
 		access.ClusterWide:  len(install.Namespaces) == 0,
 		access.Selector:     o.Scope.Selector != nil,
 		access.LogTails:     o.LogTails,
 		access.Budgets:      o.Settings.DisruptionBudgets,
+		access.FlinkTLS:     o.Settings.FlinkTLS,
 		access.Preflight:    o.Preflight,
 		access.Election:     o.Election.Enabled,
 		access.Generated:    accounts.Generate,
@@ -57,6 +60,6 @@ func (o *Options) Install() access.Install {
 			install.Features = append(install.Features, feature)
 		}
 	}
-	slices.Sort(install.Features)
+	install.Features = slices.Compact(slices.Sorted(slices.Values(install.Features)))
 	return install
 }

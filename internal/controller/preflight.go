@@ -41,10 +41,18 @@ func (p *pass) missingPermissions(ctx context.Context, record *lifecycle.Record)
 	case objects.Account != nil:
 		return ""
 	}
+	missing := p.lacks(ctx, p.job.Namespace, objects.Pod.Spec.ServiceAccountName, objects.Calls, known)
+	if missing != "" {
+		p.wakeIn(reviewAgain)
+	}
+	return missing
+}
 
-	namespace, account := p.job.Namespace, cmp.Or(objects.Pod.Spec.ServiceAccountName, "default")
-	missing, err := p.reviews.get(fmt.Sprint(namespace, "/", account, objects.Calls), p.options.Clock, func() ([]access.Need, error) {
-		return review.Account(p.live, namespace, account).Missing(ctx, access.Needs(namespace, access.OfJob(objects.Calls)))
+// lacks says what an account lacks for those calls, or what is known if that cannot be asked.
+func (s *site) lacks(ctx context.Context, namespace, account string, calls []access.Feature, known string) string {
+	account = cmp.Or(account, "default")
+	missing, err := s.reviews.get(fmt.Sprint(namespace, "/", account, calls), s.options.Clock, func() ([]access.Need, error) {
+		return review.Account(s.live, namespace, account).Missing(ctx, access.Needs(namespace, access.OfJob(calls)))
 	})
 	if err != nil {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot check the job's account")
@@ -53,7 +61,6 @@ func (p *pass) missingPermissions(ctx context.Context, record *lifecycle.Record)
 	if len(missing) == 0 {
 		return ""
 	}
-	p.wakeIn(reviewAgain)
 	var lacks []string
 	for _, need := range missing {
 		lacks = append(lacks, fmt.Sprintf("%s (%s)", need.Action, need.Without))

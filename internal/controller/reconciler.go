@@ -7,35 +7,22 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/tools/events"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
-	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
 )
 
-// reconciler reconciles the jobs of one kind.
+// reconciler reconciles the Spark jobs of one kind.
 type reconciler struct {
-	kind    *dialect.Kind
-	options Options
-	// live talks to the API server. What cache returns is shared, and must not be changed.
-	live    client.Client
-	cache   client.Reader
-	written ownWrites
-	events  events.EventRecorder
+	*site
 	// core reads logs, which live cannot.
-	core corev1client.CoreV1Interface
-
-	reviews  memo[[]access.Need]
-	warnings memo[map[types.UID]string]
-	trials   memo[struct{}]
+	core   corev1client.CoreV1Interface
+	trials memo[struct{}]
 }
 
 // pass is one look at one job.

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,7 +18,7 @@ import (
 	"stoker.dev/stoker/internal/spark"
 )
 
-// Held selects drivers that carry Stoker's finalizer.
+// Held selects the drivers and the Flink resources that carry Stoker's finalizer.
 type Held struct {
 	// Namespaces is empty for all but those in Except.
 	Namespaces, Except []string
@@ -28,11 +29,11 @@ type Held struct {
 }
 
 func (h *Held) selects(pod client.Object) bool {
-	return isHeld(pod) && !slices.Contains(h.Except, pod.GetNamespace()) &&
+	return (isHeld(pod) || holds(pod)) && !slices.Contains(h.Except, pod.GetNamespace()) &&
 		(h.Holder == "" || h.Holder == pod.GetAnnotations()[commonv1.AnnotationHolder])
 }
 
-// Release takes Stoker's finalizer off drivers of a kind, and returns how many had it.
+// Release takes Stoker's finalizer off a kind's drivers, or off its resources if it has none, and returns how many had it.
 func Release(ctx context.Context, reader client.Reader, writer client.Writer, kind *dialect.Kind, held Held) (int, error) {
 	namespaces := held.Namespaces
 	if len(namespaces) == 0 {
@@ -43,17 +44,22 @@ func Release(ctx context.Context, reader client.Reader, writer client.Writer, ki
 		if slices.Contains(held.Except, namespace) {
 			continue
 		}
-		drivers := podKind.list()
-		labels := client.MatchingLabels{commonv1.LabelKind: kind.Label(), spark.LabelRole: string(spark.Driver)}
-		err := reader.List(ctx, drivers, client.InNamespace(namespace), labels)
-		if err != nil && (!held.SkipForbidden || namespace == metav1.NamespaceAll || !apierrors.IsForbidden(err)) {
-			return released, fmt.Errorf("listing drivers: %w", err)
+		list, letGo := builtin(kind.GroupVersionKind).list(), releaseResource
+		var labels client.MatchingLabels
+		if kind.IsSpark() {
+			list, letGo = podKind.list(), release
+			labels = client.MatchingLabels{commonv1.LabelKind: kind.Label(), spark.LabelRole: string(spark.Driver)}
 		}
-		for i := range drivers.Items {
-			if !held.selects(&drivers.Items[i]) {
+		err := reader.List(ctx, list, client.InNamespace(namespace), labels)
+		isShut := held.SkipForbidden && namespace != metav1.NamespaceAll && apierrors.IsForbidden(err)
+		if client.IgnoreNotFound(err) != nil && !isShut && !meta.IsNoMatchError(err) {
+			return released, fmt.Errorf("listing what is held: %w", err)
+		}
+		for _, object := range list.Items {
+			if !held.selects(&object) {
 				continue
 			}
-			if err := release(ctx, writer, &drivers.Items[i]); err != nil {
+			if err := letGo(ctx, writer, &object); err != nil {
 				return released, err
 			}
 			released++
@@ -88,6 +94,16 @@ func release(ctx context.Context, writer client.Writer, pod client.Object) error
 	err := writer.Patch(ctx, target, client.RawPatch(types.StrategicMergePatchType, patch))
 	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
 		return fmt.Errorf("releasing the pod %s/%s: %w", pod.GetNamespace(), pod.GetName(), err)
+	}
+	return nil
+}
+
+// releaseResource removes our finalizer by its place, and fails if another has taken that. A custom resource knows no merging patch.
+func releaseResource(ctx context.Context, writer client.Writer, resource client.Object) error {
+	path := fmt.Sprint("/metadata/finalizers/", slices.Index(resource.GetFinalizers(), commonv1.FinalizerState))
+	patch := fmt.Appendf(nil, `[{"op":"test","path":%[1]q,"value":%[2]q},{"op":"remove","path":%[1]q}]`, path, commonv1.FinalizerState)
+	if err := writer.Patch(ctx, resource, client.RawPatch(types.JSONPatchType, patch)); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("releasing %s/%s: %w", resource.GetNamespace(), resource.GetName(), err)
 	}
 	return nil
 }

@@ -8,8 +8,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	corev1 "k8s.io/api/core/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,20 +22,18 @@ import (
 // reconcileTimeout keeps a hung admission webhook from holding a worker for ever.
 const reconcileTimeout = 2 * time.Minute
 
-// serve runs the cache and the workers of one kind until the context ends.
-func serve(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options) error {
-	scheme := runtime.NewScheme()
-	kind.AddToScheme(scheme)
-	if err := clientgoscheme.AddToScheme(scheme); err != nil {
-		return fmt.Errorf("building the scheme: %w", err)
+// perJobLimiter has no shared bucket: one job's failures slow down nobody else.
+func perJobLimiter() workqueue.TypedRateLimiter[reconcile.Request] {
+	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, time.Minute)
+}
+
+// serveSpark runs the cache and the workers of one kind until the context ends.
+func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options) error {
+	labelled := []client.Object{&corev1.Pod{}}
+	for _, dependent := range options.dependentKinds() {
+		labelled = append(labelled, dependent.metadata())
 	}
-	live, err := client.New(mgr.GetConfig(), client.Options{
-		Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: "stoker",
-	})
-	if err != nil {
-		return fmt.Errorf("creating the client: %w", err)
-	}
-	cached, err := newCache(ctx, mgr, scheme, kind, &options)
+	s, err := newSite(ctx, mgr, kind, options, labelled)
 	if err != nil {
 		return err
 	}
@@ -45,17 +42,16 @@ func serve(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options
 		return fmt.Errorf("creating the client for logs: %w", err)
 	}
 
-	r := &reconciler{kind: kind, options: options, live: live, cache: cached, events: mgr.GetEventRecorder("stoker"), core: core}
-	r.reviews.lifetime, r.warnings.lifetime, r.trials.lifetime = reviewLifetime, askAgain, askAgain
+	r, cached := &reconciler{site: s, core: core}, s.cache
+	r.trials.lifetime = askAgain
 	lanes := newFairQueue()
 	workers, err := controller.NewUnmanaged(kind.Label(), controller.Options{
 		Reconciler:              r,
 		MaxConcurrentReconciles: options.Workers,
 		ReconciliationTimeout:   reconcileTimeout,
 		Logger:                  logr.FromContextOrDiscard(ctx),
-		// Per job, with no shared bucket: one job's failures slow down nobody else.
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, time.Minute),
-		NewQueue:    lanes.workQueue,
+		RateLimiter:             perJobLimiter(),
+		NewQueue:                lanes.workQueue,
 		// A kind is served anew each time that its CRD comes back.
 		SkipNameValidation: new(true),
 	})

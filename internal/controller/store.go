@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"stoker.dev/stoker/internal/dialect"
@@ -51,33 +49,15 @@ func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
 
 	before := p.stored
 	p.job, p.stored, p.confirmed = update, report, true
-	p.announce(ctx, before)
+	p.report(ctx, before)
 	return nil
 }
 
-// maxNote is the most that the events API takes.
-const maxNote = 1024
-
-func (p *pass) announce(ctx context.Context, before dialect.Report) {
+func (p *pass) report(ctx context.Context, before dialect.Report) {
 	record := &p.stored.Record
 	if record.Phase != before.Record.Phase || record.Reason != before.Record.Reason {
 		log.FromContext(ctx).Info("Job moved on", "phase", record.Phase, "reason", record.Reason, "attempt", record.Newest().Number)
 	}
 	count(p.kind, &before.Record, record)
-
-	job := &corev1.ObjectReference{
-		APIVersion: p.kind.GroupVersion().String(), Kind: p.kind.Kind,
-		Namespace: p.job.Namespace, Name: p.job.Name, UID: p.job.UID, ResourceVersion: p.job.ResourceVersion,
-	}
-	for _, event := range p.resource.Events(before, p.stored) {
-		severity := corev1.EventTypeNormal
-		if event.Warning {
-			severity = corev1.EventTypeWarning
-		}
-		var related runtime.Object
-		if event.Pod != "" {
-			related = &corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: p.job.Namespace, Name: event.Pod}
-		}
-		p.events.Eventf(job, related, severity, event.Reason, "Reconcile", "%s", lifecycle.Shorten(event.Message, maxNote))
-	}
+	p.announce(p.job, p.resource.Events(before, p.stored))
 }

@@ -15,24 +15,42 @@ import (
 	"stoker.dev/stoker/internal/review"
 )
 
-// supervisor serves one kind for as long as its CRD is Stoker's own. Under another operator's CRD it would
+// supervisor serves some kinds for as long as each CRD is Stoker's own. Under another operator's CRD it would
 // fight that operator, and the API server would prune its record from every status.
 type supervisor struct {
 	manager manager.Manager
-	kind    *dialect.Kind
+	kinds   []*dialect.Kind
+	serve   func(context.Context, Options) error
 	options Options
 	// mayReadCRD is nil until the API server has been asked.
 	mayReadCRD *bool
 }
 
+// supervisors returns one for each kind of Spark job, and one for all of Flink's kinds.
+func supervisors(mgr manager.Manager, options Options) (all []*supervisor) {
+	ofFlink := &supervisor{manager: mgr, options: options, serve: func(ctx context.Context, o Options) error { return serveFlink(ctx, mgr, o) }}
+	for _, kind := range options.Kinds {
+		if startMetrics(kind); !kind.IsSpark() {
+			ofFlink.kinds = append(ofFlink.kinds, kind)
+			continue
+		}
+		serve := func(ctx context.Context, o Options) error { return serveSpark(ctx, mgr, kind, o) }
+		all = append(all, &supervisor{manager: mgr, options: options, kinds: []*dialect.Kind{kind}, serve: serve})
+	}
+	if len(ofFlink.kinds) > 0 {
+		all = append(all, ofFlink)
+	}
+	return all
+}
+
 // Start implements manager.Runnable. It runs only on the leader.
 func (s *supervisor) Start(ctx context.Context) error {
-	log := s.manager.GetLogger().WithValues("kind", s.kind.CRD())
+	log := s.manager.GetLogger().WithValues("kind", s.kinds[0].CRD())
 	ctx = logr.NewContext(ctx, log)
 	// Reported once for as long as it stays the same.
 	var reported string
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		err := s.checkCRD(ctx)
+		err := s.checkCRDs(ctx)
 		if err == nil {
 			reported = ""
 			log.Info("Serving")
@@ -46,12 +64,14 @@ func (s *supervisor) Start(ctx context.Context) error {
 			log.Error(err, "Cannot serve; trying again")
 			return
 		}
-		log.Info("Not serving", "because", reported, "remedy", "stoker crds --apis "+s.kind.API+" | kubectl apply --server-side --force-conflicts -f -")
-		// Nobody is left to store these drivers' outcomes, so nothing may hold them.
+		log.Info("Not serving", "because", reported, "remedy", "stoker crds --apis "+s.kinds[0].API+" | kubectl apply --server-side --force-conflicts -f -")
+		// Nobody is left to take the finalizers off, so nothing may be held.
 		held := Held{Namespaces: s.options.Scope.Watched(), Holder: s.options.Instance, SkipForbidden: true}
-		if _, err := Release(ctx, s.manager.GetAPIReader(), s.manager.GetClient(), s.kind, held); err != nil {
-			reported = ""
-			log.Error(err, "Cannot release the drivers")
+		for _, kind := range s.kinds {
+			if _, err := Release(ctx, s.manager.GetAPIReader(), s.manager.GetClient(), kind, held); err != nil {
+				reported = ""
+				log.Error(err, "Cannot release what Stoker holds")
+			}
 		}
 	}, s.options.CRDCheckInterval)
 	return nil
@@ -70,13 +90,15 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 		}
 		logr.FromContextOrDiscard(ctx).Info("Leaving out the namespaces in which the operator has no role", "namespaces", shut)
 	}
-	served.WithLabelValues(s.kind.Label()).Set(1)
-	defer served.WithLabelValues(s.kind.Label()).Set(0)
+	for _, kind := range s.kinds {
+		served.WithLabelValues(kind.Label()).Set(1)
+		defer served.WithLabelValues(kind.Label()).Set(0)
+	}
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stopped := make(chan error, 1)
-	go func() { stopped <- serve(ctx, s.manager, s.kind, options) }()
+	go func() { stopped <- s.serve(ctx, options) }()
 
 	ticker := time.NewTicker(s.options.CRDCheckInterval)
 	defer ticker.Stop()
@@ -86,7 +108,7 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 			return err
 		case <-ticker.C:
 			// An API server that does not answer has changed neither the CRD nor a role.
-			if err := s.checkCRD(ctx); isNotOurs(err) {
+			if err := s.checkCRDs(ctx); isNotOurs(err) {
 				stop()
 				<-stopped
 				return err
@@ -103,8 +125,9 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 // A cache that waited for such a namespace would never start, and so serve none of the others.
 func (s *supervisor) shutNamespaces(ctx context.Context, namespaces []string) (shut []string, err error) {
 	var needs []access.Need
+	kind := s.kinds[0]
 	for _, namespace := range namespaces {
-		needs = append(needs, access.Need{Action: access.Action{Namespace: namespace, Verb: "watch", Group: s.kind.Group, Resource: s.kind.Plural}})
+		needs = append(needs, access.Need{Action: access.Action{Namespace: namespace, Verb: "watch", Group: kind.Group, Resource: kind.Plural}})
 	}
 	missing, err := review.Self(s.manager.GetClient()).Missing(ctx, needs)
 	for _, need := range missing {

@@ -33,12 +33,12 @@ func (p *pass) tidy(ctx context.Context) error {
 			errs = append(errs, release(ctx, p.live, pod))
 		}
 		if owned && record.IsCleared(attempt) {
-			errs = append(errs, p.remove(ctx, pod))
+			errs = append(errs, remove(ctx, p.live, pod))
 		}
 	}
 	for _, object := range p.seen.dependents {
 		if p.isSpent(object) {
-			errs = append(errs, p.remove(ctx, object))
+			errs = append(errs, remove(ctx, p.live, object))
 		}
 	}
 	return errors.Join(errs...)
@@ -70,24 +70,6 @@ func (p *pass) halt(ctx context.Context) error {
 
 func (p *pass) hasDriverOf(attempt int32) bool {
 	return slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return metav1.IsControlledBy(pod, p.job) && p.attemptOf(pod) == attempt })
-}
-
-// remove deletes that very object, and not a successor under its name.
-func (p *pass) remove(ctx context.Context, object client.Object) error {
-	if object.GetDeletionTimestamp() != nil {
-		return nil
-	}
-	err := p.live.Delete(ctx, copyOf(object), client.Preconditions{UID: new(object.GetUID())})
-	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
-		return fmt.Errorf("deleting %s: %w", object.GetName(), err)
-	}
-	return nil
-}
-
-// copyOf protects a cached object from the client, which writes the server's answer into its argument.
-func copyOf(object client.Object) client.Object {
-	copied, _ := object.DeepCopyObject().(client.Object)
-	return copied
 }
 
 // expire deletes a job whose time to live is over, unless it has been edited meanwhile.

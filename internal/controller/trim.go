@@ -4,10 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
 )
@@ -20,8 +23,16 @@ func trim(object any) (any, error) {
 		delete(o.Annotations, corev1.LastAppliedConfigAnnotation)
 	case *metav1.PartialObjectMetadata:
 		trimMetadata(&o.ObjectMeta)
+	case *appsv1.Deployment:
+		trimMetadata(&o.ObjectMeta)
+		o.Spec = appsv1.DeploymentSpec{Replicas: o.Spec.Replicas, Paused: o.Spec.Paused}
 	case *corev1.Pod:
-		trimPod(o)
+		if o.Labels[commonv1.LabelKind] == flink.Deployment.Label() {
+			trimMetadata(&o.ObjectMeta)
+			o.Spec = corev1.PodSpec{NodeName: o.Spec.NodeName, SchedulerName: o.Spec.SchedulerName}
+		} else {
+			trimPod(o)
+		}
 	}
 	return object, nil
 }

@@ -21,13 +21,13 @@ const askAgain = 15 * time.Second
 
 // kubeletWarnings returns the last warning about each pod of the namespace, if any of the job's pods is silent.
 // Events are too many to cache, and the API server reads all of a namespace's to find one pod's.
-func (p *pass) kubeletWarnings(ctx context.Context) map[types.UID]string {
-	if !slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return lifecycle.IsSilent(pod, p.now) }) {
+func (s *site) kubeletWarnings(ctx context.Context, namespace string, pods []*corev1.Pod, now time.Time) map[types.UID]string {
+	if !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return lifecycle.IsSilent(pod, now) }) {
 		return nil
 	}
-	warnings, err := p.warnings.get(p.job.Namespace, p.options.Clock, func() (map[types.UID]string, error) {
+	warnings, err := s.warnings.get(namespace, s.options.Clock, func() (map[types.UID]string, error) {
 		var events corev1.EventList
-		err := p.live.List(ctx, &events, client.InNamespace(p.job.Namespace),
+		err := s.live.List(ctx, &events, client.InNamespace(namespace),
 			client.MatchingFields{"type": corev1.EventTypeWarning, "involvedObject.kind": "Pod", "source": "kubelet"})
 		slices.SortStableFunc(events.Items, func(a, b corev1.Event) int { return a.LastTimestamp.Compare(b.LastTimestamp.Time) })
 		last := map[types.UID]string{}

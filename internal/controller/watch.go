@@ -18,7 +18,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
@@ -41,25 +40,16 @@ type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // watch has every change to a job, or to an object labelled with it, queue that job.
 func watch(workers controller.Controller, cached cache.Cache, lanes *fairQueue, options *Options) error {
-	labelled := func(o client.Object) string { return o.GetLabels()[commonv1.LabelJob] }
 	sources := []source.Source{
 		source.Kind(cached, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste)),
-		source.Kind(cached, &corev1.Pod{}, enqueue(lanes, labelled, podHaste)),
+		source.Kind(cached, &corev1.Pod{}, enqueue(lanes, labelledJob, podHaste)),
 	}
 	for _, kind := range options.dependentKinds() {
-		always := func(_, _ *metav1.PartialObjectMetadata) haste { return batched }
-		sources = append(sources, source.Kind(cached, kind.metadata(), enqueue(lanes, labelled, always)))
+		sources = append(sources, source.Kind(cached, kind.metadata(), enqueue(lanes, labelledJob, always[*metav1.PartialObjectMetadata](batched))))
 	}
-	// That a namespace is selected or has a quota matters to all its jobs. Any other change to those does not.
-	itsJobs := handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, object *metav1.PartialObjectMetadata) []reconcile.Request {
-		return jobsIn(ctx, cached, cmp.Or(object.Namespace, object.Name))
-	})
-	comesOrGoes := predicate.TypedFuncs[*metav1.PartialObjectMetadata]{
-		UpdateFunc: func(event.TypedUpdateEvent[*metav1.PartialObjectMetadata]) bool { return false },
-	}
-	sources = append(sources, source.Kind(cached, quotaKind.metadata(), itsJobs, comesOrGoes))
+	sources = append(sources, comingsAndGoings(cached, quotaKind))
 	if options.Scope.Selector != nil {
-		sources = append(sources, source.Kind(cached, namespaceKind.metadata(), itsJobs, comesOrGoes))
+		sources = append(sources, comingsAndGoings(cached, namespaceKind))
 	}
 	for _, s := range sources {
 		if err := workers.Watch(s); err != nil {
@@ -67,6 +57,20 @@ func watch(workers controller.Controller, cached cache.Cache, lanes *fairQueue, 
 		}
 	}
 	return nil
+}
+
+// comingsAndGoings queues all jobs of a namespace that is selected or gets a quota. Any other change to those does not matter.
+func comingsAndGoings(cached cache.Cache, kind builtin) source.SyncingSource {
+	itsJobs := handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, object *metav1.PartialObjectMetadata) []reconcile.Request {
+		return jobsIn(ctx, cached, cmp.Or(object.Namespace, object.Name))
+	})
+	return source.Kind(cached, kind.metadata(), itsJobs, predicate.TypedFuncs[*metav1.PartialObjectMetadata]{
+		UpdateFunc: func(event.TypedUpdateEvent[*metav1.PartialObjectMetadata]) bool { return false },
+	})
+}
+
+func always[T client.Object](how haste) func(before, after T) haste {
+	return func(_, _ T) haste { return how }
 }
 
 // enqueue calls hasteOf with a nil before for an object that is new, and a nil after for one that is gone.

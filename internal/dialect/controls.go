@@ -26,6 +26,13 @@ type controls struct {
 	findings finding.List
 }
 
+// Controls returns the policy that those fields make, for a kind with no other.
+func Controls(settings *Settings, defaults lifecycle.Cleanup, spec *commonv1.JobSpec) (policy lifecycle.Policy, findings finding.List) {
+	c := controls{settings: settings}
+	c.apply(spec, defaults, &policy)
+	return policy, c.findings
+}
+
 // apply takes a nil spec for one that cannot be read. With that or any fault, nothing is cleaned up: the job may
 // have meant to keep it.
 func (c *controls) apply(spec *commonv1.JobSpec, defaults lifecycle.Cleanup, policy *lifecycle.Policy) {

@@ -63,7 +63,7 @@ func narrow(path string, raw json.RawMessage, fails func(json.RawMessage) bool) 
 	return path, raw
 }
 
-var mayBeSecret = regexp.MustCompile(`Conf\b|\.env|\.arg|\.command|Options$`)
+var mayBeSecret = regexp.MustCompile(`Conf(iguration)?\b|\.env|\.arg|\.command|Options$`)
 
 func describe(path string, value json.RawMessage) string {
 	switch {

@@ -29,7 +29,12 @@ type Kind struct {
 	Cleanup lifecycle.Cleanup
 	// Open decodes one object. A fault in the spec is no error here: it comes out of Job as a finding.
 	Open func(*Object) Resource
+	// Check stands in Open's place in a kind that is no Spark job.
+	Check func(settings *Settings, object, before *Object) finding.List
 }
+
+// IsSpark reports whether the kind runs on the engine for Spark jobs.
+func (k *Kind) IsSpark() bool { return k.Open != nil }
 
 // CRD returns the name of the kind's CustomResourceDefinition.
 func (k *Kind) CRD() string { return k.Plural + "." + k.Group }

@@ -20,6 +20,12 @@ type Object struct {
 	Status json.RawMessage `json:"status,omitempty"`
 }
 
+// Raw returns an object with that spec.
+func Raw[T any](meta metav1.ObjectMeta, spec T) (*Object, error) {
+	text, err := json.Marshal(spec)
+	return &Object{ObjectMeta: meta, Spec: text}, err
+}
+
 // ObjectList is a list of Objects.
 type ObjectList struct {
 	metav1.TypeMeta `json:",inline"`

@@ -45,11 +45,15 @@ type Settings struct {
 	MostRetention *time.Duration
 	// DisruptionBudgets lets a job ask for one.
 	DisruptionBudgets bool
+	// FlinkDefaults lies under every Flink resource's configuration.
+	FlinkDefaults map[string]string
+	// FlinkTLS lets the operator read the Secret with a JobManager's certificate.
+	FlinkTLS bool
 }
 
 // DefaultSettings returns the settings of an install that changes none.
 func DefaultSettings() *Settings {
-	return &Settings{Accounts: access.DefaultAccounts(), DisruptionBudgets: true}
+	return &Settings{Accounts: access.DefaultAccounts(), DisruptionBudgets: true, FlinkDefaults: map[string]string{}}
 }
 
 // Preview plans the first attempt at a job that may not exist yet. The same job always gives the same plan, and
@@ -57,6 +61,14 @@ func DefaultSettings() *Settings {
 func (k *Kind) Preview(settings *Settings, object *Object) Plan {
 	uid := cmp.Or(object.UID, types.UID(object.Namespace+"/"+object.Name))
 	return k.Plan(settings, object, k.Open(object), spark.Attempt{JobUID: uid, Number: 1, StartTime: time.Unix(0, 0)})
+}
+
+// Findings returns what is wrong with an object of any kind. Before is what it was edited from, or nil.
+func (k *Kind) Findings(settings *Settings, object, before *Object) finding.List {
+	if !k.IsSpark() {
+		return k.Check(settings, object, before)
+	}
+	return k.Preview(settings, object).Findings
 }
 
 // Plan translates and builds one attempt. The controller, the webhook and the commands all get their verdict here.

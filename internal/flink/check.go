@@ -3,6 +3,7 @@ package flink
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,12 +54,16 @@ func (b *builder) guardKeys() {
 // maxName leaves room for what Flink adds to it in the names of pods.
 const maxName = 45
 
-func (b *builder) checkSpec() {
-	spec := b.Spec
-	if len(b.Name) > maxName || len(validation.IsDNS1035Label(b.Name)) > 0 {
-		b.findings.Refuse("metadata.name", fmt.Sprintf("%q cannot be the id of a Flink cluster", b.Name),
+func (r reader) checkName(field, name string) {
+	if len(name) > maxName || len(validation.IsDNS1035Label(name)) > 0 {
+		r.findings.Refuse(field, fmt.Sprintf("%q cannot be the id of a Flink cluster", name),
 			"use at most 45 lower-case letters, digits and '-', with a letter first")
 	}
+}
+
+func (b *builder) checkSpec() {
+	spec := b.Spec
+	b.checkName("metadata.name", b.Name)
 	b.checkChoice("spec.mode", spec.Mode, v1beta1.ModeNative, v1beta1.ModeStandalone)
 	b.checkChoice(b.conf[keyPullPolicy].field, b.conf.get(keyPullPolicy), "Always", "IfNotPresent", "Never")
 	for _, name := range slices.Sorted(maps.Keys(spec.LogConfiguration)) {
@@ -74,9 +79,6 @@ func (b *builder) checkSpec() {
 	if b.positive(keyJobManagers, 1) > 1 && !b.hasHA() {
 		b.findings.Refuse(b.conf[keyJobManagers].field, "without HA, several JobManagers would each run the job", needsHA)
 	}
-	if rollback := operatorPrefix + "deployment.rollback.enabled"; b.flag(rollback, false) && !b.hasHA() {
-		b.findings.Refuse(b.conf[rollback].field, "a rollback takes the job's state from its HA data", needsHA)
-	}
 	if b.hasHA() && !b.conf.has("high-availability.storageDir") {
 		b.findings.Refuse(b.conf.lookUp(keyHA).field, "HA has nowhere to store the job", "set high-availability.storageDir")
 	}
@@ -85,15 +87,15 @@ func (b *builder) checkSpec() {
 	}
 }
 
-func (b *builder) checkChoice(field, value string, choices ...string) {
+func (r reader) checkChoice(field, value string, choices ...string) {
 	if value != "" && !slices.Contains(choices, value) {
-		b.findings.Refuse(field, fmt.Sprintf("%q is not one of its values", value), "write one of "+strings.Join(choices, ", "))
+		r.findings.Refuse(field, fmt.Sprintf("%q is not one of its values", value), "write one of "+strings.Join(choices, ", "))
 	}
 }
 
 func (b *builder) checkJob(job *v1beta1.JobSpec) {
-	b.checkChoice("spec.job.state", job.State, v1beta1.JobRunning, v1beta1.JobSuspended)
-	b.checkChoice("spec.job.upgradeMode", job.UpgradeMode, v1beta1.UpgradeStateless, v1beta1.UpgradeSavepoint, v1beta1.UpgradeLastState)
+	b.checkSteering(job)
+	b.checkStorage(job)
 	isPython := job.EntryClass == "org.apache.flink.client.python.PythonDriver"
 	switch jars := b.list("pipeline.jars"); {
 	case b.isStandalone() || isPython:
@@ -102,10 +104,25 @@ func (b *builder) checkJob(job *v1beta1.JobSpec) {
 	case b.version < v1_19 && !strings.HasPrefix(jars[0], "local://"):
 		b.findings.Refuse("spec.job.jarURI", "Flink before 1.19 fetches no jar", "put it in the image or on a mount, and write local:// before its path")
 	}
+	if id := b.conf.get(keyJobID); id != "" && !jobID.MatchString(id) {
+		b.refuseValue(keyJobID, "the id of a job", "write 32 hexadecimal digits in lower case, or remove it")
+	}
+}
 
+var jobID = regexp.MustCompile(`^[0-9a-f]{32}$`)
+
+func (r reader) checkSteering(job *v1beta1.JobSpec) {
+	r.checkChoice("spec.job.state", job.State, v1beta1.JobRunning, v1beta1.JobSuspended)
+	r.checkChoice("spec.job.upgradeMode", job.UpgradeMode, v1beta1.UpgradeStateless, v1beta1.UpgradeSavepoint, v1beta1.UpgradeLastState)
+	if job.AutoscalerResetNonce != nil {
+		r.findings.Warn("spec.job.autoscalerResetNonce", "Stoker has no autoscaler, so this has no effect", "remove it")
+	}
+}
+
+func (r reader) checkStorage(job *v1beta1.JobSpec) {
 	need := func(field, what, key string) {
-		if !b.conf.has(key) {
-			b.findings.Refuse(field, what+" has nowhere to be written", "set "+key+" in flinkConfiguration")
+		if !r.conf.has(key) {
+			r.findings.Refuse(field, what+" has nowhere to be written", "set "+key+" in flinkConfiguration")
 		}
 	}
 	if job.UpgradeMode == v1beta1.UpgradeSavepoint || job.UpgradeMode == v1beta1.UpgradeLastState {
@@ -117,9 +134,12 @@ func (b *builder) checkJob(job *v1beta1.JobSpec) {
 	if job.SavepointTriggerNonce != nil {
 		need("spec.job.savepointTriggerNonce", "the savepoint", keySavepointDir)
 	}
+	if key := operatorPrefix + "job.savepoint-on-deletion"; r.flag(key, false) && isFromSpec(r.conf[key].field) {
+		need(r.conf[key].field, "that savepoint", keySavepointDir)
+	}
 	for _, key := range []string{"periodic.savepoint.interval", "job.upgrade.last-state.max.allowed.checkpoint.age"} {
-		if b.conf.has(operatorPrefix + key) {
-			need(b.conf[operatorPrefix+key].field, "the savepoint that this can take", keySavepointDir)
+		if r.conf.has(operatorPrefix + key) {
+			need(r.conf[operatorPrefix+key].field, "the savepoint that this can take", keySavepointDir)
 		}
 	}
 }

@@ -31,6 +31,7 @@ var renamed = map[string]string{
 	keyIgnoreUnclaimed: "execution.state-recovery.ignore-unclaimed-state",
 	keyHA:              "high-availability.type",
 	keyImage:           "kubernetes.container.image.ref",
+	keyRetained:        "execution.checkpointing.num-retained",
 
 	jobManager.kubernetesKey("cpu"):  jobManager.kubernetesKey("cpu.amount"),
 	taskManager.kubernetesKey("cpu"): taskManager.kubernetesKey("cpu.amount"),
@@ -42,6 +43,8 @@ const (
 	keySavepointDir    = "state.savepoints.dir"
 	keyRestorePath     = "execution.savepoint.path"
 	keyIgnoreUnclaimed = "execution.savepoint.ignore-unclaimed-state"
+	keyRetained        = "state.checkpoints.num-retained"
+	keyJobID           = "$internal.pipeline.job-id"
 	keyHA              = "high-availability"
 	keyImage           = "kubernetes.container.image"
 	keyPullPolicy      = "kubernetes.container.image.pull-policy"

@@ -27,9 +27,7 @@ func (b *builder) files() map[string]string {
 	if len(files) == 0 {
 		files = map[string]string{log4jFile: defaultLogging}
 	}
-	keys := slices.DeleteFunc(b.conf.keys(), func(key string) bool {
-		return strings.HasPrefix(key, operatorPrefix) || strings.HasPrefix(key, "job.autoscaler.")
-	})
+	keys := slices.DeleteFunc(b.conf.keys(), func(key string) bool { return !isFlinks(key) })
 	// The older format cuts a line at any #, and has no way to break one.
 	unfit := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !strings.ContainsAny(b.conf.get(key), "#\r\n") })
 

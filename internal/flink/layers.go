@@ -159,14 +159,12 @@ func (b *builder) addDefaults() {
 	if job == nil {
 		return
 	}
-	b.conf.setDefault("pipeline.name", b.Name)
-	b.conf.setDefault("$internal.pipeline.job-id", b.JobID)
+	for key, value := range jobDefaults(b.Name, job) {
+		b.conf.setDefault(key, value)
+	}
+	b.conf.setDefault(keyJobID, b.JobID)
 	// So that a main method that throws leaves a failed job to look at.
 	b.conf.setDefault("execution.submit-failed-job-on-application-error", "true")
-	b.conf.setDefault("execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION")
-	if job.UpgradeMode == v1beta1.UpgradeLastState {
-		b.conf.setDefault("execution.checkpointing.interval", "5 min")
-	}
 	// A JobManager that restarts must not run a finished job again, and yet a new start may reuse that job's id.
 	if storage := b.conf.get("high-availability.storageDir"); storage != "" {
 		b.conf.set("job-result-store.storage-path", strings.TrimRight(storage, "/")+"/job-result-store/"+b.Name+"/"+b.ID, "")
@@ -174,8 +172,22 @@ func (b *builder) addDefaults() {
 	}
 }
 
-func (b *builder) hasHA() bool {
-	return b.conf.has(keyHA) && !strings.EqualFold(b.conf.get(keyHA), "none")
+// jobDefaults sees to it that a job leaves something to restore from.
+func jobDefaults(name string, job *v1beta1.JobSpec) map[string]string {
+	defaults := map[string]string{"pipeline.name": name, "execution.checkpointing.externalized-checkpoint-retention": "RETAIN_ON_CANCELLATION"}
+	if job.UpgradeMode == v1beta1.UpgradeLastState {
+		defaults[keyInterval] = "5 min"
+	}
+	return defaults
+}
+
+func (r reader) hasHA() bool {
+	return r.conf.has(keyHA) && !strings.EqualFold(r.conf.get(keyHA), "none")
+}
+
+func (r reader) hasHAMaps() bool {
+	kind := r.conf.get(keyHA)
+	return strings.EqualFold(kind, "kubernetes") || strings.EqualFold(kind, "org.apache.flink.kubernetes.highavailability.KubernetesHaServicesFactory")
 }
 
 func (b *builder) target() string {

@@ -26,7 +26,7 @@ func (b *builder) jobManagerPod(files map[string]string) *draft {
 	if !b.isStandalone() && b.version >= v1_19 {
 		b.addArtifactFolder(d)
 	}
-	if d.container.StartupProbe == nil && b.flag(operatorPrefix+"jm-deployment.startup.probe.enabled", true) && !d.spec.HostNetwork {
+	if d.container.StartupProbe == nil && b.flag(keyStartupProbe, true) && !d.spec.HostNetwork {
 		d.container.StartupProbe = b.startupProbe()
 	}
 	b.warnOfPassingStorage(d)
@@ -45,7 +45,7 @@ func (b *builder) addArtifactFolder(d *draft) {
 func (b *builder) startupProbe() *corev1.Probe {
 	probe, target := &corev1.Probe{PeriodSeconds: 1, FailureThreshold: math.MaxInt32}, intstr.FromInt32(b.port(b.restBindPort()))
 	// The kubelet has no client certificate to show.
-	if b.flag("security.ssl.rest.enabled", b.flag("security.ssl.enabled", false)) {
+	if b.hasTLS() {
 		probe.TCPSocket = &corev1.TCPSocketAction{Port: target}
 	} else {
 		probe.HTTPGet = &corev1.HTTPGetAction{Path: "/config", Port: target}
@@ -107,12 +107,11 @@ func (b *builder) taskManagerReplicas() int32 {
 	if replicas := b.Spec.TaskManager.Replicas; replicas != nil || b.Spec.Job == nil {
 		return ptr.Deref(replicas, 1)
 	}
-	const overrides = "pipeline.jobvertex-parallelism-overrides"
 	widest := b.positive(keyParallelism, 1)
-	for _, text := range b.mapping(overrides) {
+	for _, text := range b.mapping(keyOverrides) {
 		parallelism, err := strconv.ParseInt(text, 10, 16)
 		if widest = max(widest, int32(parallelism)); err != nil {
-			b.findings.Refuse(b.conf[overrides].field, quoted(text)+" is not a parallelism", "write a whole number up to 32767")
+			b.findings.Refuse(b.conf[keyOverrides].field, quoted(text)+" is not a parallelism", "write a whole number up to 32767")
 		}
 	}
 	return (widest-1)/b.positive(keySlots, 1) + 1
@@ -123,14 +122,13 @@ const TaskManagerTemplateFile = "taskmanager-pod-template.yaml"
 
 // shareTaskManagerTemplate mounts that pod in the JobManager's, and returns its ConfigMap. With nothing to say, it returns nil.
 func (b *builder) shareTaskManagerTemplate(manager *draft) *corev1.ConfigMap {
-	// The JobManager sizes and places them, and dies of what it cannot read.
-	b.podOf(taskManager, nil)
 	d := b.draftOf(taskManager)
-	if b.Spec.PodTemplate == nil && b.Spec.TaskManager.PodTemplate == nil && d.container.Resources.Size() == 0 {
+	b.withholdToken(taskManager, d)
+	if b.Spec.PodTemplate == nil && b.Spec.TaskManager.PodTemplate == nil && d.container.Resources.Size() == 0 && d.spec.AutomountServiceAccountToken == nil {
 		return nil
 	}
 	template := d.pod()
-	if d.container.Size() == (&corev1.Container{Name: mainContainer}).Size() {
+	if d.container.Size() == (&corev1.Container{Name: MainContainer}).Size() {
 		// The JobManager adds its container itself.
 		template.Spec.Containers = d.spec.Containers
 	}

@@ -20,7 +20,8 @@ import (
 
 func (b *builder) confMapName() string { return "flink-config-" + b.Name }
 
-func (b *builder) restServiceName() string { return b.Name + "-rest" }
+// TaskManagersOf returns the name of a standalone cluster's Deployment of them.
+func TaskManagersOf(cluster string) string { return cluster + "-taskmanager" }
 
 func (b *builder) commonLabels() map[string]string {
 	return map[string]string{"app": b.Name, "type": "flink-" + cmp.Or(b.Spec.Mode, v1beta1.ModeNative) + "-kubernetes"}
@@ -96,7 +97,7 @@ func (b *builder) services() (services []*corev1.Service) {
 		add(b.Name, "kubernetes.internal-service.", servicePort(rpcPort, rpcPort), servicePort(blobPort, blobPort)).Spec.ClusterIP = corev1.ClusterIPNone
 	}
 
-	rest := add(b.restServiceName(), "kubernetes.rest-service.", servicePort(restPort, b.restBindPort()))
+	rest := add(RESTService(b.Name), "kubernetes.rest-service.", servicePort(restPort, b.restBindPort()))
 	for _, kind := range []corev1.ServiceType{corev1.ServiceTypeClusterIP, corev1.ServiceTypeNodePort, corev1.ServiceTypeLoadBalancer} {
 		if strings.EqualFold(b.conf.get(keyServiceType), string(kind)) {
 			rest.Spec.Type = kind
@@ -122,6 +123,10 @@ func (b *builder) ingress() *networkingv1.Ingress {
 	if spec == nil {
 		return nil
 	}
+	if !(reader{defaultsOf(b.settings, "", 0), b.findings}).flag(keyManageIngress, true) {
+		b.findings.Warn("spec.ingress", "this install creates no Ingresses", "create one for the Service "+RESTService(b.Name))
+		return nil
+	}
 	address := namespacePlaceholder.ReplaceAllLiteralString(namePlaceholder.ReplaceAllLiteralString(spec.Template, b.Name), b.Namespace)
 	host, path, hasPath := strings.Cut(scheme.ReplaceAllString(address, ""), "/")
 	if hasPath {
@@ -134,7 +139,7 @@ func (b *builder) ingress() *networkingv1.Ingress {
 	spark.CheckMetadata(b.findings, "spec.ingress", spec.Labels, spec.Annotations)
 
 	backend := networkingv1.IngressBackend{
-		Service: &networkingv1.IngressServiceBackend{Name: b.restServiceName(), Port: networkingv1.ServiceBackendPort{Number: b.port(restPort)}},
+		Service: &networkingv1.IngressServiceBackend{Name: RESTService(b.Name), Port: networkingv1.ServiceBackendPort{Number: b.port(restPort)}},
 	}
 	paths := []networkingv1.HTTPIngressPath{{Path: path, PathType: new(networkingv1.PathTypeImplementationSpecific), Backend: backend}}
 	ingress := &networkingv1.Ingress{

@@ -46,9 +46,8 @@ func (b *builder) imageOf(container *corev1.Container) string {
 func (b *builder) addPlacement(r role, d *draft) {
 	pod := &d.spec
 	pod.ServiceAccountName = cmp.Or(b.conf.get(r.kubernetesKey("service-account")), b.conf.get(keyAccount), pod.ServiceAccountName, pod.DeprecatedServiceAccount)
-	if pod.DeprecatedServiceAccount = pod.ServiceAccountName; pod.ServiceAccountName == "" {
-		b.findings.Refuse("spec.serviceAccount", "no account is named", "name one that may manage pods and ConfigMaps")
-	}
+	pod.DeprecatedServiceAccount = pod.ServiceAccountName
+	b.withholdToken(r, d)
 	wanted := pod.HostNetwork
 	if pod.HostNetwork = b.flag(keyHostNetwork, false); pod.HostNetwork {
 		pod.DNSPolicy = cmp.Or(pod.DNSPolicy, corev1.DNSClusterFirstWithHostNet)

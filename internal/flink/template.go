@@ -7,12 +7,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"stoker.dev/stoker/internal/dialect"
 )
 
 const (
-	mainContainer  = "flink-main-container"
+	// MainContainer is the one that Flink runs in.
+	MainContainer  = "flink-main-container"
 	keyMergeByName = operatorPrefix + "pod-template.merge-arrays-by-name"
 )
 
@@ -45,14 +47,14 @@ func (b *builder) draftOf(r role) *draft {
 	}
 
 	d := &draft{meta: metav1.ObjectMeta{Labels: pod.Labels, Annotations: pod.Annotations}, spec: pod.Spec}
-	if at := slices.IndexFunc(d.spec.Containers, func(c corev1.Container) bool { return c.Name == mainContainer }); at >= 0 {
+	if at := slices.IndexFunc(d.spec.Containers, func(c corev1.Container) bool { return c.Name == MainContainer }); at >= 0 {
 		d.container = d.spec.Containers[at]
 		d.spec.Containers = slices.Delete(d.spec.Containers, at, at+1)
 	}
-	d.container.Name = mainContainer
+	d.container.Name = MainContainer
 	for _, other := range slices.Concat(d.spec.Containers, d.spec.InitContainers) {
 		if other.Image == "" {
-			b.findings.Refuse(field, fmt.Sprintf("the container %q has no image", other.Name), "name one, or call it "+mainContainer+" if Flink runs in it")
+			b.findings.Refuse(field, fmt.Sprintf("the container %q has no image", other.Name), "name one, or call it "+MainContainer+" if Flink runs in it")
 		}
 	}
 	b.addOtherResources(r, &d.container)
@@ -64,6 +66,18 @@ func (d *draft) pod() corev1.PodTemplateSpec {
 	pod := corev1.PodTemplateSpec{ObjectMeta: d.meta, Spec: d.spec}
 	pod.Spec.Containers = append(slices.Clone(d.spec.Containers), d.container)
 	return pod
+}
+
+// untyped returns a template without its apiVersion and kind, which mean nothing.
+func untyped(template *runtime.RawExtension) *runtime.RawExtension {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(rawOf(template), &members) != nil {
+		return template
+	}
+	delete(members, "apiVersion")
+	delete(members, "kind")
+	raw, _ := json.Marshal(members) //nolint:errchkjson // Its parts have all been parsed.
+	return &runtime.RawExtension{Raw: raw}
 }
 
 // merge lays one JSON value over another: maps key by key, lists item by item, and null over nothing.

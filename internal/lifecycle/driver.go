@@ -100,7 +100,7 @@ func ObserveDriver(pod *corev1.Pod, seen Sighting) *Driver {
 		return d.set(state, ReasonDriverRunning, runningMessage)
 	}
 	d.Recheck = untilSilent(pod, seen.Now)
-	reason, message := whyPending(pod, seen)
+	reason, message := WhyPending(pod, seen)
 	return d.set(state, cmp.Or(reason, ReasonDriverPending), "the driver "+message)
 }
 

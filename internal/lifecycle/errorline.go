@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,6 +29,17 @@ func ErrorLine(driver *Driver, log string, confidential []string) string {
 			line = text[strings.LastIndex(text, "\n")+1:]
 		}
 	}
+	return Quote(line, confidential)
+}
+
+// RootCause returns the line of a stack trace that says most, or else its first, fit for a status.
+func RootCause(trace string, confidential []string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(trace), "\n")
+	return Quote(cmp.Or(lastException(trace), first), confidential)
+}
+
+// Quote makes one line of someone else's words fit for a status.
+func Quote(line string, confidential []string) string {
 	printable := strings.Map(func(r rune) rune {
 		if unicode.IsPrint(r) {
 			return r

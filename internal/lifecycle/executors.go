@@ -152,7 +152,7 @@ func ExecutorTrouble(last Trouble, executors Executors, pods []*corev1.Pod, seen
 			continue
 		}
 		timer.wakeBy(cmp.Or(untilSilent(pod, seen.Now), recheck))
-		if reason, message := whyPending(pod, seen); reason != "" {
+		if reason, message := WhyPending(pod, seen); reason != "" {
 			return Trouble{reason, steadily(last.Reason, last.Message, reason, "the executor "+pod.Name+" "+message)}, timer.Wake
 		}
 	}

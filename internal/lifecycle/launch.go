@@ -23,7 +23,7 @@ func Launched(record Record, driver types.UID) Record {
 // What can mend the error decides: an edit, a retry under the restart policy, or waiting.
 func NotLaunched(policy Policy, record Record, err error, now time.Time) Record {
 	s := &step{Record: record.clone(), policy: policy, now: now}
-	switch reason, remedy := classify(err); reason {
+	switch reason, remedy := Classify(err); reason {
 	case ReasonInvalidSpec:
 		s.rejectSpec(err.Error() + "; " + remedy)
 	case ReasonAdmissionDenied:
@@ -38,8 +38,8 @@ func NotLaunched(policy Policy, record Record, err error, now time.Time) Record 
 	return s.Record
 }
 
-// classify goes by the text where it must: the API server answers Forbidden for several unrelated things.
-func classify(err error) (reason, remedy string) {
+// Classify says what a refused create means. It goes by the text where it must: the API server answers Forbidden for several unrelated things.
+func Classify(err error) (reason, remedy string) {
 	text := err.Error()
 	says := func(phrase string) bool { return strings.Contains(text, phrase) }
 	switch {
@@ -53,7 +53,7 @@ func classify(err error) (reason, remedy string) {
 		return ReasonAdmissionDenied, "change the job so that the cluster admits it"
 	// For some seconds after a CRD is installed, the check of owner references has no mapping for its kind.
 	case !apierrors.IsForbidden(err), apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause), says("cannot find RESTMapping"):
-		return ReasonAPIUnavailable, "the API server did not take the driver's objects; trying again"
+		return ReasonAPIUnavailable, "the API server did not take the job's objects; trying again"
 	case says("exceeded quota"), says("status unknown for quota"):
 		return ReasonQuotaExceeded, "waiting for room in the quota"
 	case says("error looking up service account"), says("no PriorityClass with name"), says("RuntimeClass") && says("not found"):

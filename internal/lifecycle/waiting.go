@@ -28,12 +28,12 @@ func IsSilent(pod *corev1.Pod, now time.Time) bool {
 	if pod.Status.Phase != corev1.PodPending || pod.Spec.NodeName == "" || untilSilent(pod, now) > 0 {
 		return false
 	}
-	reason, _ := whyPending(pod, Sighting{})
+	reason, _ := WhyPending(pod, Sighting{})
 	return reason == ""
 }
 
-// whyPending returns the end of a sentence about a pod. The reason is empty if nothing is known to be wrong.
-func whyPending(pod *corev1.Pod, seen Sighting) (reason, message string) {
+// WhyPending returns the end of a sentence about a pod. The reason is empty if nothing is known to be wrong.
+func WhyPending(pod *corev1.Pod, seen Sighting) (reason, message string) {
 	switch unscheduled := conditionOf(pod, corev1.PodScheduled, corev1.ConditionFalse); {
 	case unscheduled != nil && unscheduled.Reason == corev1.PodReasonSchedulingGated:
 		return ReasonSchedulingGated, "waits for its scheduling gates to be removed"

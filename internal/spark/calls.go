@@ -48,5 +48,5 @@ func (b *builder) driverCalls() []access.Feature {
 			access.DeleteClaims: ownsClaims || !version.AtLeast(3, 4),
 		}
 	}
-	return slices.DeleteFunc(access.JobFeatures(), func(feature access.Feature) bool { return !calls[feature] })
+	return slices.DeleteFunc(access.JobFeatures(access.Spark), func(feature access.Feature) bool { return !calls[feature] })
 }

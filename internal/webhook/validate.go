@@ -42,11 +42,12 @@ func (v *validator) Handle(ctx context.Context, request admission.Request) admis
 
 	// A fault that the job already had must not keep anyone from suspending it, or from mending another.
 	var known, refusals finding.List
+	var before *dialect.Object
 	if old.Name != "" {
-		known = v.kind.Preview(v.settings, &old).Findings
+		known, before = v.kind.Findings(v.settings, &old, nil), &old
 	}
 	var warnings []string
-	for _, f := range v.kind.Preview(v.settings, &job).Findings {
+	for _, f := range v.kind.Findings(v.settings, &job, before) {
 		if f.Severity == finding.Error && !slices.Contains(known, f) {
 			refusals.Add(f)
 		} else {

@@ -4,7 +4,10 @@ package crd
 import (
 	"iter"
 	"maps"
+	"os"
 	"slices"
+	"strings"
+	"testing"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
@@ -50,5 +53,42 @@ func Fields(definition *apiextensionsv1.CustomResourceDefinition) iter.Seq2[stri
 		root := definition.Spec.Versions[0].Schema.OpenAPIV3Schema
 		_ = walk("spec", Field{new(root.Properties["spec"]), slices.Contains(root.Required, "spec")}) &&
 			walk("status", Field{JSONSchemaProps: new(root.Properties["status"])})
+	}
+}
+
+// ExpectSuperset expects a CRD to admit all that a list does, which holds the path, type and constraints of each field.
+func ExpectSuperset(t *testing.T, name, file string) {
+	t.Helper()
+	fields := maps.Collect(Fields(Load(name)))
+	list, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(list)) {
+		columns := append(strings.Split(strings.TrimSpace(line), "\t"), "")
+		path, kind, constraints := columns[0], columns[1], columns[2]
+		field, ok := fields[path]
+		if !ok {
+			t.Errorf("%s is missing", path)
+			continue
+		}
+		if kind == "any" || kind[0] < 'a' {
+			kind = "object"
+		}
+		if field.Type != kind && (kind != "int-or-string" || !field.XIntOrString) {
+			t.Errorf("%s is a %s, want %s", path, field.Type, kind)
+		}
+		if field.IsRequired && !strings.Contains(constraints, "required") {
+			t.Errorf("%s is required, and upstream it is not", path)
+		}
+		_, values, _ := strings.Cut(constraints, "one of ")
+		for value := range strings.SplitSeq(values, "|") {
+			if len(field.Enum) > 0 && !slices.ContainsFunc(field.Enum, func(v apiextensionsv1.JSON) bool { return string(v.Raw) == `"`+value+`"` }) {
+				t.Errorf("%s does not admit %q", path, value)
+			}
+		}
+		if field.Description == "" && strings.Count(path, ".") <= 2 && !strings.ContainsAny(path, "[*") {
+			t.Errorf("%s has no description", path)
+		}
 	}
 }

@@ -33,6 +33,7 @@ var flinkDifferences = []difference{
 			`options\.execution\.state-recovery\.(claim-mode|ignore-unclaimed-state): ours none, theirs "(NO_CLAIM|false)"|` +
 			`options\.\S+: ours none, theirs ""`,
 	},
+	{name: "Stoker's labels", line: `\S+\.labels\S*stoker\.dev/\w+\S*: ours \S+, theirs none`},
 	{name: "Startup probe", line: `deployment\.\S+\.startupProbe\.\S+: ours \S+, theirs none`},
 }
 
@@ -50,7 +51,7 @@ func TestObjectsEqualTheFlinkClients(t *testing.T) {
 					t.Parallel()
 					theirs := flattenCluster(t, deployWithFlink(t, object, version))
 					for _, created := range preview(t, object).All() {
-						h.Check(t, plane.Create(t.Context(), created.(client.Object)))
+						h.Check(t, plane.Create(t.Context(), created))
 					}
 					expectExplained(t, flinkDifferences, &used, object.Name, flattenCluster(t, object.Namespace), theirs)
 				})
@@ -63,11 +64,11 @@ func TestObjectsEqualTheFlinkClients(t *testing.T) {
 // preview builds the cluster for a new namespace.
 func preview(t *testing.T, object *dialect.Object) *flink.Objects {
 	object.Namespace = newNamespace(t)
-	objects, findings := flink.Preview(object)
-	if objects == nil {
-		t.Fatal(findings)
+	plan := flink.ReadDeployment(dialect.DefaultSettings(), object, object.Spec)
+	if plan.Preview == nil {
+		t.Fatal(plan.Findings)
 	}
-	return objects
+	return plan.Preview
 }
 
 // clientsOwn matches the lines of our configuration that Flink's client has to come up with by itself.
@@ -150,15 +151,7 @@ func (f flat) addFlinkFile(t *testing.T, file, text string) {
 	case flink.ConfFile:
 		var options map[string]any
 		h.Check(t, yaml.Unmarshal([]byte(text), &options))
-		for key, value := range options {
-			// The client writes a list that it has only passed on as YAML within a string, and reads both forms alike.
-			if text, isText := value.(string); isText && strings.HasPrefix(text, "[") {
-				var items []any
-				h.Check(t, yaml.Unmarshal([]byte(text), &items))
-				value = items
-			}
-			f.add("options."+key, value)
-		}
+		f.addOptions(t, "options", options)
 	case flink.TaskManagerTemplateFile:
 		var template corev1.Pod
 		h.Check(t, yaml.Unmarshal([]byte(text), &template))
@@ -166,4 +159,21 @@ func (f flat) addFlinkFile(t *testing.T, file, text string) {
 	default:
 		f.add("files."+file, text)
 	}
+}
+
+// addOptions takes nested keys too, which the client writes.
+func (f flat) addOptions(t *testing.T, key string, value any) {
+	if nested, isNested := value.(map[string]any); isNested {
+		for name, member := range nested {
+			f.addOptions(t, key+"."+name, member)
+		}
+		return
+	}
+	// The client writes a list that it has only passed on as YAML within a string, and reads both forms alike.
+	if text, isText := value.(string); isText && strings.HasPrefix(text, "[") {
+		var items []any
+		h.Check(t, yaml.Unmarshal([]byte(text), &items))
+		value = items
+	}
+	f.add(key, value)
 }

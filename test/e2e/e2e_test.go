@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package e2e runs real Spark jobs through the installed chart. hack/test runs it inside the sandbox.
+// Package e2e runs real Spark and Flink jobs through the installed chart. hack/test runs it inside the sandbox.
 package e2e
 
 import (
@@ -29,7 +29,7 @@ type job = v1beta2.SparkApplication
 
 func installChart(args ...string) error {
 	return cluster.InstallChart("stoker", append([]string{
-		"--wait", "--timeout=3m", "--set", "image.repository=sandbox.invalid/stoker,jobNamespaces={" + namespace + "}",
+		"--wait", "--timeout=3m", "--set", "image.repository=sandbox.invalid/stoker,jobNamespaces={" + namespace + "}", "--values", "testdata/values.yaml",
 	}, args...)...)
 }
 
@@ -68,6 +68,7 @@ func TestChart(t *testing.T) {
 		parallel("cleanup", testCleanup)
 		parallel("deadlines", testDeadlines)
 	})
+	t.Run("flink", testFlink)
 	// This one fills the node.
 	t.Run("preemption", testPreemption)
 	t.Run("webhook", testWebhook)

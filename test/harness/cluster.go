@@ -11,6 +11,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -18,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 )
 
@@ -32,7 +34,8 @@ type Cluster struct {
 func Connect(kubeconfig string) *Cluster {
 	log.SetLogger(logr.Discard())
 	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1beta2.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1beta2.AddToScheme(scheme),
+		v1beta1.AddToScheme(scheme)); err != nil {
 		panic(err)
 	}
 	config := Must(clientcmd.BuildConfigFromFlags("", kubeconfig))
@@ -60,11 +63,13 @@ func (c *Cluster) InstallChart(release string, args ...string) error {
 // the CRD is there.
 func (c *Cluster) AwaitCRD(release string) error {
 	operator := Must(client.New(c.As(release, release), client.Options{}))
-	job := &v1beta2.SparkApplication{ObjectMeta: metav1.ObjectMeta{Name: "probe", UID: "probe"}}
-	owner := metav1.NewControllerRef(job, v1beta2.GroupVersion.WithKind("SparkApplication"))
-	return Await(func() error {
-		probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: release, Name: "probe", OwnerReferences: []metav1.OwnerReference{*owner}}}
-		return operator.Create(context.Background(), probe, client.DryRunAll)
+	return Await(func() (err error) {
+		for _, kind := range []schema.GroupVersionKind{v1beta2.GroupVersion.WithKind("SparkApplication"), v1beta1.GroupVersion.WithKind("FlinkDeployment")} {
+			owner := metav1.NewControllerRef(&metav1.ObjectMeta{Name: "probe", UID: "probe"}, kind)
+			probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: release, Name: "probe", OwnerReferences: []metav1.OwnerReference{*owner}}}
+			err = errors.Join(err, operator.Create(context.Background(), probe, client.DryRunAll))
+		}
+		return err
 	})
 }
 

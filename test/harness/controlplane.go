@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
-
-	"stoker.dev/stoker/internal/apis"
 )
 
 // ControlPlane is a real etcd, API server, controller manager and scheduler on loopback. It has no node, and
@@ -89,7 +87,7 @@ func (p *ControlPlane) StartControllers() error {
 		"kube-controller-manager": {
 			"--kube-api-qps=200", "--kube-api-burst=200",
 			// The last only checks a policy's types, at seconds of CPU for each install. The sandbox runs it.
-			"--controllers=*,-node-lifecycle-controller,-deployment-controller,-validatingadmissionpolicy-status-controller",
+			"--controllers=*,-node-lifecycle-controller,-validatingadmissionpolicy-status-controller",
 		},
 		"kube-scheduler": nil,
 	} {
@@ -117,10 +115,8 @@ func StartWithChart(changes ...func(*ControlPlane)) (*ControlPlane, error) {
 		return nil, err
 	}
 	err = plane.InstallChart("stoker")
-	for _, kind := range apis.All() {
-		if err == nil {
-			_, err = plane.Kubectl("", "wait", "--for=condition=Established", "crd/"+kind.CRD())
-		}
+	if err == nil {
+		_, err = plane.Kubectl("", "wait", "--for=condition=Established", "crd", "--all")
 	}
 	if err == nil {
 		err = errors.Join(plane.StartControllers(), plane.AwaitCRD("stoker"))

@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -40,7 +41,7 @@ func TestChartsPodsAreRestrictedWithAReadOnlyRoot(t *testing.T) {
 		expect(t, document.Kind+"'s read-only root", *template.Spec.Containers[0].SecurityContext.ReadOnlyRootFilesystem, true)
 		expect(t, document.Kind+"'s placement", template.Spec.PriorityClassName+" "+template.Spec.NodeSelector["pool"], "high system")
 	}
-	expect(t, "pods", pods, 7)
+	expect(t, "pods", pods, 8)
 }
 
 func TestChartRefusesBadValuesByName(t *testing.T) {
@@ -64,9 +65,14 @@ func TestChartRefusesBadValuesByName(t *testing.T) {
 
 func TestAPIThatIsOffGetsNothing(t *testing.T) {
 	t.Parallel()
-	for _, document := range h.Must(renderChart("apis.kubeflow=false")) {
-		if strings.Contains(string(document.JSON), "spark") {
-			t.Errorf("the chart still has %s", document.JSON)
+	for api, words := range map[string]*regexp.Regexp{
+		"kubeflow": regexp.MustCompile("spark"), "flink": regexp.MustCompile(`flink\.apache\.org|stoker-flink|taskmanagers|replicasets`),
+	} {
+		for _, document := range h.Must(renderChart("apis." + api + "=false")) {
+			// One policy confines both engines, and grants nothing.
+			if words.Match(document.JSON) && document.Kind != "ValidatingAdmissionPolicy" {
+				t.Errorf("without %s, the chart still has %s", api, document.JSON)
+			}
 		}
 	}
 }

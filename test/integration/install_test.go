@@ -59,7 +59,7 @@ func TestChartUpgradesItsCRDAndLeavesItBehind(t *testing.T) {
 	if err := plane.InstallChart("beside"); err == nil {
 		t.Error("two releases own one CRD")
 	}
-	h.Check(t, plane.InstallChart("beside", "--set", "crds.skip={"+crdName+"}"))
+	h.Check(t, plane.InstallChart("beside", "--set", "apis.flink=false,crds.skip={"+crdName+"}"))
 	h.Must(plane.Helm("uninstall", "beside", "--namespace", "beside", "--no-hooks"))
 
 	uid := crd().UID

@@ -48,6 +48,7 @@ func startNode(ctx context.Context) {
 	factory := informers.NewSharedInformerFactory(kubernetes.NewForConfigOrDie(plane.Config), 0)
 	h.Must(factory.Core().V1().Pods().Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{UpdateFunc: func(_, changed any) {
 		pod := changed.(*corev1.Pod)
+		runFlink(ctx, pod)
 		if _, slow := pod.Annotations[slowToStop]; pod.DeletionTimestamp != nil && !slow && pod.Spec.NodeName == node.Name {
 			_ = stopPod(ctx, pod)
 		}

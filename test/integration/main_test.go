@@ -73,6 +73,8 @@ type world struct {
 	t         *testing.T
 	namespace string
 	operator  *operator
+	// always is applied to each of its operators, if it is not nil.
+	always func(*operator)
 }
 
 // newIdleWorld has no operator yet.

@@ -51,9 +51,13 @@ func (w *world) start(changes ...func(*operator)) *operator {
 	}
 	o := &operator{config: plane.As("stoker", "stoker")}
 	o.options = controller.Options{
-		Kinds: apis.All(), Scope: controller.Scope{Namespaces: []string{w.namespace}}, Instance: w.namespace, Settings: *dialect.DefaultSettings(),
+		Kinds: h.Must(apis.Select([]string{"kubeflow"})),
+		Scope: controller.Scope{Namespaces: []string{w.namespace}}, Instance: w.namespace, Settings: *dialect.DefaultSettings(),
 		Workers: 4, DriverFinalizer: true, Preflight: true, LogTails: true, UIService: true,
 		MetricsAddress: "0", ProbeAddress: "0", CRDCheckInterval: 500 * time.Millisecond, Clock: o,
+	}
+	if w.always != nil {
+		w.always(o)
 	}
 	for _, change := range changes {
 		change(o)

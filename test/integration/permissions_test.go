@@ -120,7 +120,7 @@ func TestEachFeatureOnAndOffUnderItsOwnRoles(t *testing.T) {
 
 func TestAPIThatIsOffTakesNoPermission(t *testing.T) {
 	t.Parallel()
-	r := install(t, "no-api", "apis.kubeflow=false")
+	r := install(t, "no-api", "apis.kubeflow=false,apis.flink=false")
 	operator := r.startOperator()
 	h.Must(plane.Kubectl("", "wait", "--namespace", r.name, "--for=create", "lease/no-api-lock"))
 	operator.stop()
@@ -133,7 +133,8 @@ func TestEverythingCanBeRenamedOrSwitchedOff(t *testing.T) {
 	w := newIdleWorld(t)
 	names := []string{"serviceAccount.name=" + renamed + "operator", "webhook.serviceAccount.name=" + renamed + "webhook", "rbac.generatedRoles.prefix=" + renamed}
 	off := []string{"serviceAccount.create=false", "webhook.serviceAccount.create=false", "jobServiceAccount.create=false", "rbac.generatedRoles.create=false"}
-	for _, holder := range []string{"operator", "election", "webhook", "job"} {
+	names, off = append(names, "flinkServiceAccount.name="+renamed+"flink"), append(off, "flinkServiceAccount.create=false")
+	for _, holder := range []string{"operator", "election", "webhook", "job", "flink"} {
 		for _, kind := range []string{"Role", "RoleBinding"} {
 			names = append(names, fmt.Sprintf("rbac.%s%s.name=%s%[1]s-%[4]s", holder, kind, renamed, strings.ToLower(kind)))
 			off = append(off, "rbac."+holder+kind+".create=false")
@@ -150,7 +151,7 @@ func TestEverythingCanBeRenamedOrSwitchedOff(t *testing.T) {
 	}
 	r.startOperator()
 	w.exercise("")
-	expect(t, "pods of the test", h.Must(r.test()), 5)
+	expect(t, "pods of the test", h.Must(r.test()), 6)
 
 	for _, document := range h.Must(renderChart(off...)) {
 		if isAccess(document.Kind) && !strings.Contains(string(document.JSON), "helm.sh/hook") {
@@ -183,9 +184,10 @@ func TestRolesThatTheCommandPrintsAreExact(t *testing.T) {
 
 	apply(append(operator, "--leader-election", "--leader-election-lock-name=by-hand-lock")...)
 	apply("--identity=job", "--namespace", w.namespace, "--account=by-hand-spark")
+	apply("--identity=job", "--engines=flink", "--namespace", w.namespace, "--account=by-hand-flink")
 	apply("--identity=webhook", "--namespace", r.name, "--account=by-hand-webhook",
 		"--webhook-secret-name=by-hand-webhook", "--validating-webhook-name=by-hand.by-hand")
-	expect(t, "pods of the test", h.Must(r.test()), 4)
+	expect(t, "pods of the test", h.Must(r.test()), 5)
 }
 
 func TestPlainManifestsAreAccepted(t *testing.T) {
@@ -208,7 +210,7 @@ func TestHelmTestFailsOnAMissingAndOnAWrongPermission(t *testing.T) {
 		})
 	}
 	grant(w.namespace, r.name, "widgets.example.com")
-	expect(t, "pods of the test", h.Must(r.test()), 4)
+	expect(t, "pods of the test", h.Must(r.test()), 5)
 
 	grant("kube-system", r.name, "pods")
 	grant(r.name, r.name+"-webhook", "secrets")
@@ -231,10 +233,12 @@ func (w *world) changeRole(name string, change func(*rbacv1.PolicyRule)) {
 	h.Check(w.t, plane.Update(w.t.Context(), role))
 }
 
-// These two permissions show in no audit log, so this proves that they are needed.
+// These permissions show in no audit log, so this proves that they are needed.
 func TestOperatorSaysWhatItLacks(t *testing.T) {
 	t.Parallel()
-	for resource, phrase := range map[string]string{"roles": "bind roles", "sparkapplications/finalizers": "update sparkapplications"} {
+	for resource, phrase := range map[string]string{
+		"roles": "bind roles", "sparkapplications/finalizers": "update sparkapplications", "flinkdeployments/finalizers": "update flinkdeployments",
+	} {
 		w := newIdleWorld(t)
 		name := denialPrefix + "-" + w.namespace
 		r := install(t, name, "watchNamespaces={"+w.namespace+"}")
@@ -244,11 +248,15 @@ func TestOperatorSaysWhatItLacks(t *testing.T) {
 			}
 		})
 		operator := r.startOperator()
-		w.apply("pi", "{}")
-		w.awaitReason("pi", "OperatorDenied")
+		if strings.HasPrefix(resource, "flink") {
+			w.resource("FlinkDeployment", "count").Apply(sessionCluster).AwaitReason("OperatorDenied")
+		} else {
+			w.apply("pi", "{}")
+			w.awaitReason("pi", "OperatorDenied")
+		}
 		h.AwaitPage(t, operator.metrics, "/metrics", "stoker_permissions_missing 1")
 		operator.stop()
-		expectPhrases(t, operator.log.String(), "The operator lacks a permission", phrase, "no job")
+		expectPhrases(t, operator.log.String(), "The operator lacks a permission", phrase, " starts")
 	}
 }
 

@@ -45,9 +45,8 @@ func TestWebhookRefusesAndWarnsAndFailsOpen(t *testing.T) {
 	t.Parallel()
 	w, unwatched := newIdleWorld(t), newIdleWorld(t)
 	r := install(t, "validating", "watchNamespaces={"+w.namespace+"}", "allowedJobAccounts={spark}")
-	_, port, _ := net.SplitHostPort(r.webhook)
 	h.Check(t, w.tryApply("old", "{driver: {memory: plenty}}"))
-	server := r.serve(&process{}, r.pod("manifest", "Deployment", r.name+"-webhook"), "--webhook-host=127.0.0.1", "--webhook-port", port)
+	server := r.startWebhook()
 	h.AwaitPage(t, server.probes, "/readyz", "ok")
 	w.awaitRefusal()
 
@@ -206,4 +205,9 @@ func scopeOf(args []string) (selectors []labels.Selector) {
 		return []labels.Selector{labels.Everything()}
 	}
 	return selectors
+}
+
+func (r *release) startWebhook() *process {
+	_, port, _ := net.SplitHostPort(r.webhook)
+	return r.serve(&process{}, r.pod("manifest", "Deployment", r.name+"-webhook"), "--webhook-host=127.0.0.1", "--webhook-port", port)
 }

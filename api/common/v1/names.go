@@ -18,10 +18,18 @@ const (
 	AnnotationServed = "stoker.dev/api"
 	// CategoryServed marks it too, for an operator that may not read CRDs: discovery shows categories to everyone.
 	CategoryServed = "stoker"
-	// AnnotationHolder names the install of Stoker that put its finalizer on a pod.
+	// AnnotationHolder names the install of Stoker that put its finalizer on an object.
 	AnnotationHolder = "stoker.dev/held-by"
 	// AnnotationDeclared spells out, for people, what a binding records of a job's declarations.
 	AnnotationDeclared = "stoker.dev/declared"
+	// AnnotationRestorePoint holds the newest known path of a Flink job's state, on a ConfigMap that outlives its resource.
+	AnnotationRestorePoint = "stoker.dev/restore-point"
+	// AnnotationInitialPath, beside it, holds that resource's initialSavepointPath.
+	AnnotationInitialPath = "stoker.dev/initial-savepoint-path"
+	// AnnotationDeleted, beside it, says when that resource was deleted and its path reported.
+	AnnotationDeleted = "stoker.dev/deleted"
+	// FinalizerState holds a Flink resource until its job has been stopped and its state accounted for.
+	FinalizerState = "stoker.dev/state"
 	// FinalizerOutcome holds a driver pod until its outcome is stored in the job's status.
 	FinalizerOutcome = "stoker.dev/outcome"
 )

@@ -1,4 +1,3 @@
-// Package v1beta1 holds the types of flink.apache.org/v1beta1.
 package v1beta1
 
 import (
@@ -7,12 +6,41 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// GroupVersion is this API's.
-var GroupVersion = schema.GroupVersion{Group: "flink.apache.org", Version: "v1beta1"}
+// FlinkDeployment is a Flink cluster that runs one job, or a session cluster that FlinkSessionJobs run on.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.taskManager.replicas,statuspath=.status.taskManager.replicas,selectorpath=.status.taskManager.labelSelector
+// +kubebuilder:resource:shortName=flinkdep,categories=stoker
+// +kubebuilder:metadata:annotations="stoker.dev/api=flink"
+// +kubebuilder:printcolumn:name="Job Status",type=string,JSONPath=.status.jobStatus.state
+// +kubebuilder:printcolumn:name="Lifecycle State",type=string,JSONPath=.status.lifecycleState
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=.status.lifecycle.reason,priority=1
+type FlinkDeployment struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// What to run. Most changes are an upgrade, which keeps the state that job.upgradeMode says.
+	// +optional
+	Spec FlinkDeploymentSpec `json:"spec,omitzero"`
+	// How the cluster and its job are doing.
+	// +optional
+	Status FlinkDeploymentStatus `json:"status,omitzero"`
+}
+
+// FlinkDeploymentList is a list of FlinkDeployments.
+//
+// +kubebuilder:object:root=true
+type FlinkDeploymentList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []FlinkDeployment `json:"items"`
+}
 
 // FlinkDeploymentSpec is a Flink cluster: for one job if it has one, and else for a session.
 type FlinkDeploymentSpec struct {
@@ -20,8 +48,10 @@ type FlinkDeploymentSpec struct {
 	Image string `json:"image,omitempty"`
 	// Always, IfNotPresent or Never. The default is IfNotPresent.
 	ImagePullPolicy string `json:"imagePullPolicy,omitempty"`
-	// The account of the pods. A JobManager creates TaskManagers and keeps its HA data under it.
+	// The account of the pods. Without one, the cluster gets its own, which may manage only its own TaskManagers and HA data.
 	ServiceAccount string `json:"serviceAccount,omitempty"`
+	// Annotations for the cluster's own account, such as its cloud role. An administrator says which are allowed.
+	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
 	// The version of Flink in the image, such as v1_20 or v2_1.
 	FlinkVersion string `json:"flinkVersion,omitempty"`
 	// In native mode, the default, the JobManager creates its TaskManagers. In standalone mode they are a Deployment.
@@ -37,11 +67,15 @@ type FlinkDeploymentSpec struct {
 	// An Ingress for the REST API and the web UI.
 	Ingress *IngressSpec `json:"ingress,omitempty"`
 	// The JobManager's pods.
+	// +optional
 	JobManager RoleSpec `json:"jobManager,omitzero"`
 	// The TaskManagers' pods.
+	// +optional
 	TaskManager RoleSpec `json:"taskManager,omitzero"`
 	// The job that the cluster exists for.
 	Job *JobSpec `json:"job,omitempty"`
+
+	Controls `json:",inline"`
 }
 
 // The modes.
@@ -55,8 +89,10 @@ type RoleSpec struct {
 	// How many there are. More than one JobManager takes HA. For TaskManagers it wins over the job's parallelism.
 	Replicas *int32 `json:"replicas,omitempty"`
 	// The size of each, in the older form. It is ignored if resources is set.
+	// +optional
 	Resource Resource `json:"resource,omitzero"`
 	// The size of each. Flink's process gets the requested memory.
+	// +optional
 	Resources Resources `json:"resources,omitzero"`
 	// Merged over the shared template. Lists merge by position, unless kubernetes.operator.pod-template.merge-arrays-by-name is true.
 	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
@@ -83,6 +119,9 @@ type Resources struct {
 }
 
 // Amount is a quantity as it was written. A Quantity would make two bytes of 2000m, which as memory means 2000 MiB here.
+//
+// +kubebuilder:validation:XIntOrString
+// +kubebuilder:validation:Type=""
 type Amount string
 
 // UnmarshalJSON takes a number too.
@@ -108,41 +147,3 @@ type IngressSpec struct {
 	// Its certificates.
 	TLS []networkingv1.IngressTLS `json:"tls,omitempty"`
 }
-
-// JobSpec describes a job, and what becomes of its state.
-type JobSpec struct {
-	// The job's jar, such as local:///opt/flink/usrlib/job.jar.
-	JarURI string `json:"jarURI,omitempty"`
-	// The class whose main method starts it. By default the jar's own.
-	EntryClass string `json:"entryClass,omitempty"`
-	// Its arguments, passed on as they are.
-	Args []string `json:"args,omitempty"`
-	// Its default parallelism.
-	Parallelism int32 `json:"parallelism,omitempty"`
-	// running, the default, or suspended.
-	State string `json:"state,omitempty"`
-	// What an upgrade keeps: nothing under stateless, the default; a new savepoint; or under last-state the newest checkpoint.
-	UpgradeMode string `json:"upgradeMode,omitempty"`
-	// The savepoint that the job first starts from.
-	InitialSavepointPath string `json:"initialSavepointPath,omitempty"`
-	// Lets the job start from state that holds operators which it does not have.
-	AllowNonRestoredState *bool `json:"allowNonRestoredState,omitempty"`
-	// A new value drops the job's state, and starts it from initialSavepointPath.
-	SavepointRedeployNonce *int64 `json:"savepointRedeployNonce,omitempty"`
-	// A new value takes one savepoint.
-	SavepointTriggerNonce *int64 `json:"savepointTriggerNonce,omitempty"`
-	// A new value takes one checkpoint.
-	CheckpointTriggerNonce *int64 `json:"checkpointTriggerNonce,omitempty"`
-	// A new value erases all that the autoscaler has learnt and decided.
-	AutoscalerResetNonce *int64 `json:"autoscalerResetNonce,omitempty"`
-}
-
-// The states that a job can be asked to be in, and the upgrade modes.
-const (
-	JobRunning   = "running"
-	JobSuspended = "suspended"
-
-	UpgradeStateless = "stateless"
-	UpgradeSavepoint = "savepoint"
-	UpgradeLastState = "last-state"
-)

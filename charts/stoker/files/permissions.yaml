@@ -109,6 +109,160 @@ grants:
   place: jobs
   rules:
   - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkdeployments
+    verbs:
+    - list
+    - watch
+    - get
+    - patch
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkdeployments/status
+    verbs:
+    - update
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkdeployments/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinksessionjobs
+    verbs:
+    - list
+    - watch
+    - get
+    - patch
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinksessionjobs/status
+    verbs:
+    - update
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkstatesnapshots
+    verbs:
+    - list
+    - watch
+    - get
+    - patch
+    - create
+    - delete
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkstatesnapshots/status
+    verbs:
+    - update
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    verbs:
+    - list
+    - watch
+    - create
+    - patch
+    - get
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - replicasets
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - patch
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - events.k8s.io
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - list
+  when:
+  - flink
+- identity: operator
+  place: cluster
+  rules:
+  - apiGroups:
+    - apiextensions.k8s.io
+    resourceNames:
+    - flinkdeployments.flink.apache.org
+    - flinksessionjobs.flink.apache.org
+    - flinkstatesnapshots.flink.apache.org
+    resources:
+    - customresourcedefinitions
+    verbs:
+    - get
+  when:
+  - flink
+  - cluster-wide
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - secrets
+    verbs:
+    - get
+  when:
+  - flink
+  - flink-rest-tls
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
     - ""
     resources:
     - pods/log
@@ -163,7 +317,7 @@ grants:
     - get
     - delete
   when:
-  - spark
+  - jobs
   - generated-accounts
 - identity: operator
   place: jobs
@@ -177,7 +331,7 @@ grants:
     verbs:
     - bind
   when:
-  - spark
+  - jobs
   - generated-accounts
   - job-roles
 - identity: operator
@@ -192,7 +346,7 @@ grants:
     verbs:
     - bind
   when:
-  - spark
+  - jobs
   - generated-accounts
   - job-cluster-roles
 - identity: operator
@@ -205,7 +359,7 @@ grants:
     verbs:
     - create
   when:
-  - spark
+  - jobs
   - preflight
 - identity: operator
   place: cluster
@@ -218,7 +372,7 @@ grants:
     - list
     - watch
   when:
-  - spark
+  - jobs
   - namespace-selector
 - identity: operator
   place: home
@@ -269,7 +423,8 @@ grants:
   when:
   - own-certificate
 jobRoles:
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -310,7 +465,8 @@ jobRoles:
     verbs:
     - use
   suffix: declared
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -321,7 +477,8 @@ jobRoles:
     - watch
     - deletecollection
   suffix: run-executors
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -329,7 +486,8 @@ jobRoles:
     verbs:
     - create
   suffix: create-executors
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -337,7 +495,8 @@ jobRoles:
     verbs:
     - delete
   suffix: delete-executors
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -346,7 +505,8 @@ jobRoles:
     - get
     - patch
   suffix: mark-pods
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -354,7 +514,8 @@ jobRoles:
     verbs:
     - create
   suffix: create-executor-config
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -362,7 +523,8 @@ jobRoles:
     verbs:
     - deletecollection
   suffix: delete-executor-config
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -370,7 +532,8 @@ jobRoles:
     verbs:
     - deletecollection
   suffix: delete-service
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -384,7 +547,8 @@ jobRoles:
     verbs:
     - delete
   suffix: create-claims
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -392,7 +556,8 @@ jobRoles:
     verbs:
     - list
   suffix: reuse-claims
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -400,7 +565,8 @@ jobRoles:
     verbs:
     - deletecollection
   suffix: delete-claims
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - ""
     resources:
@@ -429,7 +595,8 @@ jobRoles:
     - list
     - delete
   suffix: delete-singly
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - apps
     resources:
@@ -446,7 +613,8 @@ jobRoles:
     - get
     - update
   suffix: statefulsets
-- rules:
+- engine: spark
+  rules:
   - apiGroups:
     - apps
     resources:
@@ -463,73 +631,164 @@ jobRoles:
     - get
     - update
   suffix: deployments
+- engine: flink
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    verbs:
+    - get
+  - apiGroups:
+    - apps
+    resources:
+    - deployments/finalizers
+    verbs:
+    - update
+  suffix: run-taskmanagers
+- engine: flink
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - patch
+    - delete
+  suffix: keep-ha-data
+- engine: flink
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - get
+    - update
+  suffix: publish-ports
 mostDeclarations: 22
-sharedJobRole:
-- apiGroups:
-  - ""
-  resources:
-  - pods
-  verbs:
-  - get
-  - list
-  - watch
-  - deletecollection
-  - create
-  - delete
-  - patch
-- apiGroups:
-  - ""
-  resources:
-  - configmaps
-  verbs:
-  - create
-  - deletecollection
-  - list
-  - delete
-- apiGroups:
-  - ""
-  resources:
-  - services
-  verbs:
-  - deletecollection
-  - list
-  - delete
-- apiGroups:
-  - ""
-  resources:
-  - persistentvolumeclaims
-  verbs:
-  - create
-  - list
-  - deletecollection
-  - delete
-- apiGroups:
-  - apps
-  resources:
-  - statefulsets
-  verbs:
-  - create
-  - get
-  - delete
-- apiGroups:
-  - apps
-  resources:
-  - statefulsets/scale
-  verbs:
-  - get
-  - update
-- apiGroups:
-  - apps
-  resources:
-  - deployments
-  verbs:
-  - create
-  - get
-  - delete
-- apiGroups:
-  - apps
-  resources:
-  - deployments/scale
-  verbs:
-  - get
-  - update
+sharedJobRoles:
+  flink:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    verbs:
+    - get
+  - apiGroups:
+    - apps
+    resources:
+    - deployments/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - patch
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - get
+    - update
+  spark:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - get
+    - list
+    - watch
+    - deletecollection
+    - create
+    - delete
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - create
+    - deletecollection
+    - list
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - deletecollection
+    - list
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - create
+    - list
+    - deletecollection
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - statefulsets
+    verbs:
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - statefulsets/scale
+    verbs:
+    - get
+    - update
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    verbs:
+    - create
+    - get
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - deployments/scale
+    verbs:
+    - get
+    - update

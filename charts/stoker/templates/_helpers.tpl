@@ -35,8 +35,25 @@ metadata:
 {{ .Values.webhook.serviceAccount.name | default (printf "%s-webhook" .Release.Name) }}
 {{- end }}
 
-{{- define "stoker.jobAccount" -}}
-{{ .Values.jobServiceAccount.name | default (printf "%s-spark" .Release.Name) }}
+{{/* The shared job accounts of each engine that is on, as a map in JSON. Key says where rbac has their role. */}}
+{{- define "stoker.sharedAccounts" -}}
+{{- $all := dict }}
+{{- if .Values.apis.kubeflow }}{{ $_ := set $all "spark" (merge (dict "key" "job") .Values.jobServiceAccount) }}{{ end }}
+{{- if .Values.apis.flink }}{{ $_ := set $all "flink" (merge (dict "key" "flink") .Values.flinkServiceAccount) }}{{ end }}
+{{- range $engine, $shared := $all }}
+{{- $_ := set $shared "names" (prepend ($shared.extraNames | default list) ($shared.name | default (print $.Release.Name "-" $engine)) | uniq) }}
+{{- end }}
+{{- toJson $all }}
+{{- end }}
+
+{{/* The roles that generated accounts are bound to, as a list in JSON. */}}
+{{- define "stoker.jobRoles" -}}
+{{- $on := include "stoker.features" . | fromJson }}
+{{- $roles := list }}
+{{- range (.Files.Get "files/permissions.yaml" | fromYaml).jobRoles }}
+{{- if get $on (.engine | default "jobs") }}{{ $roles = append $roles . }}{{ end }}
+{{- end }}
+{{- toJson $roles }}
 {{- end }}
 
 {{- define "stoker.jobRolePrefix" -}}
@@ -61,6 +78,10 @@ metadata:
 - {{ print "--allowed-job-accounts=" (join "," .Values.allowedJobAccounts) | quote }}
 - {{ print "--allowed-account-annotations=" (join "," .Values.allowedAccountAnnotations) | quote }}
 - --enable-driver-pdb={{ .Values.driverDisruptionBudgets }}
+- --flink-rest-tls={{ .Values.flink.restTLS }}
+{{- range $key, $value := .Values.flink.defaultConfiguration }}
+- {{ print "--flink-default=" $key "=" (ternary (toJson $value) $value (kindIs "float64" $value)) | replace "$(" "$$(" | quote }}
+{{- end }}
 - --cleanup-after-succeeded={{ .Values.cleanup.afterSucceeded }}
 - --cleanup-after-failed={{ .Values.cleanup.afterFailed }}
 - --cleanup-at-latest={{ .Values.cleanup.atLatest }}

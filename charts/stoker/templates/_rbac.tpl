@@ -3,6 +3,8 @@
 {{- $wide := eq (include "stoker.roleNamespaces" .) `[""]` }}
 {{- merge (dict) .Values.apis (dict
   "spark" .Values.apis.kubeflow
+  "jobs" (not (empty (include "stoker.apis" .)))
+  "flink-rest-tls" .Values.flink.restTLS
   "cluster-wide" $wide
   "namespace-selector" (not (empty (include "stoker.selectorText" .)))
   "log-tails" .Values.logTails
@@ -21,7 +23,7 @@
 {{- $permissions := $root.Files.Get "files/permissions.yaml" | fromYaml }}
 {{- $on := include "stoker.features" $root | fromJson }}
 {{- $jobRoles := list }}
-{{- range $permissions.jobRoles }}{{ $jobRoles = append $jobRoles (print (include "stoker.jobRolePrefix" $root) .suffix) }}{{ end }}
+{{- range include "stoker.jobRoles" $root | fromJsonArray }}{{ $jobRoles = append $jobRoles (print (include "stoker.jobRolePrefix" $root) .suffix) }}{{ end }}
 {{- $names := dict "$jobRoles" $jobRoles "$configuration" (list (include "stoker.wideName" $root))
   "$lease" (list (print $root.Release.Name "-lock")) "$secret" (list (print $root.Release.Name "-webhook")) }}
 {{- $rules := list }}

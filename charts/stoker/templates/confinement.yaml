@@ -10,7 +10,7 @@ authorizer.serviceAccount(request.namespace, {{ . }}).group('stoker.dev').resour
 [variables.account + '.' + '%x'.format([{{ . }}])].map(n, size(n) > 253 ? n.substring(0, 253) : n)[0]
 {{- end }}
 
-{{- if and .Values.confinement.enabled .Values.generateJobAccounts .Values.clusterResources .Values.apis.kubeflow }}
+{{- if and .Values.confinement.enabled .Values.generateJobAccounts .Values.clusterResources (include "stoker.apis" .) }}
 {{- $most := (.Files.Get "files/permissions.yaml" | fromYaml).mostDeclarations | int }}
 {{- $name := include "stoker.wideName" . }}
 apiVersion: admissionregistration.k8s.io/v1
@@ -36,6 +36,8 @@ spec:
       expression: request.userInfo.username.split(':')[3]
     - name: job
       expression: variables.account.split('-', 4)[3]
+    - name: isFlink
+      expression: variables.account.startsWith('stoker-job-flink-')
     - name: resource
       expression: request.resource.resource
     - name: creates
@@ -111,11 +113,27 @@ spec:
         {{ until 256 | toJson }}
         .filter(i, i < size(variables.reach) && variables.reach.indexOf(variables.reach[i]) == i).map(i, variables.reach[i])
   validations:
-    - expression: {{ include "stoker.declared" (include "stoker.standIn" "'app/' + variables.app") | quote }}
+    # Flink's names tell whose an object is.
+    - expression: >-
+        !variables.isFlink || (variables.resource == 'pods' ? request.operation != 'UPDATE'
+        && variables.target.metadata.name.matches('^' + variables.job + '-taskmanager-[0-9]+-[0-9]+$')
+        && variables.target.metadata.?labels[?'app'].orValue('') == variables.job
+        && variables.target.metadata.labels[?'component'].orValue('') == 'taskmanager'
+        : variables.resource == 'configmaps' ? variables.target.metadata.name.matches('^' + variables.job + '-(cluster|[0-9a-f]{32})-config-map$')
+        : variables.resource == 'services' && request.operation == 'UPDATE' && variables.target.metadata.name in [variables.job, variables.job + '-rest']
+        && ['selector', 'type', 'externalIPs'].all(k, dyn(object).spec[?k] == dyn(oldObject).spec[?k]))
+      messageExpression: "'this is neither a TaskManager nor the HA data of the cluster ' + variables.job"
+      reason: Forbidden
+    - expression: >-
+        !variables.isFlink || request.operation == 'DELETE' || !has(dyn(object).metadata.finalizers) && !('stoker.dev/kind' in dyn(object).metadata.?labels.orValue({}))
+        || variables.resource == 'services' && ['labels', 'finalizers', 'ownerReferences'].all(k, dyn(object).metadata[?k] == dyn(oldObject).metadata[?k])
+      message: a JobManager may set no finalizer, and none of Stoker's labels
+      reason: Forbidden
+    - expression: {{ print "variables.isFlink || " (include "stoker.declared" (include "stoker.standIn" "'app/' + variables.app")) | quote }}
       messageExpression: "'this does not belong to the running attempt of the job ' + variables.job"
       reason: Forbidden
     - expression: >-
-        request.operation != 'UPDATE' || has(request.subResource) || variables.resource == 'pods'
+        variables.isFlink || request.operation != 'UPDATE' || has(request.subResource) || variables.resource == 'pods'
         && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
         && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers
         && ['spark-app-selector', 'spark-role', 'stoker.dev/kind', 'stoker.dev/job', 'stoker.dev/attempt', 'sparkoperator.k8s.io/app-name']
@@ -123,7 +141,7 @@ spec:
       message: a driver may not change whose a pod is, or its finalizers
       reason: Forbidden
     - expression: >-
-        !variables.creates || !has(variables.target.metadata.finalizers) && variables.target.metadata.name.matches(
+        variables.isFlink || !variables.creates || !has(variables.target.metadata.finalizers) && variables.target.metadata.name.matches(
         variables.isWorkload ? '^spark-[sd]-spark-[0-9a-f]{32}-[0-9]+$'
         : variables.resource == 'pods' ? '-exec-[0-9]+$' : '^spark-exec-[0-9a-f]+-conf-map$')
         || variables.resource == 'persistentvolumeclaims'
@@ -131,7 +149,7 @@ spec:
       reason: Forbidden
     # A workload with a wider selector would adopt other pods, and delete them.
     - expression: >-
-        !variables.makesPods || variables.pod.metadata.?labels[?'spark-role'].orValue('') == 'executor'
+        variables.isFlink || !variables.makesPods || variables.pod.metadata.?labels[?'spark-role'].orValue('') == 'executor'
         && variables.pod.metadata.labels[?'spark-app-selector'].orValue('') == variables.app
         && variables.pod.metadata.labels[?'stoker.dev/job'].orValue('') == variables.job
         && variables.pod.metadata.labels[?'sparkoperator.k8s.io/app-name'].orValue(variables.job) == variables.job
@@ -141,7 +159,7 @@ spec:
     - expression: >-
         !variables.makesPods || !has(variables.target.metadata.ownerReferences) || size(variables.target.metadata.ownerReferences) == 1
         && {{ include "stoker.declared" (include "stoker.standIn" "'owner/' + variables.target.metadata.ownerReferences[0].name") }}
-      message: an executor can have no owner but its own driver
+      message: an executor can have no owner but its own driver, and a TaskManager none but its JobManager's Deployment
       reason: Forbidden
     - expression: >-
         !variables.makesPods || variables.pod.spec.?serviceAccountName.orValue('default') == variables.account

@@ -1,10 +1,10 @@
-{{- /* A Job that takes the finalizer off this install's drivers. Takes root, hook, account and args. */}}
+{{- /* A Job that takes this install's finalizers off. Takes root, hook, account and args, and may take a suffix for its name. */}}
 {{- define "stoker.releaseHook" }}
 {{- $root := .root }}
 ---
 apiVersion: batch/v1
 kind: Job
-{{ include "stoker.metadata" (dict "root" $root "name" (print $root.Release.Name "-" .hook) "namespace" $root.Release.Namespace
+{{ include "stoker.metadata" (dict "root" $root "name" (print $root.Release.Name "-" .hook (.suffix | default "")) "namespace" $root.Release.Namespace
   "annotations" (dict "helm.sh/hook" .hook "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded")) }}
 spec:
   backoffLimit: 2
@@ -23,9 +23,10 @@ spec:
 {{- $holds := include "stoker.apis" . }}
 {{- $namespaces := include "stoker.roleNamespaces" . | fromJsonArray | join "," }}
 
-{{- /* With the operator gone, nobody would take its finalizer off the drivers, and they could never be deleted. */}}
+{{- /* With the operator gone, nobody would take its finalizers off the drivers and the Flink resources, and they could never be deleted. */}}
 {{- if $holds }}
-{{- include "stoker.releaseHook" (dict "root" . "hook" "pre-delete" "account" (include "stoker.account" .) "args" (list (print "--namespaces=" $namespaces))) }}
+{{- include "stoker.releaseHook" (dict "root" . "hook" "pre-delete" "account" (include "stoker.account" .)
+  "args" (list (print "--apis=" $holds) (print "--namespaces=" $namespaces))) }}
 {{- end }}
 
 {{- /* The same goes for an upgrade that takes the permission away. The hook runs while the old roles still stand. */}}
@@ -33,8 +34,16 @@ spec:
 {{- $pod := .spec.template.spec }}
 {{- $args := (first $pod.containers).args | join " " }}
 {{- $before := ternary "" (regexFind `--namespaces=\S+` $args | trimPrefix "--namespaces=") (contains "--namespace-selector=" $args) }}
-{{- if and (not (contains "--apis= " $args)) (or (not $holds) (and $namespaces (ne $namespaces $before))) }}
-{{- include "stoker.releaseHook" (dict "root" $ "hook" "pre-upgrade" "account" $pod.serviceAccountName
-  "args" (list (print "--namespaces=" $before) (print "--except=" (ternary $namespaces "" (not (empty $holds)))))) }}
+{{- $kept := list }}
+{{- $dropped := list }}
+{{- range regexFind `--apis=\S+` $args | trimPrefix "--apis=" | splitList "," | compact }}
+{{- if get $.Values.apis . }}{{ $kept = append $kept . }}{{ else }}{{ $dropped = append $dropped . }}{{ end }}
+{{- end }}
+{{- $hook := dict "root" $ "hook" "pre-upgrade" "account" $pod.serviceAccountName }}
+{{- if and $kept $namespaces (ne $namespaces $before) }}
+{{- include "stoker.releaseHook" (merge (dict "args" (list (print "--apis=" (join "," $kept)) (print "--namespaces=" $before) (print "--except=" $namespaces))) $hook) }}
+{{- end }}
+{{- if $dropped }}
+{{- include "stoker.releaseHook" (merge (dict "suffix" "-apis" "args" (list (print "--apis=" (join "," $dropped)) (print "--namespaces=" $before))) $hook) }}
 {{- end }}
 {{- end }}

@@ -54,17 +54,25 @@ kind: ValidatingWebhookConfiguration
   "annotations" (ternary (dict "cert-manager.io/inject-ca-from" (print .Release.Namespace "/" $name)) dict $certManager)) }}
 webhooks:
   {{- range $scope, $selector := include "stoker.scopes" . | fromJson }}
-  - name: {{ $scope }}.sparkapplications.kubeflow.stoker.dev
+  {{- range $path, $_ := $.Files.Glob "files/crds/*.yaml" }}
+  {{- /* Only the head of a CRD is parsed. Its schema is most of it. */}}
+  {{- $crd := $.Files.Get $path | splitList "\n  scope:" | first | fromYaml }}
+  {{- $api := index $crd.metadata.annotations "stoker.dev/api" }}
+  {{- $version := regexFind `(?m)^    name: \w+$` ($.Files.Get $path) | trimPrefix "    name: " }}
+  {{- if index $.Values.apis $api }}
+  - name: {{ $scope }}.{{ $crd.spec.names.plural }}.{{ $api }}.stoker.dev
     clientConfig:
-      service: {namespace: {{ quote $.Release.Namespace }}, name: {{ quote $name }}, path: /validate-sparkoperator-k8s-io-v1beta2-sparkapplication}
+      service: {namespace: {{ quote $.Release.Namespace }}, name: {{ quote $name }}, path: /validate-{{ replace "." "-" $crd.spec.group }}-{{ $version }}-{{ $crd.spec.names.singular }}}
     rules:
-      - {apiGroups: [sparkoperator.k8s.io], apiVersions: [v1beta2], resources: [sparkapplications], operations: [CREATE, UPDATE]}
+      - {apiGroups: [{{ $crd.spec.group }}], apiVersions: [{{ $version }}], resources: [{{ $crd.spec.names.plural }}], operations: [CREATE, UPDATE]}
     namespaceSelector: {{ toJson $selector }}
     # The operator makes the same checks.
     failurePolicy: Ignore
     timeoutSeconds: {{ $.Values.webhook.timeoutSeconds }}
     sideEffects: None
     admissionReviewVersions: [v1]
+  {{- end }}
+  {{- end }}
   {{- end }}
 
 {{- if not $certManager }}

@@ -1,4 +1,4 @@
-{{- /* A pod that runs `stoker rbac verify`. Takes root, name, namespace, account and identity, and may take tolerate. */}}
+{{- /* A pod that runs `stoker rbac verify`. Takes root, name, namespace, account and identity, and may take engines and tolerate. */}}
 {{- define "stoker.verify" }}
 {{- $root := .root }}
 ---
@@ -23,6 +23,9 @@ spec:
         - {{ print "--foreign-namespace=" $root.Values.tests.foreignNamespace | quote }}
         - {{ print "--tolerate=" (join "," (concat $root.Values.tests.tolerate (.tolerate | default list))) | quote }}
         - --identity={{ .identity }}
+        {{- with .engines }}
+        - --engines={{ join "," . }}
+        {{- end }}
         {{- include "stoker.installArgs" $root | nindent 8 }}
         {{- include "stoker.certificateArgs" $root | nindent 8 }}
 {{- end }}
@@ -32,28 +35,28 @@ spec:
 {{- include "stoker.verify" (dict "root" . "name" "webhook" "identity" "webhook" "namespace" .Release.Namespace "account" (include "stoker.webhookAccount" .)) }}
 {{- end }}
 
-{{- if .Values.apis.kubeflow }}
-{{- $namespaces := include "stoker.jobNamespaces" . | fromJsonArray }}
-{{- if or .Values.jobServiceAccount.create (and .Values.rbac.create .Values.rbac.jobRoleBinding.create) }}
-{{- range $namespace := $namespaces }}
-{{- range prepend $.Values.jobServiceAccount.extraNames (include "stoker.jobAccount" $) | uniq }}
-{{- include "stoker.verify" (dict "root" $ "name" (print . "." $namespace) "identity" "job" "namespace" $namespace "account" .) }}
+{{- $engines := include "stoker.sharedAccounts" . | fromJson }}
+{{- range $engine, $shared := $engines }}
+{{- if or $shared.create (and $.Values.rbac.create (get $.Values.rbac (print $shared.key "RoleBinding")).create) }}
+{{- range $namespace := include "stoker.jobNamespaces" $ | fromJsonArray }}
+{{- range $shared.names }}
+{{- include "stoker.verify" (dict "root" $ "name" (print . "." $namespace) "identity" "job" "engines" (list $engine) "namespace" $namespace "account" .) }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- end }}
 
-{{- /* An account with all the roles of generated ones, which together grant what the shared account has. */}}
-{{- if .Values.generateJobAccounts }}
+{{- /* An account with all the roles of generated ones, which together grant what the shared accounts have. */}}
+{{- if and .Values.generateJobAccounts $engines }}
 {{- $roleNamespace := include "stoker.roleNamespaces" . | fromJsonArray | first }}
 {{- $account := print "stoker-job-test-" .Release.Name }}
 {{- $hook := dict "root" . "namespace" ($roleNamespace | default .Release.Namespace)
   "annotations" (dict "helm.sh/hook" "test" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded") }}
 {{- include "stoker.serviceAccount" (merge (dict "name" $account) $hook) }}
-{{- range (.Files.Get "files/permissions.yaml" | fromYaml).jobRoles }}
+{{- range include "stoker.jobRoles" . | fromJsonArray }}
 {{- include "stoker.binding" (merge (dict "name" (print $account ":" .suffix) "role" (print (include "stoker.jobRolePrefix" $) .suffix)
   "roleKind" (ternary "ClusterRole" "Role" (empty $roleNamespace)) "accounts" (list $account) "accountNamespace" $hook.namespace) $hook) }}
 {{- end }}
 {{- include "stoker.verify" (dict "root" . "name" "generated" "identity" "job" "namespace" $hook.namespace "account" $account
-  "tolerate" (list "declarations.stoker.dev")) }}
-{{- end }}
+  "engines" (keys $engines | sortAlpha) "tolerate" (list "declarations.stoker.dev")) }}
 {{- end }}

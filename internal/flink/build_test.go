@@ -24,6 +24,7 @@ import (
 // cluster is a preview, taken apart.
 type cluster struct {
 	*Objects
+	plan     *Plan
 	findings finding.List
 	options  map[string]string
 	manager  *corev1.PodSpec
@@ -31,8 +32,12 @@ type cluster struct {
 }
 
 func previewOf(object *dialect.Object) *cluster {
-	c := &cluster{options: map[string]string{}}
-	if c.Objects, c.findings = Preview(object); c.Objects == nil {
+	return previewUnder(dialect.DefaultSettings(), object)
+}
+
+func previewUnder(settings *dialect.Settings, object *dialect.Object) *cluster {
+	c := &cluster{options: map[string]string{}, plan: ReadDeployment(settings, object, object.Spec)}
+	if c.Objects, c.findings = c.plan.Preview, c.plan.Findings; c.Objects == nil {
 		return c
 	}
 	files := c.ConfigMaps[0].Data
@@ -46,13 +51,15 @@ func previewOf(object *dialect.Object) *cluster {
 }
 
 // build previews a small application, with merge patches in YAML applied to its spec.
-func build(patches ...string) *cluster {
+func build(patches ...string) *cluster { return previewOf(meter(patches...)) }
+
+func meter(patches ...string) *dialect.Object {
 	spec := []byte(h.JSON(`{flinkVersion: v1_20, image: meter, serviceAccount: flink, jobManager: {resource: {memory: 1g}},
 		taskManager: {resource: {memory: 2g}}, job: {jarURI: "local:///meter.jar"}}`))
 	for _, patch := range patches {
 		spec = h.Must(jsonpatch.MergePatch(spec, []byte(h.JSON(patch))))
 	}
-	return previewOf(&dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: "meter"}, Spec: spec})
+	return &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: "meter"}, Spec: spec}
 }
 
 func options(text string) string { return "{flinkConfiguration: {" + text + "}}" }
@@ -165,7 +172,7 @@ func TestStandaloneCluster(t *testing.T) {
 	expect(t, "jar, address and Services", fmt.Sprint(c.options["pipeline.classpaths"], " ", c.options["jobmanager.rpc.address"], len(c.Services)),
 		"file:///meter.jar meter.jobs2")
 	worker := c.TaskManagers.Spec.Template.Spec.Containers[0]
-	expect(t, "TaskManagers", fmt.Sprint(*c.TaskManagers.Spec.Replicas, worker.Args, worker.Resources.Requests.Cpu(), c.TaskManagers.Labels),
+	expect(t, "TaskManagers", fmt.Sprint(*c.TaskManagers.Spec.Replicas, worker.Args, worker.Resources.Requests.Cpu(), c.TaskManagers.Spec.Selector.MatchLabels),
 		"3 [taskmanager] 2 map[app:meter component:taskmanager type:flink-standalone-kubernetes]")
 
 	wide := build("{mode: standalone}", options("pipeline.jobvertex-parallelism-overrides: 'a:4,b:2'"))
@@ -197,7 +204,10 @@ func TestIngress(t *testing.T) {
 }
 
 func TestProbeDoesNotSpeakPlainHTTPToTLS(t *testing.T) {
-	expect(t, "a TCP probe", build(options("security.ssl.rest.enabled: true")).main.StartupProbe.TCPSocket != nil, true)
+	settings := dialect.DefaultSettings()
+	settings.FlinkTLS = true
+	secure := meter(options("security.ssl.rest: {enabled: true, truststore: /tls/t}, kubernetes.secrets: 'keys:/tls'"))
+	expect(t, "a TCP probe", previewUnder(settings, secure).main.StartupProbe.TCPSocket != nil, true)
 	expect(t, "no probe", build(options(operatorPrefix+"jm-deployment.startup.probe.enabled: false")).main.StartupProbe, nil)
 }
 
@@ -206,7 +216,6 @@ func TestBadSpecsAreRefusedByName(t *testing.T) {
 		"{flinkVersion: v1_13}":                           {"spec.flinkVersion", "1.16"},
 		"{flinkVersion: '1.20'}":                          {"spec.flinkVersion", "v1_20"},
 		"{image: null}":                                   {"spec.image"},
-		"{serviceAccount: null}":                          {"spec.serviceAccount"},
 		"{mode: Native}":                                  {"spec.mode", "native, standalone"},
 		"{jobManager: {replicas: 2}}":                     {"spec.jobManager.replicas", "high-availability"},
 		"{jobManager: {resource: {memory: '2048'}}}":      {"spec.jobManager.resource.memory", "bytes"},
@@ -223,7 +232,7 @@ func TestBadSpecsAreRefusedByName(t *testing.T) {
 
 		"{flinkVersion: v1_18, job: {jarURI: 's3://a.jar'}}":                 {"spec.job.jarURI", "local://"},
 		"{jobManager: {resources: {requests: {cpu: 2}, limits: {cpu: 1}}}}":  {"spec.jobManager.resources", "below the request"},
-		"{podTemplate: {spec: {containers: [{name: flink}]}}}":               {`"flink" has no image`, mainContainer},
+		"{podTemplate: {spec: {containers: [{name: flink}]}}}":               {`"flink" has no image`, MainContainer},
 		"{podTemplate: {spec: {hostPID: maybe}}}":                            {"spec.podTemplate.spec.hostPID"},
 		options("kubernetes.namespace: kube-system"):                         {`["kubernetes.namespace"]`},
 		options("kubernetes.pod-template-file.default: /etc/passwd"):         {"operator's disk", "spec.podTemplate"},
@@ -233,7 +242,6 @@ func TestBadSpecsAreRefusedByName(t *testing.T) {
 		options("kubernetes.secrets: hunter2"):                               {"kubernetes.secrets", "a:1,b:2"},
 		options(`"a\nkubernetes.namespace": x`):                              {"no option's key"},
 		options("kubernetes.rest-service.exposed.type: Public"):              {`"Public"`, "NodePort"},
-		options(operatorPrefix + "deployment.rollback.enabled: true"):        {"rollback", "high-availability"},
 		options("kubernetes.taskmanager.tolerations: 'tolerationSeconds:x'"): {"kubernetes.taskmanager.tolerations"},
 	} {
 		build(spec).expectFinding(t, finding.Error, phrases...)

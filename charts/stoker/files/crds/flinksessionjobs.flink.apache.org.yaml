@@ -1,0 +1,662 @@
+# Generated from api/ by `make generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
+    controller-gen.kubebuilder.io/version: v0.22.0
+    helm.sh/resource-policy: keep
+    stoker.dev/api: flink
+  name: flinksessionjobs.flink.apache.org
+spec:
+  group: flink.apache.org
+  names:
+    categories:
+    - stoker
+    kind: FlinkSessionJob
+    listKind: FlinkSessionJobList
+    plural: flinksessionjobs
+    shortNames:
+    - sessionjob
+    singular: flinksessionjob
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.jobStatus.state
+      name: Job Status
+      type: string
+    - jsonPath: .status.lifecycleState
+      name: Lifecycle State
+      type: string
+    - jsonPath: .status.lifecycle.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: FlinkSessionJob is one job on a session cluster.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to run, and where. Most changes are an upgrade, which
+              keeps the state that job.upgradeMode says.
+            properties:
+              activeDeadlineSeconds:
+                description: Stops the job as an upgrade would, and fails it, that
+                  many seconds after the last edit or suspension.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds above 0, such as 3600
+                  rule: self > 0
+              cleanup:
+                description: How long the JobManager and its logs outlive a job that
+                  has ended. This resource and the job's state stay.
+                properties:
+                  afterFailed:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: 'After it has failed, with or without a driver: a
+                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    maxLength: 64
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write whole numbers of d, h, m, s and ms in that order,
+                        such as 10m or 15d2h; or 0; or never
+                      rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
+                  afterSucceeded:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: 'After the job has succeeded: a duration such as
+                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    maxLength: 64
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write whole numbers of d, h, m, s and ms in that order,
+                        such as 10m or 15d2h; or 0; or never
+                      rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
+                type: object
+              deploymentName:
+                description: The FlinkDeployment without a job, in the same namespace,
+                  that runs it. It cannot change.
+                type: string
+              flinkConfiguration:
+                description: Flink's options for the job, laid over the cluster's.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              job:
+                description: The job. Stoker fetches its jar and uploads it. Without
+                  a jar, its class must be in the cluster's image.
+                properties:
+                  allowNonRestoredState:
+                    description: Lets the job start from state that holds operators
+                      which it does not have.
+                    type: boolean
+                  args:
+                    description: Its arguments, passed on as they are.
+                    items:
+                      type: string
+                    type: array
+                  autoscalerResetNonce:
+                    description: A new value erases all that the autoscaler has learnt
+                      and decided.
+                    format: int64
+                    type: integer
+                  checkpointTriggerNonce:
+                    description: A new value takes one checkpoint.
+                    format: int64
+                    type: integer
+                  entryClass:
+                    description: The class whose main method starts it. By default
+                      the jar's own.
+                    type: string
+                  initialSavepointPath:
+                    description: The savepoint that the job first starts from.
+                    type: string
+                  jarURI:
+                    description: The job's jar, such as local:///opt/flink/usrlib/job.jar.
+                    type: string
+                  parallelism:
+                    description: Its default parallelism.
+                    format: int32
+                    type: integer
+                  savepointRedeployNonce:
+                    description: A new value drops the job's state, and starts it
+                      from initialSavepointPath.
+                    format: int64
+                    type: integer
+                  savepointTriggerNonce:
+                    description: A new value takes one savepoint.
+                    format: int64
+                    type: integer
+                  state:
+                    description: running, the default, or suspended.
+                    type: string
+                  upgradeMode:
+                    description: 'What an upgrade keeps: nothing under stateless,
+                      the default; a new savepoint; or under last-state the newest
+                      checkpoint.'
+                    type: string
+                type: object
+              restartNonce:
+                description: A new value restarts the job, as an upgrade does.
+                format: int64
+                type: integer
+              startDeadlineSeconds:
+                description: Fails a job that is not running that many seconds after
+                  it was started. Its state is kept.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds above 0, such as 600
+                  rule: self > 0
+            type: object
+          status:
+            description: How the job is doing.
+            properties:
+              attempts:
+                description: The ten newest starts, oldest first.
+                items:
+                  properties:
+                    driverPod:
+                      description: The name of the driver pod.
+                      type: string
+                    driverUID:
+                      description: The UID of the driver pod, once it exists.
+                      type: string
+                    endTime:
+                      description: When the attempt ended.
+                      format: date-time
+                      type: string
+                    exitCode:
+                      description: The exit code of the driver's Spark container,
+                        or of the init container that kept it from starting.
+                      format: int32
+                      type: integer
+                    logSecret:
+                      description: The Secret that holds the end of the failed driver's
+                        log under the key log, until cleanup.
+                      type: string
+                    message:
+                      description: The cause in a sentence.
+                      type: string
+                    number:
+                      description: Counts from 1 over the job's whole life, and is
+                        never reused.
+                      format: int32
+                      type: integer
+                    outcome:
+                      description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
+                        Empty while the attempt is live.
+                      type: string
+                    reason:
+                      description: The cause of the outcome, as a stable CamelCase
+                        word.
+                      type: string
+                    runningTime:
+                      description: When Spark was first seen running.
+                      format: date-time
+                      type: string
+                    startTime:
+                      description: When the attempt began.
+                      format: date-time
+                      type: string
+                    stoppingTime:
+                      description: When the driver pod was first seen being deleted
+                        while Spark had not ended.
+                      format: date-time
+                      type: string
+                  required:
+                  - number
+                  - startTime
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              conditions:
+                description: |-
+                  Running; Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
+                  ended; SpecWarnings and PermissionsMissing while there is something to say.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      format: date-time
+                      type: string
+                    message:
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              error:
+                description: What is wrong, as JSON text with a type and a message.
+                  Empty while nothing is.
+                type: string
+              jobStatus:
+                description: The job, as Flink last reported it.
+                properties:
+                  checkpointInfo:
+                    description: The newest checkpoint that was asked for. FlinkStateSnapshots
+                      list them all.
+                    properties:
+                      formatType:
+                        description: The format that it asks for.
+                        type: string
+                      lastCheckpoint:
+                        description: The newest.
+                        properties:
+                          formatType:
+                            description: Its format.
+                            type: string
+                          timeStamp:
+                            description: When, in milliseconds since 1970.
+                            format: int64
+                            type: integer
+                          triggerNonce:
+                            description: The nonce that asked for it.
+                            format: int64
+                            type: integer
+                          triggerType:
+                            description: MANUAL, PERIODIC or UPGRADE.
+                            type: string
+                        type: object
+                      lastPeriodicCheckpointTimestamp:
+                        description: When the last periodic one was asked for, in
+                          milliseconds since 1970.
+                        format: int64
+                        type: integer
+                      triggerId:
+                        description: The id of the request that is under way.
+                        type: string
+                      triggerTimestamp:
+                        description: When it was made, in milliseconds since 1970.
+                        format: int64
+                        type: integer
+                      triggerType:
+                        description: MANUAL, PERIODIC or UPGRADE.
+                        type: string
+                    type: object
+                  jobId:
+                    description: Its id in Flink.
+                    type: string
+                  jobName:
+                    description: Its name in Flink.
+                    type: string
+                  savepointInfo:
+                    description: Its newest savepoint. FlinkStateSnapshots list them
+                      all.
+                    properties:
+                      formatType:
+                        description: The format that it asks for.
+                        type: string
+                      lastPeriodicSavepointTimestamp:
+                        description: When the last periodic one was asked for, in
+                          milliseconds since 1970.
+                        format: int64
+                        type: integer
+                      lastSavepoint:
+                        description: The newest.
+                        properties:
+                          formatType:
+                            description: Its format.
+                            type: string
+                          location:
+                            description: Its path.
+                            type: string
+                          timeStamp:
+                            description: When, in milliseconds since 1970.
+                            format: int64
+                            type: integer
+                          triggerNonce:
+                            description: The nonce that asked for it.
+                            format: int64
+                            type: integer
+                          triggerType:
+                            description: MANUAL, PERIODIC or UPGRADE.
+                            type: string
+                        type: object
+                      savepointHistory:
+                        description: Those that an operator without FlinkStateSnapshots
+                          has taken.
+                        items:
+                          properties:
+                            formatType:
+                              description: Its format.
+                              type: string
+                            location:
+                              description: Its path.
+                              type: string
+                            timeStamp:
+                              description: When, in milliseconds since 1970.
+                              format: int64
+                              type: integer
+                            triggerNonce:
+                              description: The nonce that asked for it.
+                              format: int64
+                              type: integer
+                            triggerType:
+                              description: MANUAL, PERIODIC or UPGRADE.
+                              type: string
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      triggerId:
+                        description: The id of the request that is under way.
+                        type: string
+                      triggerTimestamp:
+                        description: When it was made, in milliseconds since 1970.
+                        format: int64
+                        type: integer
+                      triggerType:
+                        description: MANUAL, PERIODIC or UPGRADE.
+                        type: string
+                    type: object
+                  startTime:
+                    description: When it started, in milliseconds since 1970.
+                    type: string
+                  state:
+                    description: Flink's word for its state. RUNNING means that all
+                      its tasks run, and RECONCILING that the state is not known.
+                    type: string
+                  updateTime:
+                    description: When its state was last seen to change, in milliseconds
+                      since 1970.
+                    type: string
+                  upgradeSavepointPath:
+                    description: What it was started from, or once it has stopped,
+                      what it will be.
+                    type: string
+                type: object
+              lifecycle:
+                description: Stoker's own record of where the job and its state stand.
+                properties:
+                  activeSince:
+                    description: When the first attempt since the last edit or suspension
+                      began.
+                    format: date-time
+                    type: string
+                  cause:
+                    description: Why the job is being stopped, or last was.
+                    type: string
+                  checkpoint:
+                    description: The newest checkpoint or savepoint that the job has
+                      reported. While it runs, this is renewed once a minute.
+                    properties:
+                      id:
+                        description: Its number.
+                        format: int64
+                        type: integer
+                      path:
+                        description: Its path. Empty if it is kept in the JobManager's
+                          memory, or has been discarded.
+                        type: string
+                      time:
+                        description: When it was recorded.
+                        format: date-time
+                        type: string
+                    required:
+                    - time
+                    type: object
+                  disruption:
+                    description: The last time that a JobManager was lost, and why.
+                    properties:
+                      jobManager:
+                        description: The process that was lost.
+                        type: string
+                      message:
+                        description: The reason in a sentence.
+                        type: string
+                      reason:
+                        description: Evicted, Preempted, NodeLost, Deleted, OutOfMemory
+                          or JobManagerLost.
+                        type: string
+                      time:
+                        description: When that was seen.
+                        format: date-time
+                        type: string
+                    required:
+                    - reason
+                    - time
+                    type: object
+                  fingerprint:
+                    description: Identifies the spec that was last acted on. A spec
+                      with another fingerprint is an upgrade.
+                    type: string
+                  finishTime:
+                    description: When the job ended, if only an edit starts it again.
+                    format: date-time
+                    type: string
+                  message:
+                    description: The reason in a sentence.
+                    type: string
+                  nextTryTime:
+                    description: When the next try is due.
+                    format: date-time
+                    type: string
+                  nonces:
+                    description: The nonces that have been acted on.
+                    properties:
+                      checkpoint:
+                        description: That of checkpointTriggerNonce.
+                        format: int64
+                        type: integer
+                      redeploy:
+                        description: That of savepointRedeployNonce.
+                        format: int64
+                        type: integer
+                      restart:
+                        description: That of restartNonce.
+                        format: int64
+                        type: integer
+                      savepoint:
+                        description: That of savepointTriggerNonce.
+                        format: int64
+                        type: integer
+                    type: object
+                  owedSnapshots:
+                    description: FlinkStateSnapshots that are yet to be created.
+                    items:
+                      properties:
+                        checkpoint:
+                          description: It is a checkpoint, and not a savepoint.
+                          type: boolean
+                        name:
+                          description: Its name.
+                          type: string
+                        path:
+                          description: The path of a savepoint that has been taken
+                            already.
+                          type: string
+                        trigger:
+                          description: MANUAL, PERIODIC or UPGRADE.
+                          type: string
+                      required:
+                      - name
+                      - trigger
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  phase:
+                    description: Launching, Deployed, Stopping, Clearing or Stopped.
+                      Empty before the first spec that can work.
+                    type: string
+                  reason:
+                    description: Why it is in that phase, or what it waits for, as
+                      a stable CamelCase word.
+                    type: string
+                  restore:
+                    description: What the job was started from, or once it has stopped,
+                      what it will be.
+                    properties:
+                      checkpointId:
+                        description: The number of the checkpoint that the HA data
+                          names.
+                        format: int64
+                        type: integer
+                      doubt:
+                        description: Why it is not known.
+                        type: string
+                      flinkVersion:
+                        description: The version of Flink that wrote the HA data.
+                          No other reads it.
+                        type: string
+                      from:
+                        description: Empty, Path, HA, or Unknown if it takes a person
+                          to say.
+                        type: string
+                      initial:
+                        description: The path is the spec's initialSavepointPath,
+                          and the job has not yet run from it.
+                        type: boolean
+                      path:
+                        description: The savepoint or checkpoint. Under HA it is the
+                          same checkpoint that the HA data names, and empty if that
+                          is not known.
+                        type: string
+                    type: object
+                  rolledBack:
+                    description: That spec has been given up for the last stable one.
+                    type: boolean
+                  seen:
+                    description: What has been seen of the newest attempt.
+                    properties:
+                      checkpoint:
+                        description: The job has reported a checkpoint or a savepoint.
+                        type: boolean
+                      job:
+                        description: Flink has listed the job.
+                        type: boolean
+                      jobManager:
+                        description: 'The process that listed it: its pod''s UID,
+                          and how often that had restarted.'
+                        type: string
+                      replacement:
+                        description: A later process has taken that one's place.
+                        type: boolean
+                      restarts:
+                        description: How often the job had restarted when the health
+                          check's window began.
+                        format: int64
+                        type: integer
+                      restartsTime:
+                        description: When that was.
+                        format: date-time
+                        type: string
+                      start:
+                        description: Its JobManager has started, and so may have run
+                          the job.
+                        type: boolean
+                    type: object
+                  stable:
+                    description: That spec has been seen to run.
+                    type: boolean
+                  stop:
+                    description: How the job is being stopped.
+                    properties:
+                      method:
+                        description: Savepoint, Cancel or KeepHA.
+                        type: string
+                      time:
+                        description: When the request was stored.
+                        format: date-time
+                        type: string
+                      triggerId:
+                        description: The id under which Flink is asked for the savepoint.
+                          A repeated request makes no second one.
+                        type: string
+                    required:
+                    - method
+                    - time
+                    type: object
+                  streak:
+                    description: Failed tries in a row. The wait before the next grows
+                      with it.
+                    format: int32
+                    type: integer
+                  submission:
+                    description: The last request to run a session job.
+                    properties:
+                      time:
+                        description: When the last was made.
+                        format: date-time
+                        type: string
+                      unanswered:
+                        description: How many have had no answer, and so may yet start
+                          the job.
+                        format: int32
+                        type: integer
+                    required:
+                    - time
+                    type: object
+                  suspended:
+                    description: That spec asks for the job to be suspended.
+                    type: boolean
+                type: object
+              lifecycleState:
+                description: CREATED, UPGRADING, DEPLOYED, STABLE, SUSPENDED, ROLLING_BACK,
+                  ROLLED_BACK, FAILED or DELETING.
+                type: string
+              observedGeneration:
+                description: The generation of the spec that this status describes.
+                format: int64
+                type: integer
+              reconciliationStatus:
+                description: The specs that have been acted on.
+                properties:
+                  lastReconciledSpec:
+                    description: The spec that was last acted on. Its job's state
+                      is suspended while nothing runs.
+                    type: string
+                  lastStableSpec:
+                    description: The last spec whose job was seen to run. A rollback
+                      returns to it.
+                    type: string
+                  reconciliationTimestamp:
+                    description: When a spec was last acted on, in milliseconds since
+                      1970.
+                    format: int64
+                    type: integer
+                  state:
+                    description: UPGRADING, DEPLOYED, ROLLING_BACK or ROLLED_BACK.
+                    type: string
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

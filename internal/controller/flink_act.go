@@ -1,0 +1,194 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/fetch"
+	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/upgrade"
+	"stoker.dev/stoker/internal/jobmanager"
+	"stoker.dev/stoker/internal/lifecycle"
+)
+
+// act does what the stored status calls for. A refusal is for the status to show.
+func (p *flinkPass) act(ctx context.Context, outcome upgrade.Outcome) (*upgrade.Refusal, error) {
+	a := &outcome.Actions
+	// No evidence goes, and nothing starts, before the restore point is recorded outside the status too.
+	if err := p.writeTrace(ctx, a.Trace); err != nil && p.Deleted.IsZero() {
+		if p.Status.Lifecycle.Phase == v1beta1.PhaseLaunching && a.Submit == nil {
+			return refusalOf(ctx, err), nil
+		}
+		return nil, err
+	}
+	// Trouble with these holds up no job.
+	aside := errors.Join(p.tendSnapshots(ctx, a), p.removeWhere(ctx, func(o client.Object) bool { return attemptLabel(o) < p.attempt() }))
+
+	if a.Create != nil {
+		if err := p.createCluster(ctx, outcome.Deployed, *a.Create); err != nil && p.Status.Lifecycle.Phase == v1beta1.PhaseLaunching {
+			return refusalOf(ctx, err), nil
+		} else if err != nil {
+			aside = errors.Join(aside, err)
+		}
+	}
+	if refusal := p.tellFlink(ctx, outcome); refusal != nil {
+		return refusal, nil
+	}
+	err := p.changeCluster(ctx, a)
+	if a.Farewell != "" && err == nil {
+		return nil, p.bidFarewell(ctx, a.Farewell)
+	}
+	return nil, errors.Join(aside, err)
+}
+
+func refusalOf(ctx context.Context, err error) *upgrade.Refusal {
+	reason, remedy := lifecycle.Classify(err)
+	if reason == lifecycle.ReasonAPIUnavailable {
+		// The text of such errors varies from try to try, and each change would be a write.
+		log.FromContext(ctx).Error(err, "Cannot launch; trying again")
+		return &upgrade.Refusal{Reason: reason, Message: remedy}
+	}
+	return &upgrade.Refusal{Reason: reason, Message: err.Error() + "; " + remedy}
+}
+
+func (p *flinkPass) tendSnapshots(ctx context.Context, a *upgrade.Actions) (err error) {
+	snapshots := p.all.snapshots.live
+	for _, owed := range a.Snapshots {
+		owed.Namespace = p.object.Namespace
+		object, encodingErr := dialect.Raw(owed.ObjectMeta, owed.Spec)
+		if err = errors.Join(err, encodingErr); encodingErr == nil {
+			err = errors.Join(err, client.IgnoreAlreadyExists(snapshots.Create(ctx, object)))
+		}
+	}
+	for _, expired := range a.Expired {
+		err = errors.Join(err, remove(ctx, snapshots, &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: p.object.Namespace, Name: expired.Name, UID: expired.UID}}))
+	}
+	return err
+}
+
+func (p *flinkPass) createCluster(ctx context.Context, plan *flink.Plan, start flink.Start) error {
+	objects := plan.Build(&p.options.Settings, p.object, start)
+	objects.JobManager.Spec.Paused = true
+	for _, object := range objects.All() {
+		if p.current(object) == nil {
+			if err := create(ctx, p.live, p.object, object); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *flinkPass) changeCluster(ctx context.Context, a *upgrade.Actions) (err error) {
+	for _, object := range p.seen.owned {
+		deployment, isDeployment := object.(*appsv1.Deployment)
+		switch isManagers := object.GetName() == p.Name; {
+		case !isDeployment:
+		case isManagers && a.Unpause:
+			err = errors.Join(err, p.patchSpec(ctx, deployment, `{"paused":false}`))
+		case isManagers && a.Remove && *deployment.Spec.Replicas > 0 && p.Cluster.Lingering != "":
+			err = errors.Join(err, p.patchSpec(ctx, deployment, `{"replicas":0}`))
+		case !isManagers && a.Resize > 0:
+			err = errors.Join(err, p.patchSpec(ctx, deployment, fmt.Sprintf(`{"replicas":%d}`, a.Resize)))
+		}
+	}
+	if a.Remove && p.Cluster.Lingering == "" {
+		err = errors.Join(err, p.removeWhere(ctx, func(client.Object) bool { return true }))
+	}
+	for _, configMap := range p.seen.ha {
+		if slices.Contains(a.SpentHA, configMap.Name) {
+			err = errors.Join(err, remove(ctx, p.live, &configMap))
+			// No cache has these, so no event comes of it.
+			p.again()
+		}
+	}
+	return err
+}
+
+// patchSpec fails on a successor of the Deployment, since a UID cannot change.
+func (p *flinkPass) patchSpec(ctx context.Context, deployment *appsv1.Deployment, spec string) error {
+	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":%s}`, deployment.UID, spec))
+	if err := p.live.Patch(ctx, deployment.DeepCopy(), patch); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		return fmt.Errorf("changing the Deployment %s: %w", deployment.Name, err)
+	}
+	return nil
+}
+
+// removeWhere has a Deployment stay until its pods have gone, a native cluster's TaskManagers too.
+func (p *flinkPass) removeWhere(ctx context.Context, isSpent func(client.Object) bool) (err error) {
+	for _, object := range p.seen.owned {
+		if _, isDeployment := object.(*appsv1.Deployment); isSpent(object) && isDeployment {
+			err = errors.Join(err, remove(ctx, p.live, object, client.PropagationPolicy(metav1.DeletePropagationForeground)))
+		} else if isSpent(object) {
+			err = errors.Join(err, remove(ctx, p.live, object))
+		}
+	}
+	return err
+}
+
+// tellFlink leaves it to the next look to see what has come of a request.
+func (p *flinkPass) tellFlink(ctx context.Context, outcome upgrade.Outcome) (refusal *upgrade.Refusal) {
+	a := &outcome.Actions
+	if a.Submit == nil && a.Savepoint == nil && len(a.Cancel) == 0 {
+		return nil
+	}
+	p.all.crew.away(func() {
+		for _, job := range a.Cancel {
+			if err := p.manager.Cancel(ctx, job); err != nil {
+				log.FromContext(ctx).Info("Cannot cancel; trying again", "job", job, "because", lifecycle.RootCause(err.Error(), p.Written.Confidential))
+			}
+		}
+		if a.Savepoint != nil {
+			if err := p.manager.Savepoint(ctx, a.Savepoint); err != nil {
+				refusal = &upgrade.Refusal{Message: err.Error(), Definite: jobmanager.IsDefinite(err)}
+			}
+		}
+		if a.Submit != nil {
+			refusal = p.submit(ctx, outcome.Deployed, a.Submit)
+		}
+	})
+	return refusal
+}
+
+func (p *flinkPass) submit(ctx context.Context, plan *flink.Plan, run *flink.Run) *upgrade.Refusal {
+	pace := plan.Options.Pace
+	ctx, cancel := context.WithTimeout(ctx, pace.SubmissionTimeout)
+	defer cancel()
+	jar, guard := io.NopCloser(jobmanager.EmptyJar()), fetch.Guard{Schemes: pace.JarSchemes, MaxSize: pace.MaxJarSize}
+	if pace.RestrictHosts {
+		guard.Restricts = fetch.IsRestricted
+	}
+	var err error
+	if plan.Job.JarURI != "" {
+		if jar, err = guard.Open(ctx, plan.Job.JarURI, plan.Options.Headers); err != nil {
+			return &upgrade.Refusal{Message: "spec.job.jarURI cannot be fetched: " + err.Error(), Definite: true}
+		}
+	}
+	defer jar.Close()
+	id, err := p.manager.Upload(ctx, jar)
+	if err != nil {
+		return &upgrade.Refusal{Message: "spec.job.jarURI cannot be brought to the JobManager: " + err.Error(), Definite: true}
+	}
+	err = p.manager.Run(ctx, id, run)
+	// A main method that still runs reads from it. What is left goes with the JobManager's pod.
+	if err == nil || jobmanager.IsDefinite(err) {
+		_ = p.manager.DeleteJar(ctx, id)
+	}
+	if err != nil {
+		return &upgrade.Refusal{Message: err.Error(), Definite: jobmanager.IsDefinite(err)}
+	}
+	p.again()
+	return nil
+}

@@ -1,0 +1,61 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"stoker.dev/stoker/internal/dialect"
+)
+
+func kindOf(object client.Object) string { return object.GetObjectKind().GroupVersionKind().Kind }
+
+func isOfAttempt(object client.Object, job *dialect.Object, attempt int32) bool {
+	return metav1.IsControlledBy(object, job) && attemptLabel(object) == attempt && object.GetDeletionTimestamp() == nil
+}
+
+// create creates an object, or finds that this very attempt already has. It leaves the stored object in its argument.
+func create(ctx context.Context, live client.Client, job *dialect.Object, object client.Object) error {
+	kind, attempt := kindOf(object), attemptLabel(object)
+	err := live.Create(ctx, object)
+	if !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	// Decoding merges into what is there, and our own marks must not pass for the stored object's.
+	object.SetLabels(nil)
+	object.SetOwnerReferences(nil)
+	if getErr := live.Get(ctx, client.ObjectKeyFromObject(object), object); apierrors.IsNotFound(getErr) {
+		// It has gone this very moment, and the next try will do.
+		return err
+	} else if getErr != nil {
+		return fmt.Errorf("reading the %s %s: %w", kind, object.GetName(), getErr)
+	}
+	// Someone else's claim is mounted as it is. Spark would take it over, and delete it with the job.
+	_, isClaim := object.(*corev1.PersistentVolumeClaim)
+	if isOfAttempt(object, job, attempt) || isClaim && !metav1.IsControlledBy(object, job) && object.GetDeletionTimestamp() == nil {
+		return nil
+	}
+	return err
+}
+
+// remove deletes that very object, and not a successor under its name.
+func remove(ctx context.Context, live client.Writer, object client.Object, options ...client.DeleteOption) error {
+	if object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	err := live.Delete(ctx, copyOf(object), append([]client.DeleteOption{client.Preconditions{UID: new(object.GetUID())}}, options...)...)
+	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		return fmt.Errorf("deleting %s: %w", object.GetName(), err)
+	}
+	return nil
+}
+
+// copyOf protects a cached object from the client, which writes the server's answer into its argument.
+func copyOf(object client.Object) client.Object {
+	copied, _ := object.DeepCopyObject().(client.Object)
+	return copied
+}

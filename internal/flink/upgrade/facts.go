@@ -1,0 +1,112 @@
+// Package upgrade decides how a Flink job or cluster is started, stopped and restored. It is pure: a spec, a status and
+// what has been observed go in, and the next status and what to do once it is stored come out.
+package upgrade
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/snapshot"
+	"stoker.dev/stoker/internal/lifecycle"
+)
+
+// Input is all that a decision depends on.
+type Input struct {
+	Name       string
+	UID        types.UID
+	Generation int64
+	// Deleted is zero unless the resource is being deleted.
+	Created, Deleted time.Time
+	// Written is the resource's spec. Recorded and Stable are those of its status, and nil if it has none.
+	Written, Recorded, Stable *flink.Plan
+	// A session job's status is the part of this that both kinds have.
+	Status v1beta1.FlinkDeploymentStatus
+	Facts
+	Now time.Time
+}
+
+// Deployed returns the spec of the newest attempt, or nil.
+func (in *Input) Deployed() *flink.Plan {
+	if record := in.Status.Lifecycle; record != nil && record.RolledBack && in.Stable != nil {
+		return in.Stable
+	}
+	return in.Recorded
+}
+
+// Facts is what has been observed.
+type Facts struct {
+	Cluster Cluster
+	// Answer is nil if no JobManager gave one. Silence then says why, if one was asked.
+	Answer  *Answer
+	Silence string
+	// HA is read only for a close look.
+	HA    []HAMap
+	Trace *Trace
+	// Snapshots are the job's, and SessionJobs the names of a session cluster's.
+	Snapshots          []snapshot.Summary
+	SessionJobs        []string
+	MissingPermissions string
+}
+
+// Cluster is what Kubernetes says of the newest attempt's cluster, or of the one that a session job runs on.
+type Cluster struct {
+	Exists bool
+	// Paused says that its Deployment has made no pod yet, and HasStarted that a JobManager has passed its startup probe.
+	Paused, HasStarted bool
+	// Processes identifies each JobManager that runs, and Losses says what became of some that do not.
+	Processes []string
+	Losses    map[string]lifecycle.Trouble
+	// Address is that of the pod to ask, or empty. Process is the one that runs there.
+	Address, Process string
+	Trouble          lifecycle.Trouble
+	// Lingering names a JobManager's pod that may still run, and Leftover any other object, of whatever attempt.
+	Lingering, Leftover string
+	// Incomplete says that an object of the attempt is missing. TaskManagers counts those of a standalone cluster.
+	Incomplete   bool
+	TaskManagers int32
+}
+
+// Answer is what a JobManager has said.
+type Answer struct {
+	// Asked is from before the first request.
+	Asked             time.Time
+	Version, Revision string
+	TaskManagers      int32
+	Jobs              []flink.JobSummary
+
+	// The rest concerns the newest attempt's job. Checkpoints is nil if the JobManager cannot tell yet.
+	Checkpoints *flink.Checkpoints
+	// Retained says that a checkpoint outlives a cancellation. It is asked only for a close look.
+	Retained bool
+	Stop     flink.Operation
+	// Failure is raw, and may hold secrets.
+	Failure  string
+	Restarts int64
+}
+
+// Job returns a job from the list, or nil.
+func (a *Answer) Job(id string) *flink.JobSummary {
+	if a == nil {
+		return nil
+	}
+	if at := slices.IndexFunc(a.Jobs, func(job flink.JobSummary) bool { return job.ID == id }); at >= 0 {
+		return &a.Jobs[at]
+	}
+	return nil
+}
+
+// Trace is the record of a job's state that is kept outside its resource, and so outlives its status.
+type Trace struct {
+	// Path is the newest that is known, and Initial the initialSavepointPath of the resource that left it.
+	Path, Initial string
+	// Deleted is when that resource was let go, or zero.
+	Deleted time.Time
+}
+
+// TraceGrace is how long a trace outlives a resource that was deleted. A forced replace is a deletion too, and can
+// be told from one on purpose only by the resource that follows it at once.
+const TraceGrace = 30 * time.Second

@@ -1,0 +1,5 @@
+public class Broken {
+    public static void main(String[] args) {
+        throw new IllegalStateException("this jar is broken");
+    }
+}

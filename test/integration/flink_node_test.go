@@ -1,0 +1,190 @@
+//go:build integration
+
+package integration
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/upgrade"
+	h "stoker.dev/stoker/test/harness"
+	"stoker.dev/stoker/test/standin"
+)
+
+// flinkNode is what the kubelet of these tests runs in a namespace: a stand-in in each JobManager's pod, at a loopback address of its own.
+type flinkNode struct {
+	storage *standin.Storage
+	// intercept may answer a request in the JobManager's place.
+	intercept atomic.Pointer[func(w http.ResponseWriter, r *http.Request, next http.Handler)]
+	polls     atomic.Int64
+
+	mutex     sync.Mutex
+	processes map[types.UID]*jobManager
+}
+
+type jobManager struct {
+	*standin.JobManager
+	cluster string
+	server  *http.Server
+}
+
+var (
+	flinkNodes sync.Map
+	lastHost   atomic.Uint32
+	// restPort is free on all addresses.
+	restPort = sync.OnceValue(func() uint16 {
+		listener := h.Must((&net.ListenConfig{}).Listen(context.Background(), "tcp", "127.0.0.1:0"))
+		defer listener.Close()
+		return netip.MustParseAddrPort(listener.Addr().String()).Port()
+	})
+)
+
+// absentImage is one whose pods never start.
+const absentImage = "absent"
+
+// runFlink starts or stops the process in a pod, as the pod now is.
+func runFlink(ctx context.Context, pod *corev1.Pod) {
+	found, _ := flinkNodes.Load(pod.Namespace)
+	node, _ := found.(*flinkNode)
+	if node == nil || pod.Labels["component"] != "jobmanager" || pod.Spec.NodeName == "" {
+		return
+	}
+	node.mutex.Lock()
+	defer node.mutex.Unlock()
+	switch process, known := node.processes[pod.UID]; {
+	case pod.DeletionTimestamp != nil:
+		if node.processes[pod.UID] = nil; process != nil {
+			process.stop()
+		}
+	case !known && pod.Spec.Containers[0].Image != absentImage:
+		node.processes[pod.UID] = node.boot(ctx, pod)
+	}
+}
+
+func (m *jobManager) stop() {
+	m.Die()
+	_ = m.server.Close()
+}
+
+func (n *flinkNode) boot(ctx context.Context, pod *corev1.Pod) *jobManager {
+	files, cluster := &corev1.ConfigMap{}, pod.Labels["app"]
+	if plane.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: "flink-config-" + cluster}, files) != nil {
+		return nil
+	}
+	options, args := optionsIn(files)
+	process := &jobManager{JobManager: standin.NewJobManager(n.storage), cluster: cluster}
+	if process.Options = options; options["high-availability.type"] != "" {
+		process.HA = haMaps{pod.Namespace, cluster}
+	}
+	if id := options["$internal.pipeline.job-id"]; id != "" {
+		process.Start(standin.Job{ID: id, Args: args, RestorePath: options["execution.savepoint.path"], Options: options})
+	}
+
+	host := lastHost.Add(1)
+	address := netip.AddrFrom4([4]byte{127, 64, byte(host / 250), byte(host%250 + 1)})
+	listener := h.Must((&net.ListenConfig{}).Listen(ctx, "tcp", netip.AddrPortFrom(address, restPort()).String()))
+	process.server = &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/jobs/overview" {
+			n.polls.Add(1)
+		}
+		if intercept := n.intercept.Load(); intercept != nil {
+			(*intercept)(w, r, process)
+		} else {
+			process.ServeHTTP(w, r)
+		}
+	})}
+	go func() { _ = process.server.Serve(listener) }()
+	go func() {
+		_ = updateStatus(ctx, pod, func(p *corev1.Pod) {
+			setContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
+			p.Status.PodIP, p.Status.ContainerStatuses[0].Started = address.String(), new(true)
+			p.Status.Conditions = append(p.Status.Conditions, corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue})
+		})
+	}()
+	return process
+}
+
+func optionsIn(files *corev1.ConfigMap) (options map[string]string, args []string) {
+	const argsKey = "$internal.application.program-args"
+	options = map[string]string{}
+	for line := range strings.Lines(files.Data[flink.LegacyConfFile]) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		options[key] = value
+	}
+	var typed map[string]any
+	_ = yaml.Unmarshal([]byte(files.Data[flink.ConfFile]), &typed)
+	for key, value := range typed {
+		options[key] = strings.Trim(fmt.Sprint(value), "[]")
+	}
+	return options, strings.FieldsFunc(options[argsKey], func(r rune) bool { return r == ';' || r == ' ' })
+}
+
+// manager returns the running JobManager of a cluster.
+func (n *flinkNode) manager(cluster string) *jobManager {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	for _, process := range n.processes {
+		if process != nil && process.cluster == cluster {
+			return process
+		}
+	}
+	panic(cluster + " has no JobManager")
+}
+
+// haMaps keeps HA data in ConfigMaps under Flink's names.
+type haMaps struct{ namespace, cluster string }
+
+func (m haMaps) read(owner string) *corev1.ConfigMap {
+	configMap := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Namespace: m.namespace, Name: m.cluster + "-" + owner + "-config-map", Labels: upgrade.HALabels(m.cluster),
+	}}
+	_ = plane.Get(context.Background(), client.ObjectKeyFromObject(configMap), configMap)
+	return configMap
+}
+
+func (m haMaps) write(owner string, data map[string]string) {
+	configMap := m.read(owner)
+	if configMap.Data = data; configMap.UID == "" {
+		_ = plane.Create(context.Background(), configMap)
+	} else {
+		_ = plane.Update(context.Background(), configMap)
+	}
+}
+
+func (m haMaps) Recover(job string) (args []string, checkpoint int64, path string) {
+	if graph := m.read("cluster").Data["jobGraph-"+job]; graph != "" {
+		args = strings.Fields(graph)
+	}
+	for key, value := range m.read(job).Data {
+		checkpoint, path = h.Must(strconv.ParseInt(strings.TrimPrefix(key, "checkpointID-"), 10, 64)), value
+	}
+	return args, checkpoint, path
+}
+
+func (m haMaps) Submit(job string, args []string) {
+	m.write("cluster", map[string]string{"jobGraph-" + job: strings.Join(args, " ")})
+	m.write(job, m.read(job).Data)
+}
+
+func (m haMaps) Record(job string, checkpoint int64, path string) {
+	m.write(job, map[string]string{fmt.Sprintf("checkpointID-%019d", checkpoint): path})
+}
+
+func (m haMaps) Forget(job string) {
+	m.write("cluster", nil)
+	_ = plane.Delete(context.Background(), m.read(job))
+}
