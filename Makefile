@@ -12,7 +12,7 @@ help: ## List the targets
 build: ## Build bin/stoker
 	go build -o bin/stoker ./cmd/stoker
 
-demo: ## Run a PySpark job on a throwaway cluster; KEEP=1 leaves the cluster up
+demo: ## Run a PySpark job on a throwaway cluster; FLINK=1 adds a Flink upgrade, and KEEP=1 leaves the cluster up
 	@hack/demo
 
 test: ## Run every tier of tests, or those in TIERS
