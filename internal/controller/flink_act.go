@@ -73,7 +73,8 @@ func (p *flinkPass) tendSnapshots(ctx context.Context, a *upgrade.Actions) (err 
 		}
 	}
 	for _, expired := range a.Expired {
-		err = errors.Join(err, remove(ctx, snapshots, &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: p.object.Namespace, Name: expired.Name, UID: expired.UID}}))
+		object := &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: p.object.Namespace, Name: expired.Name, UID: expired.UID}}
+		err = errors.Join(err, remove(ctx, snapshots, object))
 	}
 	return err
 }

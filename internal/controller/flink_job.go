@@ -46,7 +46,8 @@ func readFlinkJob(object *dialect.Object, read func(json.RawMessage) *flink.Plan
 	if raw := flink.RecordedSpec(specs.LastReconciledSpec); raw != nil {
 		job.Recorded = read(raw)
 	}
-	if isOurs := job.Status.Lifecycle != nil && job.Status.Lifecycle.Phase != v1beta1.PhaseNew; isOurs != (specs.LastReconciledSpec != "") || isOurs && job.Recorded == nil {
+	isOurs := job.Status.Lifecycle != nil && job.Status.Lifecycle.Phase != v1beta1.PhaseNew
+	if isOurs != (specs.LastReconciledSpec != "") || isOurs && job.Recorded == nil {
 		return nil, errForeignStatus
 	} else if isOurs {
 		job.Written.CheckEdit(job.Recorded, &job.Status.Status)

@@ -74,7 +74,9 @@ func (p *flinkPass) observeCluster(ctx context.Context, closely bool) (err error
 	}
 	if p.flinkKind != k {
 		// Its jobs outlast an upgrade of it, or find that they have not.
-		p.Cluster.Exists = true
+		if p.Cluster.Exists = true; p.host.Status.Lifecycle != nil {
+			p.Cluster.HostHA = p.host.Status.Lifecycle.HighAvailability
+		}
 		return nil
 	}
 

@@ -186,7 +186,7 @@ func (p *snapshotPass) act(ctx context.Context, outcome snapshot.Outcome) (time.
 		outcome = snapshot.Refused(p.Input, err.Error())
 	case err != nil:
 		log.FromContext(ctx).Info("The JobManager does not answer; trying again", "because", lifecycle.RootCause(err.Error(), p.Job.Confidential))
-		return outcome.Wake, nil
+		return outcome.Wake, nil //nolint:nilerr // It is asked again at the usual pace.
 	}
 	return outcome.Wake, p.store(ctx, outcome, true)
 }

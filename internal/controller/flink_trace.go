@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -33,7 +34,7 @@ func (k *flinkKind) getTrace(ctx context.Context, job client.ObjectKey, closely 
 	if client.IgnoreNotFound(err) != nil {
 		return nil, fmt.Errorf("reading the record of the job's state: %w", err)
 	}
-	if found.TypeMeta = configMapKind.typeMeta(""); err != nil || found.Labels[commonv1.LabelKind] != k.kind.Label() {
+	if found.TypeMeta = configMapKind.typeMeta(""); found.Labels[commonv1.LabelKind] != k.kind.Label() {
 		return nil, nil
 	}
 	return found, nil
@@ -45,35 +46,50 @@ func traceOf(found *metav1.PartialObjectMetadata) *upgrade.Trace {
 	}
 	notes := found.Annotations
 	deleted, _ := time.Parse(time.RFC3339, notes[commonv1.AnnotationDeleted])
-	return &upgrade.Trace{Path: notes[commonv1.AnnotationRestorePoint], Initial: notes[commonv1.AnnotationInitialPath], Deleted: deleted}
+	return &upgrade.Trace{
+		Path: notes[commonv1.AnnotationRestorePoint], Initials: notes[commonv1.AnnotationInitialPaths], SessionJob: notes[commonv1.AnnotationSessionJob],
+		Reported: notes[commonv1.AnnotationReported] == "true", Deleted: deleted,
+	}
+}
+
+// putTrace creates a job's trace, or replaces the one that was found.
+func (k *flinkKind) putTrace(ctx context.Context, job client.ObjectKey, found *metav1.PartialObjectMetadata, trace *upgrade.Trace) (*corev1.ConfigMap, error) {
+	notes := map[string]string{
+		commonv1.AnnotationRestorePoint: trace.Path, commonv1.AnnotationInitialPaths: trace.Initials, commonv1.AnnotationSessionJob: trace.SessionJob,
+		commonv1.AnnotationReported: strconv.FormatBool(trace.Reported), commonv1.AnnotationDeleted: "",
+	}
+	if !trace.Deleted.IsZero() {
+		notes[commonv1.AnnotationDeleted] = trace.Deleted.UTC().Format(time.RFC3339)
+	}
+	record := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		Namespace: job.Namespace, Name: traceName(k.kind, job.Name), Labels: map[string]string{commonv1.LabelKind: k.kind.Label()}, Annotations: notes,
+	}}
+	var err error
+	if found == nil {
+		err = k.live.Create(ctx, record)
+	} else {
+		// Under its version, so that a write that lands late cannot put an older path back.
+		change := metav1.ObjectMeta{ResourceVersion: found.ResourceVersion, Annotations: notes}
+		patch, _ := json.Marshal(map[string]metav1.ObjectMeta{"metadata": change}) //nolint:errchkjson // Text.
+		err = k.live.Patch(ctx, record, client.RawPatch(types.MergePatchType, patch))
+	}
+	if apierrors.IsConflict(err) {
+		return nil, errStale
+	} else if err != nil {
+		return nil, fmt.Errorf("recording the job's state: %w", err)
+	}
+	return record, nil
 }
 
 func (p *flinkPass) writeTrace(ctx context.Context, trace *upgrade.Trace) error {
 	if trace == nil {
 		return nil
 	}
-	notes := map[string]string{commonv1.AnnotationRestorePoint: trace.Path, commonv1.AnnotationInitialPath: trace.Initial, commonv1.AnnotationDeleted: ""}
-	if !trace.Deleted.IsZero() {
-		notes[commonv1.AnnotationDeleted] = trace.Deleted.UTC().Format(time.RFC3339)
+	record, err := p.putTrace(ctx, client.ObjectKeyFromObject(p.object), p.trace, trace)
+	if err == nil {
+		p.trace, p.Trace = &metav1.PartialObjectMetadata{ObjectMeta: record.ObjectMeta}, trace
 	}
-	record := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-		Namespace: p.object.Namespace, Name: traceName(p.kind, p.Name), Labels: map[string]string{commonv1.LabelKind: p.kind.Label()}, Annotations: notes,
-	}}
-	var err error
-	if p.trace == nil {
-		err = p.live.Create(ctx, record)
-	} else {
-		// Under its version, so that a write that lands late cannot put an older path back.
-		patch, _ := json.Marshal(map[string]metav1.ObjectMeta{"metadata": {ResourceVersion: p.trace.ResourceVersion, Annotations: notes}}) //nolint:errchkjson // Text.
-		err = p.live.Patch(ctx, record, client.RawPatch(types.MergePatchType, patch))
-	}
-	if apierrors.IsConflict(err) {
-		return errStale
-	} else if err != nil {
-		return fmt.Errorf("recording the job's state: %w", err)
-	}
-	p.trace, p.Trace = &metav1.PartialObjectMetadata{ObjectMeta: record.ObjectMeta}, trace
-	return nil
+	return err
 }
 
 // bidFarewell reports where a deleted job's state is, and only then marks its trace for removal. Where no event can be
@@ -86,8 +102,10 @@ func (p *flinkPass) bidFarewell(ctx context.Context, farewell string) error {
 		EventTime:  metav1.NewMicroTime(now), ReportingController: "stoker", ReportingInstance: "stoker", Action: "Delete", Type: corev1.EventTypeNormal,
 		Reason: upgrade.EventCleanup, Note: lifecycle.Shorten(farewell, maxNote), Regarding: *p.reference(p.object),
 	}))
-	if err == nil && p.Trace != nil && p.Trace.Deleted.IsZero() {
-		err = p.writeTrace(ctx, &upgrade.Trace{Path: p.Trace.Path, Initial: p.Trace.Initial, Deleted: now})
+	if err == nil && p.Trace != nil && !p.Trace.Reported {
+		reported := *p.Trace
+		reported.Reported = true
+		err = p.writeTrace(ctx, &reported)
 	}
 	if err != nil && !apierrors.IsForbidden(err) && now.Sub(p.Deleted) < p.Written.Options.Pace.CleanupTimeout {
 		return err
@@ -96,17 +114,24 @@ func (p *flinkPass) bidFarewell(ctx context.Context, farewell string) error {
 	return err
 }
 
-// expireTrace removes the trace of a resource that was deleted, once no other has followed it.
+// expireTrace removes the trace of a resource that was deleted, once no other has followed it. The grace counts from
+// when the resource is seen gone, since a finalizer may have held it for long after its farewell.
 func (k *flinkKind) expireTrace(ctx context.Context, job client.ObjectKey) (time.Duration, error) {
 	found, err := k.getTrace(ctx, job, false)
-	if found == nil || traceOf(found).Deleted.IsZero() {
+	trace, now := traceOf(found), k.options.Clock.Now()
+	if trace == nil || !trace.Reported {
 		return 0, err
 	}
-	if left := traceOf(found).Deleted.Add(upgrade.TraceGrace).Sub(k.options.Clock.Now()); left > 0 {
+	if left := trace.Deleted.Add(upgrade.TraceGrace).Sub(now); left > 0 {
 		return left, nil
 	}
 	if successor, err := k.get(ctx, job, true); successor != nil || err != nil {
 		return 0, err
+	}
+	if trace.Deleted.IsZero() {
+		trace.Deleted = now
+		_, err = k.putTrace(ctx, job, found, trace)
+		return upgrade.TraceGrace, err
 	}
 	return 0, remove(ctx, k.live, found, client.Preconditions{UID: &found.UID, ResourceVersion: &found.ResourceVersion})
 }

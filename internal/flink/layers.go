@@ -190,6 +190,24 @@ func (r reader) hasHAMaps() bool {
 	return strings.EqualFold(kind, "kubernetes") || strings.EqualFold(kind, "org.apache.flink.kubernetes.highavailability.KubernetesHaServicesFactory")
 }
 
+func (r reader) highAvailability() v1beta1.HighAvailability {
+	switch {
+	case r.hasHAMaps():
+		return v1beta1.HAKubernetes
+	case r.hasHA():
+		return v1beta1.HAOther
+	}
+	return v1beta1.HANone
+}
+
+// haClusterID keeps a start from HA data that Stoker cannot remove, in which it would find the last job and run that too.
+func (b *builder) haClusterID() string {
+	if b.Spec.Job != nil && !b.hasHAMaps() {
+		return b.Name + "-" + b.ID
+	}
+	return b.Name
+}
+
 func (b *builder) target() string {
 	if b.Spec.Job != nil {
 		return "kubernetes-application"
@@ -222,7 +240,7 @@ func (b *builder) addClusterKeys() {
 		fixed = append(fixed, b.restBindPort())
 	}
 	if b.hasHA() {
-		write("high-availability.cluster-id", b.Name)
+		write("high-availability.cluster-id", b.haClusterID())
 		fixed = append(fixed, port{key: "high-availability.jobmanager.port", fallback: b.port(rpcPort)})
 	}
 	for _, p := range fixed {

@@ -108,7 +108,7 @@ func readOptions(r reader, settings *dialect.Settings) Options {
 	}
 	// The operator's own would be its credentials, sent to an address that a manifest chose.
 	if key("user.artifacts.http.header"); isFromSpec(r.conf[keyHeaders].field) {
-		options.Headers = r.mapping(keyHeaders)
+		options.Headers = r.pairs(keyHeaders, r.conf.get(keyHeaders))
 	}
 
 	administrators := keyring{keyManageIngress}

@@ -33,10 +33,10 @@ type Plan struct {
 	Mode         string
 	Version      string
 
-	// HasHA says that Flink recovers its jobs by itself, and HasHAMaps that it does so from ConfigMaps, which Stoker can read.
-	HasHA, HasHAMaps bool
-	SavepointDir     string
-	Options          Options
+	// HA is that of a cluster which starts now.
+	HA           v1beta1.HighAvailability
+	SavepointDir string
+	Options      Options
 	// Policy holds only the cleanup and the deadlines.
 	Policy lifecycle.Policy
 	// Confidential holds the values that must not be quoted in a status.
@@ -129,7 +129,7 @@ func ReadDeployment(settings *dialect.Settings, object *dialect.Object, raw json
 
 // finish reads what both kinds have.
 func (p *Plan) finish(r reader, settings *dialect.Settings, controls *v1beta1.Controls) {
-	p.conf, p.HasHA, p.HasHAMaps, p.SavepointDir = r.conf, r.hasHA(), r.hasHAMaps(), r.conf.get(keySavepointDir)
+	p.conf, p.HA, p.SavepointDir = r.conf, r.highAvailability(), r.conf.get(keySavepointDir)
 	p.Options = readOptions(r, settings)
 	if p.Invalid = p.Findings.Summary(finding.Error); p.Invalid != "" {
 		p.Preview = nil

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -162,6 +163,16 @@ func TestKeyStoreIsFollowedToItsSecret(t *testing.T) {
 	}
 }
 
+func TestApplicationNeverFindsAnEarlierJobInZooKeeper(t *testing.T) {
+	const key = "high-availability.cluster-id"
+	under := func(kind string) string {
+		return options("high-availability: {type: " + kind + ", storageDir: 's3://ha'}")
+	}
+	expect(t, "an application's is its start's", regexp.MustCompile(`^meter-[0-9a-f-]{32,}$`).MatchString(build(under("zookeeper")).options[key]), true)
+	expect(t, "a session cluster's", build(under("zookeeper"), "{job: null}").options[key], "meter")
+	expect(t, "under Kubernetes HA", build(under("kubernetes")).options[key], "meter")
+}
+
 func guest(settings *dialect.Settings, host *Plan, patches ...string) *Plan {
 	spec := h.Merge(append([]string{"{deploymentName: meter, job: {jarURI: 'https://example.com/a.jar'}}"}, patches...)...)
 	return ReadSessionJob(settings, meter(), spec, host)
@@ -175,6 +186,9 @@ func TestSessionJob(t *testing.T) {
 	expect(t, "request", string(h.Must(json.Marshal(plan.Run("guest", "id", "s3://s")))), `{"jobId":"id","programArgsList":["x"],"savepointPath":"s3://s",`+
 		`"flinkConfiguration":{"a":"1","execution.checkpointing.externalized-checkpoint-retention":"RETAIN_ON_CANCELLATION",`+
 		`"execution.checkpointing.interval":"5 min","pipeline.name":"guest"}}`)
+
+	blank := guest(withDefaults(map[string]string{keyHeaders + ".Authorization": "operators"}), host, options(keyHeaders+": ' '"))
+	expect(t, "the operator's headers, under a blank", len(blank.Options.Headers), 0)
 
 	for edit, phrase := range map[string]string{
 		"{job: {jarURI: 'file:///a.jar'}}": "operator's disk", "{job: {jarURI: 'http://example.com'}}": "allowed-schemes",
@@ -221,8 +235,8 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 				if value == "" {
 					value = fmt.Sprint(i + 1)
 				}
-				for at := len(names) - 1; at >= 0; at-- {
-					name, isList := strings.CutSuffix(names[at], "[]")
+				for at, name := range slices.Backward(names) {
+					name, isList := strings.CutSuffix(name, "[]")
 					if name == "*" {
 						name = map[bool]string{true: keys[names[at-1]], false: "example.com/a"}[keys[names[at-1]] != ""]
 					}

@@ -35,6 +35,19 @@ func TestJobManagerCannotSendTheOperatorElsewhere(t *testing.T) {
 	}
 }
 
+func TestOnlyTheSavepointThatStopsAJobComesBeforeItsCheckpoint(t *testing.T) {
+	for kind, want := range map[string]string{"SAVEPOINT": "checkpoint", "SYNC_SAVEPOINT": "savepoint"} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = fmt.Fprintf(w, `{"latest": {"completed": {"id": 1, "external_path": "checkpoint"},
+				"savepoint": {"id": 2, "external_path": "savepoint", "checkpoint_type": %q}}}`, kind)
+		}))
+		if got := h.Must(clientOf(server, nil).Checkpoints(t.Context(), "job")).Newest.Path; got != want {
+			t.Errorf("%s: got %s, want %s", kind, got, want)
+		}
+		server.Close()
+	}
+}
+
 func TestTLSFromKeyStores(t *testing.T) {
 	const password = "changeit"
 	newIdentity := func() tls.Certificate {

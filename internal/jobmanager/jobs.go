@@ -49,6 +49,7 @@ func (c *Client) Jobs(ctx context.Context) (jobs []flink.JobSummary, err error) 
 type checkpoint struct {
 	ID        int64
 	Status    string
+	Type      string `json:"checkpoint_type"`
 	Path      string `json:"external_path"`
 	Discarded bool
 	Triggered int64 `json:"trigger_timestamp"`
@@ -77,6 +78,10 @@ func (c *Client) Checkpoints(ctx context.Context, job string) (*flink.Checkpoint
 		return &flink.Checkpoints{}, nil
 	} else if err != nil {
 		return nil, err
+	}
+	// A savepoint that did not stop the job has committed nothing, and its owner may dispose of it. Flink too recovers from the checkpoint.
+	if latest := &statistics.Latest; latest.Completed != nil && latest.Completed.path() != "" && latest.Savepoint != nil && latest.Savepoint.Type == "SAVEPOINT" {
+		latest.Savepoint = nil
 	}
 	found := &flink.Checkpoints{Enabled: true}
 	for _, one := range []*checkpoint{statistics.Latest.Completed, statistics.Latest.Savepoint, statistics.Latest.Restored} {

@@ -45,7 +45,7 @@ type counter struct {
 }
 
 func newCounter(t *testing.T, name, version string) *counter {
-	c := &counter{t: t, version: version, folder: h.Must(os.MkdirTemp(filepath.Dir(cluster.Kubeconfig), "flink"))}
+	c := &counter{t: t, version: version, folder: h.Must(os.MkdirTemp(filepath.Dir(cluster.Kubeconfig), "flink"))} //nolint:usetesting // Pods outlive it.
 	c.Flink = &h.Flink{Cluster: cluster, T: t, Kind: "FlinkDeployment", Namespace: namespace, Name: name + "-" + strings.ReplaceAll(version, ".", "")}
 	h.Check(t, os.Chmod(c.folder, 0o777))
 	c.buildJar(version, "counter.jar", h.Path("examples", "counter", "Counter.java"))

@@ -51,8 +51,8 @@ func TestHADataThatOutlivesItsJobIsNotTrusted(t *testing.T) {
 	w := newFlinkWorld(t)
 	id := w.runCount(withHA, lastState).JobStatus.JobID
 	stale := w.configMap("count-" + id + "-config-map")
-	w.manager("count").Checkpoint()
-	w.manager("count").End("FINISHED", "")
+	w.manager().Checkpoint()
+	w.manager().End("FINISHED", "")
 	stale.ResourceVersion, stale.UID = "", ""
 	w.create(stale)
 	w.count.Await("complete", has("Complete"))
@@ -70,8 +70,8 @@ func TestHADataOutlivesAStaleCache(t *testing.T) {
 func TestFailedJobThatBeganEmptyRestartsFromItsCheckpoint(t *testing.T) {
 	w := newFlinkWorld(t)
 	w.runCount(option("job.restart.failed", "true"), secretOption)
-	w.manager("count").Checkpoint()
-	w.manager("count").End("FAILED", "java.lang.Exception\nCaused by: java.io.IOException: wrong login "+confidential)
+	w.manager().Checkpoint()
+	w.manager().End("FAILED", "java.lang.Exception\nCaused by: java.io.IOException: wrong login "+confidential)
 	failed := w.count.AwaitRunning(2).Attempts[0]
 	expect(t, "the first attempt", failed.Reason+": "+failed.Message, "ApplicationFailed: the job has failed: java.io.IOException: wrong login [redacted]")
 	w.expectStarts("first empty, first", 0)
@@ -160,7 +160,7 @@ func TestRollbackInSavepointModeReturnsToTheSavepoint(t *testing.T) {
 func TestFinishedJobWithoutACheckpointFileCanBeEdited(t *testing.T) {
 	w := newFlinkWorld(t)
 	w.runCount("job: {args: [first, " + standin.InMemory + "]}")
-	w.manager("count").End("FINISHED", "")
+	w.manager().End("FINISHED", "")
 	w.count.Await("complete", has("Complete"))
 	w.count.Edit(suspend)
 	w.count.Await("suspended", isIn(v1beta1.StateSuspended))
@@ -203,8 +203,15 @@ func TestDeletionsEnd(t *testing.T) {
 			expectPhrases(w.t, w.count.AwaitReason("SessionInUse").Lifecycle.Message, "guest")
 			job.Remove()
 		},
+		"a cluster whose job stays": func(w *flinkWorld, job *h.Flink) {
+			w.count.Remove()
+			w.count.AwaitReason("SessionInUse")
+			w.operator.ahead.Store(int64(time.Hour))
+			w.count.AwaitGone()
+			job.Remove()
+		},
 		"a job that has just failed": func(w *flinkWorld, job *h.Flink) {
-			w.manager("count").End("FAILED", "")
+			w.manager().End("FAILED", "")
 			job.Remove()
 			w.count.Remove()
 		},

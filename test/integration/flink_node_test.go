@@ -133,8 +133,9 @@ func optionsIn(files *corev1.ConfigMap) (options map[string]string, args []strin
 	return options, strings.FieldsFunc(options[argsKey], func(r rune) bool { return r == ';' || r == ' ' })
 }
 
-// manager returns the running JobManager of a cluster.
-func (n *flinkNode) manager(cluster string) *jobManager {
+// manager returns the running JobManager of the cluster count.
+func (n *flinkNode) manager() *jobManager {
+	const cluster = "count"
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	for _, process := range n.processes {

@@ -43,7 +43,7 @@ func TestStatusHasUpstreamsForm(t *testing.T) {
 func TestCheckpointIsRecordedOnceAMinute(t *testing.T) {
 	w := newFlinkWorld(t)
 	w.runCount()
-	w.manager("count").Checkpoint()
+	w.manager().Checkpoint()
 	w.awaitPolls()
 	expect(t, "checkpoint", w.count.Read().Status.Lifecycle.Checkpoint.ID, 1)
 	w.operator.ahead.Store(int64(time.Minute))
@@ -73,7 +73,7 @@ func TestHungJobManagersDelayNobodyElse(t *testing.T) {
 func TestUnhealthyJobIsRestartedWithItsState(t *testing.T) {
 	t.Parallel()
 	for name, sicken := range map[string]func(*flinkWorld){
-		"too many restarts": func(w *flinkWorld) { w.manager("count").Restart(65) },
+		"too many restarts": func(w *flinkWorld) { w.manager().Restart(65) },
 		"no checkpoints":    func(w *flinkWorld) { w.operator.ahead.Store(int64(21 * time.Minute)) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -89,7 +89,7 @@ func TestUnhealthyJobIsRestartedWithItsState(t *testing.T) {
 func TestEndedJobKeepsItsJobManagerUntilCleanup(t *testing.T) {
 	w := newFlinkWorld(t)
 	w.runCount("{serviceAccount: null, cleanup: {afterFailed: 1h}}")
-	w.manager("count").End("FAILED", "java.lang.IllegalStateException: no")
+	w.manager().End("FAILED", "java.lang.IllegalStateException: no")
 	failed := w.count.Await("failed", has("Failed"))
 	expectPhrases(t, failed.Error, `"type":"ApplicationFailed"`, "IllegalStateException: no")
 	w.awaitPolls()
@@ -242,7 +242,7 @@ func TestFlinkUnderItsOwnRoles(t *testing.T) {
 	})
 	status := w.runCount(withHA, "{serviceAccount: flink}")
 	expect(t, "something is missing", has("PermissionsMissing")(status), false)
-	expectPhrases(t, fmt.Sprint(plane.Kubectl("", "patch", "--namespace", w.namespace, "flinkdep/count", "--type=merge", `--patch={"spec":{"mode":"standalone"}}`)),
+	expectPhrases(t, fmt.Sprint(plane.Kubectl("", "patch", "-n", w.namespace, "flinkdep/count", "--type=merge", `--patch={"spec":{"mode":"standalone"}}`)),
 		"cannot change from native mode")
 
 	secure := w.resource("FlinkDeployment", "secure").Apply(sessionCluster, `flinkConfiguration: {kubernetes.secrets: "keys:/tls",

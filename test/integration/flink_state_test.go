@@ -4,6 +4,9 @@ package integration
 
 import (
 	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -31,6 +34,18 @@ func TestResourceThatLostItsStatusStopsAndAsks(t *testing.T) {
 		"a forced replace": func(w *flinkWorld) {
 			w.count.Remove()
 			w.count.AwaitGone()
+			w.count.Apply(sessionCluster, application, checkpoints)
+		},
+		"a forced replace that another finalizer holds up": func(w *flinkWorld) {
+			edit := func(patch string) {
+				h.Check(w.t, plane.Patch(w.t.Context(), w.count.Object(), client.RawPatch(types.JSONPatchType, []byte(patch))))
+			}
+			edit(`[{"op":"add","path":"/metadata/finalizers/-","value":"example.com/other"}]`)
+			w.operator.ahead.Store(int64(-time.Hour))
+			w.count.Remove()
+			w.awaitThat("Stoker to let go", func() bool { return len(w.count.Read().Finalizers) == 1 })
+			w.operator.ahead.Store(0)
+			edit(`[{"op":"remove","path":"/metadata/finalizers"}]`)
 			w.count.Apply(sessionCluster, application, checkpoints)
 		},
 		"a restored backup": func(w *flinkWorld) {
@@ -80,6 +95,7 @@ func TestDeletionClearsTheRecordOnceItsPathIsReported(t *testing.T) {
 	// The JobManager took one more as it was stopped.
 	w.awaitEvent("count", "Cleanup", "its newest state is at file:/checkpoints/"+id+"/chk-2")
 	expect(t, "HA data", w.configMap("count-"+id+"-config-map").UID+w.configMap("count-cluster-config-map").UID, "")
+	w.awaitThat("the deletion to be noted", func() bool { return w.configMap(trace).Annotations["stoker.dev/deleted"] != "" })
 	w.start(ahead(time.Minute))
 	w.awaitGone(&corev1.ConfigMap{ObjectMeta: w.meta(trace)})
 	expect(t, "source", w.count.Apply(sessionCluster, application).AwaitRunning(1).Lifecycle.Restore.From, v1beta1.FromEmpty)
@@ -159,6 +175,35 @@ func TestSessionJobWhoseClusterLostItStopsAndAsks(t *testing.T) {
 	w.count.Edit("{restartNonce: 1}")
 	w.count.AwaitRunning(2)
 	expectPhrases(t, job.AwaitReason("StateUnknown").Error, path)
+	w.expectStarts("first empty", 0)
+}
+
+func TestSessionJobThatLostItsStatusNeverRunsTwice(t *testing.T) {
+	w := newFlinkWorld(t)
+	job := w.sessionJob("jar", stateless)
+	first := job.AwaitRunning(1).JobStatus.JobID
+	w.operator.stop()
+	h.Check(t, plane.Status().Patch(t.Context(), job.Object(), client.RawPatch(types.JSONPatchType, []byte(`[{"op":"remove","path":"/status"}]`))))
+	w.start(ahead(time.Minute))
+	job.Await("running anew", func(s *h.FlinkStatus) bool { return h.Runs(1)(s) && s.JobStatus.JobID != first })
+	w.expectStarts("first empty, first empty", 0)
+}
+
+func TestSessionJobThatMayHaveRunUnseenStopsAndAsks(t *testing.T) {
+	w := newFlinkWorld(t)
+	w.count.Apply(sessionCluster).AwaitRunning(1)
+	var hasRun atomic.Bool
+	w.answerWith(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if hasRun.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		next.ServeHTTP(w, r)
+		hasRun.CompareAndSwap(false, strings.HasSuffix(r.URL.Path, "/run"))
+	})
+	job := w.sessionJob("jar")
+	w.awaitThat("the job to run", hasRun.Load)
+	w.delete(&w.managerPods()[0])
+	expectPhrases(t, job.AwaitReason("StateUnknown").Error, "was lost before it told")
 	w.expectStarts("first empty", 0)
 }
 

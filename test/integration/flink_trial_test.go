@@ -74,7 +74,7 @@ var upgradePaths = []upgradePath{
 	{name: "redeploy", steps: 16, starts: "first empty, first", play: func(t *flinkTrial) {
 		// It takes no more checkpoints, so this one stays the newest.
 		status := t.runCount(withHA)
-		t.manager("count").End("FAILED", "")
+		t.manager().End("FAILED", "")
 		t.count.Await("failed", has("Failed"))
 		t.arm(t.count)
 		t.count.Edit(fmt.Sprintf("job: {savepointRedeployNonce: 1, initialSavepointPath: %q}", status.Lifecycle.Checkpoint.Path))
@@ -82,9 +82,9 @@ var upgradePaths = []upgradePath{
 	}},
 	{name: "restart of a failed job", steps: 19, starts: "first empty, first", play: func(t *flinkTrial) {
 		t.runCount(option("job.restart.failed", "true"), secretOption)
-		t.manager("count").Checkpoint()
+		t.manager().Checkpoint()
 		t.arm(t.count)
-		t.manager("count").End("FAILED", "IllegalStateException: wrong login "+confidential)
+		t.manager().End("FAILED", "IllegalStateException: wrong login "+confidential)
 		t.needs(t.count, "the second attempt", h.Runs(2))
 	}},
 	{name: "recovery", steps: 13, starts: "first empty, first", play: func(t *flinkTrial) {
@@ -148,8 +148,8 @@ func stageOf(status *h.FlinkStatus) (s stage) {
 }
 
 func (t *flinkTrial) arm(job *h.Flink) {
-	t.trial.mutex.Lock()
-	defer t.trial.mutex.Unlock()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	t.job, t.stage = job, stageOf(&job.Read().Status)
 }
 
@@ -160,8 +160,8 @@ func (t *flinkTrial) needs(job *h.Flink, what string, check func(*h.FlinkStatus)
 
 // isPoint notes a step, and reports whether the fault strikes at it.
 func (t *flinkTrial) isPoint(step string) bool {
-	t.trial.mutex.Lock()
-	defer t.trial.mutex.Unlock()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	if step = fmt.Sprintf("%s while %d is %s", step, t.stage.attempt, t.stage.phase); t.job == nil || t.stage.attempt < t.from {
 		return false
 	}
@@ -181,8 +181,8 @@ func (t *flinkTrial) stepOf(request *http.Request) (step string, next *stage) {
 	}
 	write := ids.ReplaceAllString(describe(request), "ID")
 	_ = json.Unmarshal([]byte(bodyOf(request)), &sent)
-	t.trial.mutex.Lock()
-	defer t.trial.mutex.Unlock()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	switch {
 	case t.job == nil, strings.Contains(write, " flinkstatesnapshots/"), t.job.Kind == "FlinkSessionJob" && strings.Contains(write, "flinkdeployments"):
 		return "", nil
@@ -219,10 +219,10 @@ func (t *flinkTrial) armed(o *operator) {
 		late.Body = io.NopCloser(strings.NewReader(bodyOf(request)))
 		write := func() (*http.Response, error) {
 			response, err := transport.RoundTrip(late)
-			if t.trial.mutex.Lock(); err == nil && response.StatusCode < 300 && next != nil {
+			if t.mutex.Lock(); err == nil && response.StatusCode < 300 && next != nil {
 				t.stage = *next
 			}
-			t.trial.mutex.Unlock()
+			t.mutex.Unlock()
 			return response, err
 		}
 		if step != "" && t.isPoint(step) {
@@ -234,9 +234,9 @@ func (t *flinkTrial) armed(o *operator) {
 
 // answer has the fault strike at a request to Flink. Whether a JobManager is asked on its way up or down is a matter of timing.
 func (t *flinkTrial) answer(w http.ResponseWriter, r *http.Request, next http.Handler) {
-	t.trial.mutex.Lock()
+	t.mutex.Lock()
 	phase, attempt := t.stage.phase, t.stage.attempt
-	t.trial.mutex.Unlock()
+	t.mutex.Unlock()
 	if t.cutOff.Load() && t.outage.Load() != nil {
 		panic(http.ErrAbortHandler)
 	}
@@ -279,7 +279,8 @@ func holdFlinkTrial(test *testing.T, path upgradePath, f fault, at string) *flin
 	bystanders := []*corev1.ConfigMap{{ObjectMeta: w.meta("bystander")}, {ObjectMeta: w.meta("count-other-config-map")}}
 	for _, bystander := range bystanders {
 		bystander.Labels = map[string]string{
-			"stoker.dev/kind": "flinkdeployment.flink.apache.org", "stoker.dev/job": "count", "stoker.dev/attempt": "1", "app": "count", "type": "flink-native-kubernetes",
+			"stoker.dev/kind": "flinkdeployment.flink.apache.org", "stoker.dev/job": "count", "stoker.dev/attempt": "1",
+			"app": "count", "type": "flink-native-kubernetes",
 		}
 		w.create(bystander)
 	}

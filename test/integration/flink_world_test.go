@@ -100,7 +100,7 @@ func (w *flinkWorld) runCount(patches ...string) *h.FlinkStatus {
 // checkpointed waits until Stoker knows of a checkpoint, if the job takes any.
 func (w *flinkWorld) checkpointed(job *h.Flink) *h.FlinkStatus {
 	w.t.Helper()
-	w.manager("count").Checkpoint()
+	w.manager().Checkpoint()
 	takesNone := !strings.Contains(job.Read().Status.ReconciliationStatus.LastReconciledSpec, "checkpointing.interval")
 	return job.Await("with a checkpoint", func(s *h.FlinkStatus) bool { return takesNone || s.Lifecycle.Seen.Checkpoint })
 }

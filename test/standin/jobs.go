@@ -19,8 +19,10 @@ type Job struct {
 
 // The ways to behave.
 const (
-	// Throws has the main method throw, and Pends has the job wait for slots for ever.
-	Throws, Pends = "throws", "pends"
+	// Throws has the main method throw.
+	Throws = "throws"
+	// Pends has the job wait for slots for ever.
+	Pends = "pends"
 	// FailsToStop has the job fail once its last savepoint is complete.
 	FailsToStop = "fails-to-stop"
 	// InMemory has the job keep its checkpoints in no file.
@@ -31,6 +33,7 @@ type snapshot struct {
 	id   int64
 	path string
 	time time.Time
+	kind string
 }
 
 type job struct {
@@ -104,7 +107,7 @@ func (m *JobManager) start(spec Job) {
 	}
 	if found {
 		_, _ = fmt.Sscan(j.RestorePath[strings.LastIndex(j.RestorePath, "-")+1:], &j.lastID)
-		if j.restored = (&snapshot{j.lastID, j.RestorePath, time.Now()}); m.HA != nil {
+		if j.restored = (&snapshot{j.lastID, j.RestorePath, time.Now(), ""}); m.HA != nil {
 			m.HA.Record(j.ID, j.lastID, j.RestorePath)
 		}
 	}
@@ -131,7 +134,7 @@ func (m *JobManager) checkpoint(j *job) *snapshot {
 	if j.completed != nil {
 		delete(m.storage.files, j.completed.path)
 	}
-	j.completed = &snapshot{j.lastID, fmt.Sprintf("file:/checkpoints/%s/chk-%d", j.ID, j.lastID), time.Now()}
+	j.completed = &snapshot{j.lastID, fmt.Sprintf("file:/checkpoints/%s/chk-%d", j.ID, j.lastID), time.Now(), "CHECKPOINT"}
 	if j.does(InMemory) {
 		j.completed.path = "<checkpoint-not-externally-addressable>"
 	}
@@ -144,7 +147,8 @@ func (m *JobManager) checkpoint(j *job) *snapshot {
 func (m *JobManager) takeSavepoint(j *job, folder string) string {
 	j.count, j.lastID = j.count+1, j.lastID+1
 	m.storage.history.Savepoints++
-	j.savepoint = &snapshot{j.lastID, fmt.Sprintf("%s/savepoint-%.6s-%d", strings.Replace(folder, ":///", ":/", 1), j.ID, j.lastID), time.Now()}
+	path := fmt.Sprintf("%s/savepoint-%.6s-%d", strings.Replace(folder, ":///", ":/", 1), j.ID, j.lastID)
+	j.savepoint = &snapshot{j.lastID, path, time.Now(), "SAVEPOINT"}
 	m.storage.files[j.savepoint.path] = j.count
 	return j.savepoint.path
 }

@@ -115,7 +115,7 @@ func (s *snapshot) statistics(timeKey string) any {
 	if s == nil {
 		return nil
 	}
-	return object{"id": s.id, "external_path": s.path, "status": "COMPLETED", timeKey: s.time.UnixMilli()}
+	return object{"id": s.id, "external_path": s.path, "status": "COMPLETED", "checkpoint_type": s.kind, timeKey: s.time.UnixMilli()}
 }
 
 func (m *JobManager) statistics(j *job, _ *http.Request) (int, any) {
@@ -123,7 +123,9 @@ func (m *JobManager) statistics(j *job, _ *http.Request) (int, any) {
 		return refuse(http.StatusNotFound, "Checkpointing has not been enabled.")
 	}
 	const acked = "latest_ack_timestamp"
-	latest := object{"completed": j.completed.statistics(acked), "savepoint": j.savepoint.statistics(acked), "restored": j.restored.statistics("restore_timestamp")}
+	latest := object{
+		"completed": j.completed.statistics(acked), "savepoint": j.savepoint.statistics(acked), "restored": j.restored.statistics("restore_timestamp"),
+	}
 	return http.StatusOK, object{"latest": latest, "history": []object{}}
 }
 
@@ -173,7 +175,7 @@ func (m *JobManager) savepoint(j *job, r *http.Request) (int, any) {
 		if !stops {
 			return object{"location": path}
 		}
-		if m.storage.committed = j.count; j.does(FailsToStop) {
+		if m.storage.committed, j.savepoint.kind = j.count, "SYNC_SAVEPOINT"; j.does(FailsToStop) {
 			text := "org.apache.flink.runtime.scheduler.stopwithsavepoint.StopWithSavepointStoppingException: A savepoint has been created at: " +
 				path + ", but the corresponding job " + j.ID + " failed during stopping."
 			m.end(j, "FAILED", text)

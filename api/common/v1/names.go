@@ -24,9 +24,13 @@ const (
 	AnnotationDeclared = "stoker.dev/declared"
 	// AnnotationRestorePoint holds the newest known path of a Flink job's state, on a ConfigMap that outlives its resource.
 	AnnotationRestorePoint = "stoker.dev/restore-point"
-	// AnnotationInitialPath, beside it, holds that resource's initialSavepointPath.
-	AnnotationInitialPath = "stoker.dev/initial-savepoint-path"
-	// AnnotationDeleted, beside it, says when that resource was deleted and its path reported.
+	// AnnotationInitialPaths, beside it, holds a digest of each initialSavepointPath that the job has had.
+	AnnotationInitialPaths = "stoker.dev/initial-savepoint-paths"
+	// AnnotationSessionJob, beside it, holds a session job's id in Flink.
+	AnnotationSessionJob = "stoker.dev/session-job"
+	// AnnotationReported, beside it, is "true" once that resource is being deleted and its path has been reported.
+	AnnotationReported = "stoker.dev/reported"
+	// AnnotationDeleted, beside it, says when that resource was then seen to be gone.
 	AnnotationDeleted = "stoker.dev/deleted"
 	// FinalizerState holds a Flink resource until its job has been stopped and its state accounted for.
 	FinalizerState = "stoker.dev/state"

@@ -31,11 +31,15 @@ type Lifecycle struct {
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
 	// How the job is being stopped.
 	Stop *Stop `json:"stop,omitempty"`
+	// Where the newest attempt's cluster keeps HA data: Kubernetes, Other, or empty for nowhere.
+	HighAvailability HighAvailability `json:"highAvailability,omitempty"`
 	// What has been seen of the newest attempt.
 	// +optional
 	Seen Seen `json:"seen,omitzero"`
 	// The last request to run a session job.
 	Submission *Submission `json:"submission,omitempty"`
+	// The id of a session job that an earlier resource of this name has left behind. It is cancelled before another is submitted.
+	Predecessor string `json:"predecessor,omitempty"`
 	// The last time that a JobManager was lost, and why.
 	Disruption *Disruption `json:"disruption,omitempty"`
 	// FlinkStateSnapshots that are yet to be created.
@@ -81,6 +85,16 @@ const (
 	CauseStartDeadline  Cause = "StartDeadlineExceeded"
 	CauseActiveDeadline Cause = "DeadlineExceeded"
 	CauseCleanup        Cause = "CleanedUp"
+)
+
+// HighAvailability is a place for HA data. It is stored because the operator's defaults may change under a running cluster.
+type HighAvailability string
+
+// The places.
+const (
+	HANone       HighAvailability = ""
+	HAKubernetes HighAvailability = "Kubernetes" // ConfigMaps, which Stoker can read.
+	HAOther      HighAvailability = "Other"
 )
 
 // Nonces holds the last value of each nonce.
@@ -179,6 +193,8 @@ type Submission struct {
 	Time metav1.Time `json:"time"`
 	// How many have had no answer, and so may yet start the job.
 	Unanswered int32 `json:"unanswered,omitempty"`
+	// The process that the last was sent to.
+	JobManager string `json:"jobManager,omitempty"`
 }
 
 // Disruption is the loss of a JobManager.

@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"cmp"
 	"reflect"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
@@ -57,6 +56,8 @@ func (s *step) actions() (a Actions) {
 	case v1beta1.PhaseLaunching:
 		if s.submits {
 			a.Submit = new(s.Deployed().Run(s.Name, s.job.JobID, s.restorePath()))
+		} else if s.isPredecessorRunning() && !s.stalled {
+			a.Cancel = append(a.Cancel, s.Predecessor)
 		} else if !s.isSessionJob() && !s.stalled {
 			a.Create = s.start()
 		}
@@ -120,28 +121,4 @@ func (s *step) farewell() string {
 		return "the job is gone. " + s.knownPaths()
 	}
 	return "all that ran is gone"
-}
-
-// trace returns what is to be recorded outside the resource, or nil if that is there already.
-func (s *step) trace() *Trace {
-	plan := s.wanted()
-	if s.Phase == v1beta1.PhaseNew || plan.Job == nil || s.Trace == nil && (!plan.IsStateful() || s.isDeleted() || len(s.Status.Attempts) == 0) {
-		return nil
-	}
-	known := cmp.Or(s.Trace, &Trace{})
-	trace := Trace{Path: s.Restore.Path, Initial: plan.Job.InitialSavepointPath}
-	switch isLive := s.Phase == v1beta1.PhaseDeployed || s.Phase == v1beta1.PhaseStopping; {
-	case len(s.Status.Attempts) == 0:
-		// It is still an earlier resource's, and now stays for as long as this one does.
-		trace.Path, trace.Initial = known.Path, known.Initial
-	case s.Checkpoint != nil && (isLive || s.Stop != nil || s.Restore.From == v1beta1.FromUnknown || trace.Path == ""):
-		trace.Path = cmp.Or(s.Checkpoint.Path, trace.Path)
-	}
-	if s.isDeleted() {
-		trace.Deleted = known.Deleted
-	}
-	if s.Trace != nil && trace == *known {
-		return nil
-	}
-	return &trace
 }

@@ -7,7 +7,7 @@ type Situation struct {
 	// Mode is that of the new spec. Recovering says that the same spec is to run again, through no wish of the user's.
 	Mode       string
 	Recovering bool
-	// NewVersion says that another version of Flink is to take over, which cannot read this one's HA data.
+	// NewVersion says that what is to take over cannot use this one's HA data, as another version of Flink cannot.
 	NewVersion bool
 
 	// State is the job's in the JobManager's list, or empty. Answers says that there is a list.
@@ -71,6 +71,8 @@ func chooseForRunning(s Situation) Choice {
 	switch {
 	case s.SavepointPending:
 		return Choice{Wait: "a savepoint that is under way"}
+	case !s.CanSavepoint && !s.Checkpointing:
+		return Choice{Wait: "a folder for a savepoint, since the job takes no checkpoints"}
 	case !s.CanSavepoint:
 		return lastState
 	case s.Mode == v1beta1.UpgradeSavepoint, s.NewVersion, !s.Checkpointing, s.TooOld && !s.Renewing, lastState.Wait != "":

@@ -50,7 +50,7 @@ func TestChoose(t *testing.T) {
 		{"no-HA no-retention", "AtOnce Empty", "Savepoint", "Savepoint"},
 		{"no-HA no-retention no-folder", "AtOnce Empty", "wait", "wait"},
 		{"no-checkpoints", "AtOnce Empty", "Savepoint", "Savepoint"},
-		{"no-checkpoints no-folder", "AtOnce Empty", "KeepHA", "KeepHA"},
+		{"no-checkpoints no-folder", "AtOnce Empty", "wait", "wait"},
 		{"too-old", "AtOnce Empty", "Savepoint", "Savepoint"},
 		{"too-old renewing", "AtOnce Empty", "Savepoint", "wait"},
 		{"pending", "AtOnce Empty", "wait", "wait"},
@@ -102,6 +102,8 @@ func TestNoChoiceDropsAStatefulJobsState(t *testing.T) {
 			t.Fatal("the job would start empty")
 		case choice == Choice{Method: v1beta1.StopAtOnce} && s.MayHaveRun && !s.Ended:
 			t.Fatal("the job would go back to where it began")
+		case s.State == "RUNNING" && !s.Checkpointing && s.MayHaveRun && !s.Ended && !s.Gone && choice.Wait == "" && choice.Method != v1beta1.StopSavepoint:
+			t.Fatal("the job would be stopped with its state written nowhere")
 		case choice.Method == v1beta1.StopCancel && s.Checkpointing && !s.Retained:
 			t.Fatal("the cancellation would delete its checkpoints")
 		}

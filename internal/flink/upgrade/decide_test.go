@@ -37,7 +37,8 @@ func read(spec []byte) *flink.Plan {
 func (r *run) decide(later time.Duration, edits ...string) Outcome {
 	r.spec, r.Now = append(r.spec, edits...), r.Now.Add(later)
 	specs := r.Status.ReconciliationStatus
-	r.Written, r.Recorded, r.Stable = read(h.Merge(r.spec...)), read(flink.RecordedSpec(specs.LastReconciledSpec)), read(flink.RecordedSpec(specs.LastStableSpec))
+	r.Written = read(h.Merge(r.spec...))
+	r.Recorded, r.Stable = read(flink.RecordedSpec(specs.LastReconciledSpec)), read(flink.RecordedSpec(specs.LastStableSpec))
 	if r.Answer != nil {
 		r.Answer.Asked = r.Now
 	}
@@ -160,6 +161,73 @@ func TestInitialPathCanBeCorrectedOnlyUntilItHasWorked(t *testing.T) {
 	r.Facts = Facts{}
 	r.decide(0)
 	r.expect(v1beta1.PhaseLaunching, v1beta1.FromPath, "right")
+}
+
+func (r *run) replaceJobManager(checkpoint int64) {
+	r.reports(v1beta1.FlinkRunning, checkpoint)
+	r.Cluster.Processes, r.Cluster.Process = []string{"b"}, "b"
+}
+
+func TestClusterIsJudgedByTheHAThatItWasStartedWith(t *testing.T) {
+	// What is stored differs from what the spec means today, as after a change of the operator's defaults.
+	for started, want := range map[v1beta1.HighAvailability]v1beta1.Phase{v1beta1.HANone: v1beta1.PhaseClearing, v1beta1.HAKubernetes: v1beta1.PhaseDeployed} {
+		r := running(t, map[bool]string{true: withHA, false: "{}"}[started == v1beta1.HANone])
+		r.Status.Lifecycle.HighAvailability = started
+		r.replaceJobManager(1)
+		if got := r.decide(0).Status.Lifecycle.Phase; got != want {
+			t.Errorf("started with %q: got %s, want %s", started, got, want)
+		}
+	}
+}
+
+func TestJobThatLostAJobManagerWhileStatelessCanBecomeStateful(t *testing.T) {
+	r := running(t, "job: {upgradeMode: stateless}")
+	r.replaceJobManager(0)
+	r.decide(0)
+	r.decide(time.Hour, "job: {upgradeMode: last-state}")
+	r.expect(v1beta1.PhaseDeployed, v1beta1.FromEmpty, "")
+}
+
+func TestDeploymentThatVanishedUnseenMayHaveRun(t *testing.T) {
+	r := &run{t: t, spec: []string{count}}
+	r.decide(0)
+	r.Cluster = Cluster{Exists: true, Paused: true}
+	r.decide(0)
+	r.Facts = Facts{}
+	r.decide(time.Hour)
+	r.expect(v1beta1.PhaseStopped, v1beta1.FromUnknown, "")
+}
+
+func TestSpecThatWouldNotFindTheHADataRestoresByPath(t *testing.T) {
+	for _, edit := range []string{
+		"flinkConfiguration: {high-availability.type: null}", "flinkConfiguration: {$internal.pipeline.job-id: " + strings.Repeat("a", 32) + "}",
+	} {
+		r := running(t, withHA)
+		r.HA = []HAMap{{Name: "job", JobID: r.Status.JobStatus.JobID, CheckpointID: 1}}
+		path, suspended := r.path("1"), *r
+		if cancelled := r.decide(0, edit).Actions.Cancel; len(cancelled) != 1 {
+			t.Errorf("%s: cancelling %v", edit, cancelled)
+		}
+		suspended.decide(0, "job: {state: suspended}")
+		suspended.Facts = Facts{HA: r.HA}
+		suspended.decide(0)
+		suspended.decide(0, edit, "job: {state: running}")
+		suspended.expect(v1beta1.PhaseClearing, v1beta1.FromPath, path)
+	}
+}
+
+func TestOlderManifestDoesNotTakeAJobBackToItsFirstPath(t *testing.T) {
+	r := &run{t: t, spec: []string{count, "job: {initialSavepointPath: first}"}}
+	r.Trace = r.decide(0).Actions.Trace
+	r.reports(v1beta1.FlinkRunning, 1)
+	r.decide(0)
+	trace := r.decide(0, "job: {initialSavepointPath: null}").Actions.Trace
+	for path, want := range map[string]v1beta1.Source{"first": v1beta1.FromUnknown, "another": v1beta1.FromPath} {
+		restored := &run{t: t, spec: []string{count, "job: {initialSavepointPath: " + path + "}"}, Input: Input{Facts: Facts{Trace: trace}}}
+		if got := restored.decide(0).Status.Lifecycle.Restore.From; got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
 }
 
 func TestHAMapIsKnownByItsExactName(t *testing.T) {

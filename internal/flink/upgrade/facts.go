@@ -68,6 +68,8 @@ type Cluster struct {
 	// Incomplete says that an object of the attempt is missing. TaskManagers counts those of a standalone cluster.
 	Incomplete   bool
 	TaskManagers int32
+	// HostHA is that of a session job's cluster.
+	HostHA v1beta1.HighAvailability
 }
 
 // Answer is what a JobManager has said.
@@ -98,15 +100,3 @@ func (a *Answer) Job(id string) *flink.JobSummary {
 	}
 	return nil
 }
-
-// Trace is the record of a job's state that is kept outside its resource, and so outlives its status.
-type Trace struct {
-	// Path is the newest that is known, and Initial the initialSavepointPath of the resource that left it.
-	Path, Initial string
-	// Deleted is when that resource was let go, or zero.
-	Deleted time.Time
-}
-
-// TraceGrace is how long a trace outlives a resource that was deleted. A forced replace is a deletion too, and can
-// be told from one on purpose only by the resource that follows it at once.
-const TraceGrace = 30 * time.Second

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/flink"
 )
 
 // HAMap is one of the ConfigMaps in which Flink keeps a cluster's HA data.
@@ -51,6 +53,11 @@ func (s *step) jobMap() *HAMap {
 		return &s.HA[at]
 	}
 	return nil
+}
+
+// findsHAData reports whether a start from that spec would look where the job's HA data is.
+func (s *step) findsHAData(plan *flink.Plan) bool {
+	return plan.HA == v1beta1.HAKubernetes && cmp.Or(plan.FixedJobID(), s.job.JobID) == s.job.JobID
 }
 
 // spentHA returns the HA data that must go before the next start. With the cluster's own goes the graph of the old

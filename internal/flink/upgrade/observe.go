@@ -40,6 +40,10 @@ func (s *step) observe() {
 	case s.wanted().Job == nil, s.FinishTime != nil:
 	// A JobManager without HA has started the job anew, and what that reports is not the job's history.
 	case job != nil && !s.isRewound():
+		// A stateless job has begun anew, and this is its history from now on.
+		if s.Seen.Replacement && !s.hasHA() {
+			s.Seen.Replacement, s.Seen.Checkpoint, s.Checkpoint = false, false, nil
+		}
 		s.observeJob(job)
 	case !s.job.State.IsTerminal():
 		s.setState(v1beta1.FlinkReconciling)
@@ -67,10 +71,13 @@ func (s *step) observeManager() {
 	}
 }
 
+// hasHA reports whether Flink recovers the job by itself.
+func (s *step) hasHA() bool { return cmp.Or(s.Cluster.HostHA, s.HighAvailability) != v1beta1.HANone }
+
 // isRewound reports whether the job's JobManager has gone with no HA to bring the job back. Kubernetes starts another,
 // which runs an application from where the attempt began. A stateless job that has not ended loses nothing by that.
 func (s *step) isRewound() bool {
-	return s.Seen.Replacement && !s.Deployed().HasHA && (s.wanted().IsStateful() || s.job.State.IsTerminal() || s.isSessionJob())
+	return s.Seen.Replacement && !s.hasHA() && (s.wanted().IsStateful() || s.job.State.IsTerminal() || s.isSessionJob())
 }
 
 // isGone reports whether nobody will ever again tell of the newest attempt.

@@ -32,6 +32,9 @@ func (s *step) begin() {
 	}
 	s.adopt()
 	s.Phase, s.Cause, s.Nonces, s.Suspended = v1beta1.PhaseStopped, v1beta1.CauseUpgrade, s.Written.Nonces(), s.Written.IsSuspended()
+	if s.Trace != nil {
+		s.Predecessor = s.Trace.SessionJob
+	}
 	if s.Restore = initially(s.Written); !s.Written.IsStateful() {
 		return
 	}
@@ -39,8 +42,8 @@ func (s *step) begin() {
 	var signs []string
 	var path string
 	if trace := s.Trace; trace != nil && (trace.Deleted.IsZero() || s.Created.Sub(trace.Deleted) < TraceGrace) {
-		// A path that the earlier resource did not have is the answer already.
-		if s.Restore.Path != "" && s.Restore.Path != trace.Initial {
+		// A path that no earlier resource has had is the answer already.
+		if s.Restore.Path != "" && !trace.hasSeen(s.Restore.Path) {
 			return
 		}
 		signs, path = append(signs, "the record of an earlier one"), trace.Path
@@ -97,6 +100,14 @@ func (s *step) stopped() {
 	}
 }
 
+// next returns the spec that a start at this moment would have.
+func (s *step) next() *flink.Plan {
+	if s.Input.Stable != nil && (s.Cause == v1beta1.CauseRollback || s.RolledBack && s.Cause != v1beta1.CauseUpgrade) {
+		return s.Input.Stable
+	}
+	return s.wanted()
+}
+
 // restore returns what a start at this moment would be from.
 func (s *step) restore() v1beta1.RestorePoint {
 	plan, point := s.wanted(), s.Restore
@@ -106,6 +117,8 @@ func (s *step) restore() v1beta1.RestorePoint {
 			point = byPath(point, "its HA data has gone")
 		} else if point.FlinkVersion != plan.Version {
 			point = byPath(point, "another version of Flink wrote its HA data")
+		} else if !s.findsHAData(s.next()) {
+			point = byPath(point, "its spec no longer leads to its HA data")
 		}
 	}
 	isRecovery := s.Cause == v1beta1.CauseLoss || s.Cause == v1beta1.CauseUnhealthy
@@ -161,8 +174,11 @@ func (s *step) launch() {
 		}
 	default:
 	}
-	attempts := append(s.Status.Attempts, commonv1.Attempt{Number: s.attempt().Number + 1, StartTime: *s.stamp()})
-	s.Status.Attempts = attempts[max(len(attempts)-mostAttempts, 0):]
+	s.Status.Attempts = append(s.Status.Attempts, commonv1.Attempt{Number: s.attempt().Number + 1, StartTime: *s.stamp()})
+	s.Status.Attempts = s.Status.Attempts[max(len(s.Status.Attempts)-mostAttempts, 0):]
+	if !s.isSessionJob() {
+		s.HighAvailability = s.Deployed().HA
+	}
 	s.ActiveSince, s.NextTryTime, s.Seen = cmp.Or(s.ActiveSince, s.stamp()), nil, v1beta1.Seen{}
 	s.Status.ReconciliationStatus.ReconciliationTimestamp = s.Now.UnixMilli()
 
@@ -191,8 +207,23 @@ func (s *step) mayStillLand() bool {
 	return sent != nil && sent.Unanswered > 0 && !s.isPast(&sent.Time, s.wanted().Options.Pace.SubmissionTimeout)
 }
 
+// mayHaveRunUnseen reports whether a stateful session job was sent to a JobManager that has gone, and taken all word of it along.
+func (s *step) mayHaveRunUnseen() bool {
+	sent := s.Submission
+	return sent != nil && sent.Unanswered > 0 && s.wanted().IsStateful() && !s.hasHA() && !slices.Contains(s.Cluster.Processes, sent.JobManager)
+}
+
+func (s *step) isPredecessorRunning() bool {
+	job := s.Answer.Job(s.Predecessor)
+	return job != nil && !job.State.IsTerminal()
+}
+
 func (s *step) launching() {
 	switch cause := s.cause(); {
+	case s.mayHaveRunUnseen():
+		s.clear(cmp.Or(cause, v1beta1.CauseLoss))
+		s.doubt("the JobManager that the job was submitted to was lost before it told what came of that")
+		s.Submission = nil
 	case cause != "" && s.mayStillLand() && cause != v1beta1.CauseDeletion:
 		s.pending = cause
 		s.say(ReasonStopPending, "waiting to see whether a submission that has had no answer starts the job")
@@ -208,10 +239,13 @@ func (s *step) launching() {
 		}
 	case s.Answer == nil:
 		s.say(ReasonSessionPending, "waiting for the session cluster "+s.wanted().Session+" to be ready")
+	case s.isPredecessorRunning():
+		s.say(ReasonSessionPending, "waiting for the job "+s.Predecessor+", which an earlier resource of this name has started, to be cancelled")
 	case !s.isBackingOff():
 		// Stored first, as a request whose answer will be lost.
 		unanswered := cmp.Or(s.Submission, &v1beta1.Submission{}).Unanswered
-		s.Submission, s.submits = &v1beta1.Submission{Time: *s.stamp(), Unanswered: unanswered + 1}, true
+		s.Submission = &v1beta1.Submission{Time: *s.stamp(), Unanswered: unanswered + 1, JobManager: s.Cluster.Process}
+		s.submits, s.Predecessor = true, ""
 		s.backOff()
 	}
 }

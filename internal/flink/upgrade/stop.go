@@ -27,7 +27,7 @@ func (s *step) deployed() {
 	case cause == "":
 		s.NextTryTime = nil
 		s.describe()
-	case cause == v1beta1.CauseDeletion && len(users) > 0:
+	case cause == v1beta1.CauseDeletion && len(users) > 0 && !s.isOverdue(0):
 		s.pending = cause
 		s.say(ReasonSessionInUse, "waiting for the cluster's jobs to be deleted or to end: "+strings.Join(users, ", "))
 	default:
@@ -98,13 +98,16 @@ func (s *step) keep(choice Choice, why string) {
 }
 
 func (s *step) situation(cause v1beta1.Cause) Situation {
-	plan, deployed := s.wanted(), s.Deployed()
+	plan, keepsHA := s.wanted(), s.HighAvailability == v1beta1.HAKubernetes
+	isUnreadable := plan.Version != s.Deployed().Version || keepsHA && !s.findsHAData(plan)
+	// Its pods may have come and gone unseen.
+	hasVanished := !s.Cluster.Exists && !keepsHA
 	situation := Situation{
-		Mode: plan.UpgradeMode(), NewVersion: cause == v1beta1.CauseUpgrade && plan.Version != deployed.Version,
+		Mode: plan.UpgradeMode(), NewVersion: cause == v1beta1.CauseUpgrade && isUnreadable,
 		Recovering: plan.Job != nil && (cause == v1beta1.CauseLoss || cause == v1beta1.CauseUnhealthy),
 		Answers:    s.Answer != nil, Ended: s.FinishTime != nil, Gone: s.isGone(),
-		MayHaveRun: s.Seen.Job || s.Seen.Start && (s.Answer == nil || s.isSessionJob()),
-		KeepsHA:    deployed.HasHAMaps && !s.isSessionJob(), HasHAData: s.jobMap() != nil,
+		MayHaveRun: s.Seen.Job || hasVanished || s.Seen.Start && (s.Answer == nil || s.isSessionJob()),
+		KeepsHA:    keepsHA, HasHAData: s.jobMap() != nil,
 		CanSavepoint: plan.SavepointDir != "", Fallback: plan.Options.LastStateFallback, PreferCancel: plan.Options.LastStateCancel,
 		SavepointPending: !plan.Options.IgnorePendingSavepoint && slices.ContainsFunc(s.Snapshots, snapshot.Summary.IsSavepointUnderWay),
 	}

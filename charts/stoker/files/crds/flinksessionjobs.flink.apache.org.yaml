@@ -460,6 +460,10 @@ spec:
                     description: When the job ended, if only an edit starts it again.
                     format: date-time
                     type: string
+                  highAvailability:
+                    description: 'Where the newest attempt''s cluster keeps HA data:
+                      Kubernetes, Other, or empty for nowhere.'
+                    type: string
                   message:
                     description: The reason in a sentence.
                     type: string
@@ -513,6 +517,11 @@ spec:
                   phase:
                     description: Launching, Deployed, Stopping, Clearing or Stopped.
                       Empty before the first spec that can work.
+                    type: string
+                  predecessor:
+                    description: The id of a session job that an earlier resource
+                      of this name has left behind. It is cancelled before another
+                      is submitted.
                     type: string
                   reason:
                     description: Why it is in that phase, or what it waits for, as
@@ -610,6 +619,9 @@ spec:
                   submission:
                     description: The last request to run a session job.
                     properties:
+                      jobManager:
+                        description: The process that the last was sent to.
+                        type: string
                       time:
                         description: When the last was made.
                         format: date-time

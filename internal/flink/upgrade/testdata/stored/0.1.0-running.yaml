@@ -65,6 +65,7 @@ status:
       path: s3://c/7c6feb54e9006b9cd8954d14e49e0d48/chk-1
       time: "2026-01-01T00:00:00Z"
     fingerprint: v1:5936e12f29e4de585345a135ff538115
+    highAvailability: Kubernetes
     message: the job is running
     nonces:
       restart: 3
