@@ -211,9 +211,12 @@ func testWithoutHA(c *counter) {
 	c.Edit("job: {" + says("second") + "}")
 	c.goesOn(c.Flink, 2, v1beta1.FromPath, "second")
 
-	// Another version of Flink takes over from a savepoint.
-	c.buildJar(h.FlinkVersions[1], "newer.jar", h.Path("examples", "counter", "Counter.java"))
-	c.Edit(string(h.Merge(imageOf(h.FlinkVersions[1]), "job: {jarURI: 'local:///data/newer.jar', "+says("third")+"}")))
+	// Another version of Flink takes over from a savepoint. The sink of 2.1.0 fails on the state of 1.20.0's, which has
+	// committed everything, so it gets another uid and leaves that state behind.
+	source, text := filepath.Join(c.t.TempDir(), "Counter.java"), string(h.Must(os.ReadFile(h.Path("examples", "counter", "Counter.java"))))
+	h.Check(c.t, os.WriteFile(source, []byte(strings.Replace(text, `uid("files")`, `uid("newer")`, 1)), 0o600))
+	c.buildJar(h.FlinkVersions[1], "newer.jar", source)
+	c.Edit(string(h.Merge(imageOf(h.FlinkVersions[1]), "job: {jarURI: 'local:///data/newer.jar', allowNonRestoredState: true, "+says("third")+"}")))
 	running := c.goesOn(c.Flink, 3, v1beta1.FromPath, "third")
 
 	// Its successor would start from that savepoint again, so it is not let.
