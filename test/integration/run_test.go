@@ -154,7 +154,10 @@ func TestJobOfTheSameNameWaitsForItsPredecessorsDriver(t *testing.T) {
 	old := w.running("pi", "{driver: {annotations: {"+slowToStop+": x}}}")
 	w.delete(&job{ObjectMeta: w.meta("pi")})
 	w.apply("pi", "{}")
-	expectPhrases(t, w.awaitReason("pi", "NameTaken").Status.Lifecycle.Message, "pi-driver")
+	// Until the garbage collector has come by, it waits for the account.
+	w.Await("pi", "waiting for the driver", func(j *job) bool {
+		return j.Status.Lifecycle.Reason == "NameTaken" && strings.Contains(j.Status.Lifecycle.Message, "pi-driver")
+	})
 
 	h.Check(t, stopPod(t.Context(), old))
 	w.run(w.driver("pi", 1))
