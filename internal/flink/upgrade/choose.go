@@ -13,6 +13,8 @@ type Situation struct {
 	// State is the job's in the JobManager's list, or empty. Answers says that there is a list.
 	State   v1beta1.JobState
 	Answers bool
+	// Hiccup says that a JobManager which has listed the job has only just ceased to answer.
+	Hiccup bool
 	// Ended says that the job is over, and that its last checkpoint has been stored.
 	Ended bool
 	// MayHaveRun is false only if this attempt provably has not. Gone says that nobody is left to ask.
@@ -60,6 +62,8 @@ func Choose(s Situation) Choice {
 		return Choice{Method: v1beta1.StopAtOnce, Restore: v1beta1.FromUnknown}
 	case s.State == v1beta1.FlinkRunning:
 		return chooseForRunning(s)
+	case s.Mode == v1beta1.UpgradeSavepoint && s.Hiccup:
+		return Choice{Wait: "the JobManager to answer again, since only then can it take a savepoint"}
 	case s.Mode == v1beta1.UpgradeSavepoint && !s.Fallback && !s.NewVersion:
 		return Choice{Wait: "the job to run, since only then can it take a savepoint"}
 	}

@@ -32,7 +32,7 @@ func situationOf(mode, changes string) Situation {
 			name, isOff := strings.CutPrefix(change, "no-")
 			*map[string]*bool{
 				"ended": &s.Ended, "run": &s.MayHaveRun, "data": &s.HasHAData, "checkpoints": &s.Checkpointing, "retention": &s.Retained,
-				"folder": &s.CanSavepoint, "fallback": &s.Fallback, "new-version": &s.NewVersion, "recovering": &s.Recovering,
+				"folder": &s.CanSavepoint, "fallback": &s.Fallback, "new-version": &s.NewVersion, "recovering": &s.Recovering, "hiccup": &s.Hiccup,
 				"too-old": &s.TooOld, "renewing": &s.Renewing, "pending": &s.SavepointPending, "prefer-cancel": &s.PreferCancel,
 			}[name] = !isOff
 		}
@@ -68,6 +68,7 @@ func TestChoose(t *testing.T) {
 		{"FAILED ended gone no-data", "AtOnce Empty", "AtOnce", "AtOnce"},
 
 		{"silent", "AtOnce Empty", "KeepHA", "KeepHA"},
+		{"silent hiccup", "AtOnce Empty", "wait", "KeepHA"},
 		{"silent no-HA", "AtOnce Empty", "wait", "wait"},
 		{"silent no-run", "AtOnce Empty", "KeepHA", "KeepHA"},
 		{"silent no-run no-HA no-fallback", "AtOnce Empty", "AtOnce", "AtOnce"},

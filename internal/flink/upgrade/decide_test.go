@@ -147,6 +147,16 @@ func TestJobManagerLostInMidStopLeavesNoHADataToTrust(t *testing.T) {
 	}
 }
 
+func TestSavepointIsGivenUpOnlyAfterAMinuteOfSilence(t *testing.T) {
+	r := running(t, withHA, "{job: {upgradeMode: savepoint}, flinkConfiguration: {state.savepoints.dir: 's3://s'}}")
+	r.HA, r.Answer, r.Silence = []HAMap{{Name: "job", JobID: r.Status.JobStatus.JobID, CheckpointID: 1}}, nil, "timeout"
+	r.decide(time.Hour, edited)
+	r.decide(59 * time.Second)
+	r.expect(v1beta1.PhaseDeployed, v1beta1.FromEmpty, "")
+	r.decide(time.Second)
+	r.expect(v1beta1.PhaseClearing, v1beta1.FromEmpty, "")
+}
+
 func TestInitialPathCanBeCorrectedOnlyUntilItHasWorked(t *testing.T) {
 	r := &run{t: t, spec: []string{count, "job: {initialSavepointPath: wrong, state: suspended}"}}
 	r.decide(0)

@@ -94,6 +94,12 @@ func (s *step) setState(state v1beta1.JobState) {
 	}
 }
 
+// stateSince returns when the job was first seen in its state.
+func (s *step) stateSince() time.Time {
+	milliseconds, _ := strconv.ParseInt(s.job.UpdateTime, 10, 64)
+	return time.UnixMilli(milliseconds)
+}
+
 func (s *step) observeJob(job *flink.JobSummary) {
 	s.Seen.Job, s.job.JobName, s.job.StartTime = true, job.Name, strconv.FormatInt(job.Started, 10)
 	s.setState(job.State)
@@ -115,8 +121,7 @@ func (s *step) settle() bool {
 		return true
 	}
 	// Until then, the JobManager may repeat what it said of the checkpoints while the job still ran.
-	ended, _ := strconv.ParseInt(s.job.UpdateTime, 10, 64)
-	fresh := time.UnixMilli(ended).Add(s.Deployed().Options.StatisticsAge + 100*time.Millisecond)
+	fresh := s.stateSince().Add(s.Deployed().Options.StatisticsAge + 100*time.Millisecond)
 	if !s.isDue(fresh) || s.Answer == nil || s.Answer.Checkpoints == nil || s.Answer.Asked.Before(fresh) {
 		return false
 	}

@@ -97,6 +97,9 @@ func (s *step) keep(choice Choice, why string) {
 	}
 }
 
+// hiccup is how long a JobManager may be silent before a job does without the savepoint that it asks for.
+const hiccup = time.Minute
+
 func (s *step) situation(cause v1beta1.Cause) Situation {
 	plan, keepsHA := s.wanted(), s.HighAvailability == v1beta1.HAKubernetes
 	isUnreadable := plan.Version != s.Deployed().Version || keepsHA && !s.findsHAData(plan)
@@ -111,6 +114,7 @@ func (s *step) situation(cause v1beta1.Cause) Situation {
 		CanSavepoint: plan.SavepointDir != "", Fallback: plan.Options.LastStateFallback, PreferCancel: plan.Options.LastStateCancel,
 		SavepointPending: !plan.Options.IgnorePendingSavepoint && slices.ContainsFunc(s.Snapshots, snapshot.Summary.IsSavepointUnderWay),
 	}
+	situation.Hiccup = s.Silence != "" && s.Seen.Job && !s.isDue(s.stateSince().Add(hiccup))
 	if job := s.listed(); job != nil && !situation.Gone {
 		situation.State, situation.Retained = job.State, s.Answer.Retained
 		s.addCheckpoints(&situation, job)
