@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -63,8 +64,24 @@ func (s *site) reference(job *dialect.Object) *corev1.ObjectReference {
 	}
 }
 
-func (s *site) announce(job *dialect.Object, all []dialect.Event) {
+// joinAlike makes one of the events that differ only in their message. The recorder would take the second for a repeat
+// of the first: it would drop its message, and patch the first, which the operator may not.
+func joinAlike(all []dialect.Event) (joined []dialect.Event) {
 	for _, event := range all {
+		at := slices.IndexFunc(joined, func(e dialect.Event) bool {
+			return e.Reason == event.Reason && e.Warning == event.Warning && e.Pod == event.Pod
+		})
+		if at < 0 {
+			joined = append(joined, event)
+		} else {
+			joined[at].Message += "; " + event.Message
+		}
+	}
+	return joined
+}
+
+func (s *site) announce(job *dialect.Object, all []dialect.Event) {
+	for _, event := range joinAlike(all) {
 		severity := corev1.EventTypeNormal
 		if event.Warning {
 			severity = corev1.EventTypeWarning

@@ -54,11 +54,13 @@ func (s *step) actions() (a Actions) {
 	job, plan := s.listed(), s.wanted()
 	switch s.Phase {
 	case v1beta1.PhaseLaunching:
-		if s.submits {
+		switch {
+		case s.submits:
 			a.Submit = new(s.Deployed().Run(s.Name, s.job.JobID, s.restorePath()))
-		} else if s.isPredecessorRunning() && !s.stalled {
+		case s.stalled:
+		case s.isPredecessorRunning():
 			a.Cancel = append(a.Cancel, s.Predecessor)
-		} else if !s.isSessionJob() && !s.stalled {
+		case !s.isSessionJob():
 			a.Create = s.start()
 		}
 	case v1beta1.PhaseDeployed:
