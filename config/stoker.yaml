@@ -309,10 +309,18 @@ metadata:
     app.kubernetes.io/instance: "stoker"
     app.kubernetes.io/version: "0.1.0"
 rules:
-  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkapplications"],"verbs":["list","watch","get","delete"]}
+  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkapplications"],"verbs":["list","watch","get","delete","create"]}
   - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkapplications/status"],"verbs":["update"]}
   - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkapplications/finalizers"],"verbs":["update"]}
-  - {"apiGroups":["apiextensions.k8s.io"],"resourceNames":["sparkapplications.sparkoperator.k8s.io"],"resources":["customresourcedefinitions"],"verbs":["get"]}
+  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["scheduledsparkapplications"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["scheduledsparkapplications/status"],"verbs":["update"]}
+  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["scheduledsparkapplications/finalizers"],"verbs":["update"]}
+  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkconnects"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkconnects/status"],"verbs":["update"]}
+  - {"apiGroups":["sparkoperator.k8s.io"],"resources":["sparkconnects/finalizers"],"verbs":["update"]}
+  - {"apiGroups":[""],"resources":["services"],"verbs":["update"]}
+  - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["create","get","list","watch","delete"]}
+  - {"apiGroups":["apiextensions.k8s.io"],"resourceNames":["sparkapplications.sparkoperator.k8s.io","scheduledsparkapplications.sparkoperator.k8s.io","sparkconnects.sparkoperator.k8s.io"],"resources":["customresourcedefinitions"],"verbs":["get"]}
   - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch","create","get","delete","patch"]}
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","create","get","delete"]}
   - {"apiGroups":[""],"resources":["services"],"verbs":["list","watch","create","get","delete"]}
@@ -557,6 +565,14 @@ spec:
               - ALL
             readOnlyRootFilesystem: true
           terminationMessagePolicy: FallbackToLogsOnError
+          livenessProbe:
+            httpGet: {path: /healthz, port: probes}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: probes}
+            periodSeconds: 3
+            timeoutSeconds: 3
           resources:
             requests:
               cpu: 100m
@@ -569,31 +585,29 @@ spec:
             - --generate-job-accounts=true
             - "--job-role-prefix=stoker-job-"
             - "--allowed-job-accounts=*"
+            - --reserved-accounts=stoker/stoker,stoker/stoker-webhook
             - "--allowed-account-annotations=eks.amazonaws.com/*,iam.gke.io/*,azure.workload.identity/*"
             - --enable-driver-pdb=true
             - --flink-rest-tls=false
             - --cleanup-after-succeeded=
             - --cleanup-after-failed=
             - --cleanup-at-latest=
-            - --reserved-accounts=stoker/stoker,stoker/stoker-webhook
+            - --scheduled-spark-application-timestamp-precision=nanos
+            - --max-active-runs-per-schedule=0
             - --leader-election
             - --leader-election-lock-name=stoker-lock
             - --log-tails=true
             - --preflight=true
+            - --zap-log-level=info
+            - --zap-encoder=json
             - --driver-finalizer=true
             - --enable-ui-service=true
-            - --zap-log-level=info
+            - "--metrics-prefix="
+            - "--metrics-labels=app_type"
+            - --short-controller-names=false
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
-          livenessProbe:
-            httpGet: {path: /healthz, port: probes}
-            timeoutSeconds: 5
-            failureThreshold: 6
-          readinessProbe:
-            httpGet: {path: /readyz, port: probes}
-            periodSeconds: 3
-            timeoutSeconds: 3
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -637,6 +651,14 @@ spec:
               - ALL
             readOnlyRootFilesystem: true
           terminationMessagePolicy: FallbackToLogsOnError
+          livenessProbe:
+            httpGet: {path: /healthz, port: probes}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: probes}
+            periodSeconds: 3
+            timeoutSeconds: 3
           resources:
             requests:
               cpu: 10m
@@ -648,29 +670,25 @@ spec:
             - --generate-job-accounts=true
             - "--job-role-prefix=stoker-job-"
             - "--allowed-job-accounts=*"
+            - --reserved-accounts=stoker/stoker,stoker/stoker-webhook
             - "--allowed-account-annotations=eks.amazonaws.com/*,iam.gke.io/*,azure.workload.identity/*"
             - --enable-driver-pdb=true
             - --flink-rest-tls=false
             - --cleanup-after-succeeded=
             - --cleanup-after-failed=
             - --cleanup-at-latest=
-            - --reserved-accounts=stoker/stoker,stoker/stoker-webhook
+            - --scheduled-spark-application-timestamp-precision=nanos
+            - --max-active-runs-per-schedule=0
             - --enable-cert-manager=false
+            - --enable-resource-quota-enforcement=false
             - --webhook-secret-name=stoker-webhook
             - --validating-webhook-name=stoker.stoker
             - --webhook-svc-name=stoker-webhook
             - --zap-log-level=info
+            - --zap-encoder=json
           ports:
             - {name: webhook, containerPort: 9443}
             - {name: probes, containerPort: 8081}
-          livenessProbe:
-            httpGet: {path: /healthz, port: probes}
-            timeoutSeconds: 5
-            failureThreshold: 6
-          readinessProbe:
-            httpGet: {path: /readyz, port: probes}
-            periodSeconds: 3
-            timeoutSeconds: 3
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -714,11 +732,33 @@ webhooks:
     timeoutSeconds: 5
     sideEffects: None
     admissionReviewVersions: [v1]
+  - name: all.scheduledsparkapplications.kubeflow.stoker.dev
+    clientConfig:
+      service: {namespace: "stoker", name: "stoker-webhook", path: /validate-sparkoperator-k8s-io-v1beta2-scheduledsparkapplication}
+    rules:
+      - {apiGroups: [sparkoperator.k8s.io], apiVersions: [v1beta2], resources: [scheduledsparkapplications], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
+    # The operator makes the same checks.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
   - name: all.sparkapplications.kubeflow.stoker.dev
     clientConfig:
       service: {namespace: "stoker", name: "stoker-webhook", path: /validate-sparkoperator-k8s-io-v1beta2-sparkapplication}
     rules:
       - {apiGroups: [sparkoperator.k8s.io], apiVersions: [v1beta2], resources: [sparkapplications], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
+    # The operator makes the same checks.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
+  - name: all.sparkconnects.kubeflow.stoker.dev
+    clientConfig:
+      service: {namespace: "stoker", name: "stoker-webhook", path: /validate-sparkoperator-k8s-io-v1alpha1-sparkconnect}
+    rules:
+      - {apiGroups: [sparkoperator.k8s.io], apiVersions: [v1alpha1], resources: [sparkconnects], operations: [CREATE, UPDATE]}
     namespaceSelector: {}
     # The operator makes the same checks.
     failurePolicy: Ignore

@@ -14,7 +14,7 @@ apis:
 crds:
   # The CRDs are upgraded with the chart, and stay after an uninstall.
   install: true
-  # CRDs to leave alone, such as sparkapplications.sparkoperator.k8s.io while another operator owns it.
+  # CRDs to leave alone while another operator owns them. sparkapplications.sparkoperator.k8s.io stands for all three of Kubeflow's.
   skip: []
 
 # The namespaces whose jobs are run: those listed, and those selected. With neither, all.
@@ -84,6 +84,10 @@ rbac:
   electionRoleBinding: {create: true, name: ""}
   webhookRole: {create: true, name: ""}
   webhookRoleBinding: {create: true, name: ""}
+  quotaRole: {create: true, name: ""}
+  quotaRoleBinding: {create: true, name: ""}
+  submitterRole: {create: true, name: ""}
+  submitterRoleBinding: {create: true, name: ""}
   jobRole: {create: true, name: ""}
   jobRoleBinding: {create: true, name: ""}
   flinkRole: {create: true, name: ""}
@@ -96,6 +100,8 @@ webhook:
   enabled: true
   replicas: 1
   timeoutSeconds: 5
+  # Refuses a Spark job whose driver and first executors do not all fit its namespace's quotas. Otherwise it waits for room.
+  resourceQuotaEnforcement: false
   resources:
     requests:
       cpu: 10m
@@ -105,7 +111,7 @@ webhook:
     # By default <release>-webhook.
     name: ""
     annotations: {}
-  # Has cert-manager issue the certificate. The webhook then has no permission at all.
+  # Has cert-manager issue the certificate. The webhook then needs no permission for it.
   certManager:
     enabled: false
     # By default a self-signing Issuer of the chart's.
@@ -132,8 +138,90 @@ driverDisruptionBudgets: true
 driverFinalizer: true
 # Gives each running job a Service for its UI.
 uiService: true
+uiIngress:
+  # Gives it an Ingress too, at a URL such as "{{$appName}}.spark.example.com" or "spark.example.com/{{$appNamespace}}/{{$appName}}".
+  urlFormat: ""
+  # These also apply to the Ingresses of driverIngressOptions. A job's own annotations or certificates replace those here.
+  className: ""
+  annotations: {}
+  tls: []
+
+# Starts a job that names a batch scheduler as a gang: volcano, yunikorn, or one with the coscheduling plugin.
+batchScheduler:
+  enabled: false
+  # The schedulers that have that plugin.
+  kubeSchedulerNames: [kube-scheduler, scheduler-plugins-scheduler]
+  # For a job that names no scheduler.
+  default: ""
+
+schedules:
+  # The most runs that one schedule may have active; 0 for any number.
+  maxActiveRuns: 0
+  # The unit of the time in a run's name: nanos, micros, millis, seconds or minutes.
+  timestampPrecision: nanos
+
+# docs/kubeflow.md says what each does.
+featureGates:
+  PartialRestart: false
+  LoadSparkDefaults: false
+  DefaultTimeToLive: false
+  RestSubmitter: false
+# The text of a spark-defaults.conf for every SparkApplication, under the gate LoadSparkDefaults.
+sparkDefaults: ""
+# For a SparkApplication that has none, under the gate DefaultTimeToLive.
+defaultTimeToLiveSeconds: 0
+
+# How the operator reaches a submitter, under the gate RestSubmitter. See docs/submitter.md.
+restSubmitter:
+  # By default that of the chart's own submitter.
+  url: ""
+  # A Secret with tls.crt, tls.key and ca.crt, for mutual TLS.
+  tlsSecret: ""
+  startupTimeoutSeconds: 300
+  requestTimeout: 2m
+  # The number of requests in all.
+  maxRetries: 3
+  initialBackoff: 2s
+
+# A service that creates Spark drivers on request, for this operator or the Kubeflow one.
+submitter:
+  enabled: false
+  # The only namespaces that it serves and has roles in.
+  namespaces: []
+  # A Secret with tls.crt and tls.key for <release>-submitter.<namespace>.svc, and in ca.crt the authority of its clients.
+  tlsSecret: ""
+  # Asks for no client certificate. Whoever reaches the Service can then run any pod in those namespaces.
+  allowUnauthenticated: false
+  # For requests that do not say, as the Kubeflow operator's do not.
+  sparkVersion: "3.5"
+  maxRequestBytes: 2097152
+  replicas: 1
+  resources:
+    requests:
+      cpu: 50m
+      memory: 64Mi
+  serviceAccount:
+    create: true
+    # By default <release>-submitter.
+    name: ""
+    annotations: {}
+
+metrics:
+  # What goes before the names of the series spark_application_* and spark_executor_*, and the labels of a job that they carry.
+  prefix: ""
+  labels: [app_type]
+  # Names queues and workers as the Kubeflow operator does: sparkapplication, with no group after it.
+  shortControllerNames: false
+  # These two need the Prometheus Operator. The labels are for its selectors.
+  podMonitor: {enabled: false, interval: 30s, labels: {}}
+  alerts: {enabled: false, labels: {}}
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
+
 # debug, info or error.
 logLevel: info
+# json or console.
+logEncoder: json
 # Further flags for `stoker controller start`.
 extraArgs: []
 
@@ -143,7 +231,32 @@ resources:
   requests:
     cpu: 100m
     memory: 128Mi
-# These go on all of the chart's pods.
+# Further containers in the operator's pod.
+extraContainers: []
+
+# These apply to the operator, the webhook and the submitter.
+extraEnv: []
+extraEnvFrom: []
+extraVolumes: []
+extraVolumeMounts: []
+# One with no labelSelector spreads each of them apart.
+topologySpreadConstraints: []
+# For each that has more than one replica.
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+# Opens only the one port of each. The lists hold NetworkPolicy peers.
+networkPolicy:
+  enabled: false
+  # Empty means anyone. The API server is often outside the pods' network.
+  metricsFrom: []
+  webhookFrom: []
+  # Besides this release's operator.
+  submitterFrom: []
+  # Rules for what they may reach: DNS, the API server, a submitter, JobManagers and servers of jars. Empty means anything.
+  egress: []
+
+# These go on all of the chart's pods. They name no user or group, so OpenShift can assign its own.
 podLabels: {}
 podAnnotations: {}
 nodeSelector: {}

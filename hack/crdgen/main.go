@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/api/kubeflow/v1alpha1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/manifest"
 )
@@ -43,7 +44,7 @@ func main() {
 
 func run(folder string) error {
 	scheme := runtime.NewScheme()
-	if err := errors.Join(v1beta2.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(v1beta2.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
 		return err
 	}
 	documents, err := manifest.Read(os.Stdin)

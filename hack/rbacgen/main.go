@@ -72,7 +72,7 @@ func page() string {
 	var text strings.Builder
 	text.WriteString("<!-- " + origin + " -->\n# Permissions\n\n")
 	text.WriteString("A permission is granted only while all its features are on. [security.md](security.md#features) says what switches each.\n")
-	for _, identity := range []access.Identity{access.Operator, access.Webhook, access.Job} {
+	for _, identity := range []access.Identity{access.Operator, access.Webhook, access.Submitter, access.Job} {
 		fmt.Fprintf(&text, "\n## The %s\n\n| Features | Namespace | Resource | Verbs | Without it |\n|---|---|---|---|---|\n", identity)
 		for _, p := range access.All() {
 			if p.Identity != identity {

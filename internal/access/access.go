@@ -16,9 +16,10 @@ type Identity string
 
 // The identities.
 const (
-	Operator Identity = "operator"
-	Webhook  Identity = "webhook"
-	Job      Identity = "job"
+	Operator  Identity = "operator"
+	Webhook   Identity = "webhook"
+	Submitter Identity = "submitter"
+	Job       Identity = "job"
 )
 
 // Feature is something that can be on or off, and that takes permissions while it is on.
@@ -53,7 +54,7 @@ type Permission struct {
 
 // All returns every permission that anyone could need.
 func All() []Permission {
-	return slices.Concat(operatorPermissions, webhookPermissions, jobPermissions)
+	return slices.Concat(operatorPermissions, webhookPermissions, submitterPermissions, jobPermissions)
 }
 
 func (p *Permission) isFor(identity Identity, on []Feature) bool {

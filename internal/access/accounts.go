@@ -18,6 +18,8 @@ import (
 type Accounts struct {
 	// Generate gives a job that names no account its own. Otherwise it gets its namespace's default one.
 	Generate bool
+	// Default stands for the account of a Spark job that names none, if it is set.
+	Default string
 	// RoleKind and RolePrefix say where the roles of JobRoles are.
 	RoleKind, RolePrefix string
 	// Allowed holds patterns of the accounts that a job may name, as NAME or NAMESPACE/NAME.

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Install is all that the permissions of the operator and the webhook depend on.
+// Install is all that the permissions of Stoker's own processes depend on.
 type Install struct {
 	Features []Feature
 	// Namespaces are where the operator has Roles. With none, it has a ClusterRole.
@@ -50,7 +50,7 @@ func (i *Install) permissions(identity Identity) map[string][]Permission {
 	return found
 }
 
-// Needs returns all that the operator or the webhook must be allowed.
+// Needs returns all that one of them must be allowed.
 func (i *Install) Needs(identity Identity) (needs []Need) {
 	permissions := i.permissions(identity)
 	for _, namespace := range slices.Sorted(maps.Keys(permissions)) {
@@ -59,7 +59,7 @@ func (i *Install) Needs(identity Identity) (needs []Need) {
 	return needs
 }
 
-// Grants returns the roles of the operator or the webhook, each with its binding to that account.
+// Grants returns the roles of one of them, each with its binding to that account.
 func (i *Install) Grants(identity Identity, account string) (objects []runtime.Object) {
 	permissions := i.permissions(identity)
 	for _, namespace := range slices.Sorted(maps.Keys(permissions)) {

@@ -15,8 +15,12 @@ const (
 	Selector    Feature = "namespace-selector"
 	LogTails    Feature = "log-tails"
 	Budgets     Feature = "disruption-budgets"
-	Preflight   Feature = "preflight"
-	Election    Feature = "leader-election"
+	Gangs       Feature = "batch-scheduling"
+	// PartialRestart is on while a running job can take an edit of where its executors are placed.
+	PartialRestart Feature = "partial-restart"
+	Quotas         Feature = "quota-enforcement"
+	Preflight      Feature = "preflight"
+	Election       Feature = "leader-election"
 	// Generated is on while jobs get accounts of their own, whose roles are of one of the two kinds that follow.
 	Generated    Feature = "generated-accounts"
 	Roles        Feature = "job-roles"
@@ -42,6 +46,7 @@ var (
 	generated = operator(InJobNamespaces, Jobs, Generated)
 	logTails  = operator(InJobNamespaces, Spark, LogTails)
 	budgets   = operator(InJobNamespaces, Spark, Budgets)
+	gangs     = operator(InJobNamespaces, Kubeflow, Gangs)
 	election  = operator(AtHome, Election)
 )
 
@@ -54,11 +59,28 @@ const (
 var operatorPermissions = []Permission{
 	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "list watch", unseen),
 	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "get", "a launch that had to wait cannot go on"),
-	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "delete", "timeToLiveSeconds deletes nothing"),
+	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "delete", "timeToLiveSeconds deletes nothing, and no schedule can replace or prune its runs"),
 	kubeflow.allow("sparkapplications.sparkoperator.k8s.io/status", "update", "no job starts, since an attempt is stored first"),
 	kubeflow.allow("sparkapplications.sparkoperator.k8s.io/finalizers", "update", "no job starts on a cluster that checks who may name an owner"),
+	kubeflow.allow("sparkapplications.sparkoperator.k8s.io", "create", "no schedule starts a run"),
+	kubeflow.allow("scheduledsparkapplications.sparkoperator.k8s.io", "get list watch", "no schedule is served"),
+	kubeflow.allow("scheduledsparkapplications.sparkoperator.k8s.io/status", "update", "no schedule starts a run, since that is stored first"),
+	kubeflow.allow("scheduledsparkapplications.sparkoperator.k8s.io/finalizers", "update", "no run starts on a cluster that checks who may name an owner"),
+	kubeflow.allow("sparkconnects.sparkoperator.k8s.io", "get list watch", "no Connect server is served"),
+	kubeflow.allow("sparkconnects.sparkoperator.k8s.io/status", "update", "no Connect server starts, since an attempt is stored first"),
+	kubeflow.allow("sparkconnects.sparkoperator.k8s.io/finalizers", "update", "no Connect server starts on a cluster that checks who may name an owner"),
+	kubeflow.allow("services", "update", "the Service of a Connect server does not follow edits"),
+	kubeflow.allow("ingresses.networking.k8s.io", "create get", "no UI and no port of a driver gets an Ingress"),
+	kubeflow.allow("ingresses.networking.k8s.io", "list watch delete", leftBehind),
 	operator(InCluster, Kubeflow, ClusterWide).allow("customresourcedefinitions.apiextensions.k8s.io", "get",
-		"the operator tells its own CRD by a category in the API's discovery, which is less direct", "sparkapplications.sparkoperator.k8s.io"),
+		"the operator tells its own CRDs by a category in the API's discovery, which is less direct",
+		"sparkapplications.sparkoperator.k8s.io", "scheduledsparkapplications.sparkoperator.k8s.io", "sparkconnects.sparkoperator.k8s.io"),
+
+	gangs.allow("podgroups.scheduling.volcano.sh", "create get", "no job for Volcano starts"),
+	gangs.allow("podgroups.scheduling.volcano.sh", "list watch delete", "no such job can run a second time"),
+	gangs.allow("podgroups.scheduling.x-k8s.io", "create get", "no job for the coscheduling plugin starts"),
+	gangs.allow("podgroups.scheduling.x-k8s.io", "list watch delete", "no such job can run a second time"),
+	operator(InJobNamespaces, Kubeflow, PartialRestart).allow("configmaps", "patch", "later executors are placed as before the edit"),
 
 	spark.allow("pods", "list watch", unseen),
 	spark.allow("pods", "create", "no driver starts"),
@@ -67,7 +89,7 @@ var operatorPermissions = []Permission{
 	spark.allow("pods", "patch", "drivers keep their finalizer, and one that outlives its job cannot be stopped with its logs kept"),
 	spark.allow("configmaps", "list watch", unseen),
 	spark.allow("configmaps", "create", "no driver starts"),
-	spark.allow("configmaps", "get", unresumable),
+	spark.allow("configmaps", "get", unresumable+", and no job with a sparkConfigMap starts"),
 	spark.allow("configmaps", "delete", leftBehind),
 	spark.allow("services", "list watch", unseen),
 	spark.allow("services", "create", "no driver starts"),
@@ -147,9 +169,25 @@ var operatorPermissions = []Permission{
 	election.allow("leases.coordination.k8s.io", "get update", "no replica becomes the leader", nameOfLease),
 }
 
-// The webhook judges what it is sent and reads nothing, so all that it needs is for its certificate.
 var webhookPermissions = []Permission{
+	table{Webhook, InJobNamespaces, []Feature{Spark, Quotas}}.allow("resourcequotas", "list", "a job that does not fit its quota is let through, and waits"),
 	table{Webhook, AtHome, []Feature{OwnCertificate}}.allow("secrets", "get update", "the webhook has no certificate", nameOfSecret),
 	table{Webhook, InCluster, []Feature{OwnCertificate}}.allow("validatingwebhookconfigurations.admissionregistration.k8s.io", "get update",
 		"the API server does not trust the webhook, and so validates nothing", nameOfConfiguration),
+}
+
+var submitter = table{Submitter, InJobNamespaces, []Feature{Kubeflow}}
+
+const unowned = "what a driver mounts outlives it, and so does that of one that was refused"
+
+var submitterPermissions = []Permission{
+	submitter.allow("pods", "create", "no driver starts"),
+	submitter.allow("pods", "get", "a repeated submission cannot be told from a new one"),
+	submitter.allow("configmaps", "create", "no driver starts"),
+	submitter.allow("configmaps", "patch delete", unowned),
+	submitter.allow("services", "create", "no driver starts"),
+	submitter.allow("services", "patch delete", unowned),
+	submitter.allow("persistentvolumeclaims", "create", "no driver with an on-demand claim starts"),
+	submitter.allow("persistentvolumeclaims", "patch delete", unowned),
+	submitter.allow("sparkapplications.sparkoperator.k8s.io/finalizers", "update", "no driver starts on a cluster that checks who may name an owner"),
 }

@@ -9,15 +9,16 @@ import (
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/dialect/kubeflow"
 	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/schedule"
 )
 
 // All returns every kind.
 func All() []*dialect.Kind {
-	return []*dialect.Kind{kubeflow.SparkApplication, flink.Deployment, flink.SessionJob, flink.Snapshot}
+	return []*dialect.Kind{kubeflow.SparkApplication, schedule.Kind, kubeflow.SparkConnect, flink.Deployment, flink.SessionJob, flink.Snapshot}
 }
 
 // Default returns the names of the APIs that are served unless --apis says otherwise.
-func Default() []string { return []string{"kubeflow", flink.API} }
+func Default() []string { return []string{kubeflow.API, flink.API} }
 
 // Select returns the kinds of the named APIs.
 func Select(names []string) ([]*dialect.Kind, error) {

@@ -21,7 +21,12 @@ import (
 )
 
 // clusterFlags are the flags of a command that talks to a cluster.
-type clusterFlags struct{ kubeconfig, context string }
+type clusterFlags struct {
+	kubeconfig, context string
+	// Only a server has flags for these.
+	qps   float32
+	burst int
+}
 
 func (c *clusterFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&c.kubeconfig, "kubeconfig", "", "the kubeconfig file; by default kubectl's, or else the pod's own account")
@@ -44,7 +49,9 @@ func (c *clusterFlags) connect() (*rest.Config, string, error) {
 		return nil, "", fmt.Errorf("reading the kubeconfig's namespace: %w", err)
 	}
 	// The API server's priority and fairness throttles better than a client can.
-	config.QPS = -1
+	if config.QPS = -1; c.qps > 0 {
+		config.QPS, config.Burst = c.qps, c.burst
+	}
 	config.UserAgent = "stoker/" + charts.Version()
 	return config, namespace, nil
 }
@@ -63,7 +70,7 @@ func (c *clusterFlags) client() (client.Client, string, error) {
 	return api, namespace, nil
 }
 
-// serverFlags are the flags that the operator and the webhook share.
+// serverFlags are the flags that the operator, the webhook and the submitter share.
 type serverFlags struct {
 	clusterFlags
 	probeAddress string
@@ -73,6 +80,8 @@ type serverFlags struct {
 func (s *serverFlags) add(flags *pflag.FlagSet) {
 	s.clusterFlags.add(flags)
 	flags.StringVar(&s.probeAddress, "health-probe-bind-address", ":8081", "where to serve /healthz and /readyz; 0 for nowhere")
+	flags.Float32Var(&s.qps, "kube-api-qps", 0, "the most requests a second to the API server; by default there is no limit")
+	flags.IntVar(&s.burst, "kube-api-burst", 30, "the most requests at once under --kube-api-qps")
 	s.logging = zap.Options{TimeEncoder: zapcore.RFC3339NanoTimeEncoder, StacktraceLevel: zapcore.PanicLevel}
 	logging := flag.NewFlagSet("", flag.ContinueOnError)
 	s.logging.BindFlags(logging)

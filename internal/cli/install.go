@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/labels"
@@ -15,61 +13,10 @@ import (
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/controller"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/finding"
-	"stoker.dev/stoker/internal/flink"
-	"stoker.dev/stoker/internal/lifecycle"
 )
 
 func addAPIsFlag(flags *pflag.FlagSet) *[]string {
 	return flags.StringSlice("apis", apis.Default(), "the APIs to serve")
-}
-
-// addSettingsFlags adds the flags that a verdict on a job depends on. The operator, the webhook and render share them.
-func addSettingsFlags(flags *pflag.FlagSet) *dialect.Settings {
-	settings := dialect.DefaultSettings()
-	accounts := &settings.Accounts
-	flags.BoolVar(&accounts.Generate, "generate-job-accounts", accounts.Generate,
-		"give a job that names no service account its own; if false, it runs under its namespace's default one")
-	flags.StringVar(&accounts.RolePrefix, "job-role-prefix", accounts.RolePrefix, "what the names of the generated accounts' roles start with")
-	flags.StringSliceVar(&accounts.Allowed, "allowed-job-accounts", accounts.Allowed,
-		"the accounts that a job may name, as NAME or NAMESPACE/NAME; * stands for anything")
-	flags.StringSliceVar(&accounts.Reserved, "reserved-accounts", nil, "Stoker's own accounts, which no job may name, as NAMESPACE/NAME")
-	flags.StringSliceVar(&accounts.Annotations, "allowed-account-annotations", accounts.Annotations,
-		"what a job may put on its generated account, as KEY or KEY=VALUE; * stands for anything, and {namespace} for the job's")
-	flags.BoolVar(&settings.DisruptionBudgets, "enable-driver-pdb", settings.DisruptionBudgets, "let a job ask for a disruption budget for its driver")
-	flags.BoolVar(&settings.FlinkTLS, "flink-rest-tls", false, "serve Flink clusters whose REST API has TLS, which takes reading their Secrets")
-	flags.Func("flink-default", "a `KEY=VALUE` under every Flink resource's flinkConfiguration; may be repeated", func(text string) error {
-		key, value, isPair := strings.Cut(text, "=")
-		if !isPair {
-			return errors.New("write it like kubernetes.operator.job.restart.failed=true")
-		}
-		settings.FlinkDefaults[key] = value
-		findings := flink.CheckDefaults(settings)
-		if refused := findings.Summary(finding.Error); refused != "" {
-			return errors.New(refused)
-		}
-		return nil
-	})
-	addRetentionFlag(flags, &settings.Cleanup.AfterSucceeded, "cleanup-after-succeeded", "spec.cleanup.afterSucceeded for a job that has none")
-	addRetentionFlag(flags, &settings.Cleanup.AfterFailed, "cleanup-after-failed", "spec.cleanup.afterFailed for a job that has none")
-	addRetentionFlag(flags, &settings.MostRetention, "cleanup-at-latest", "the longest that any finished job's objects are kept")
-	return settings
-}
-
-// addRetentionFlag takes an empty value for none, so that a chart can always pass the flag.
-func addRetentionFlag(flags *pflag.FlagSet, target **time.Duration, name, usage string) {
-	flags.Func(name, usage+": a `duration` such as 10m or 15d2h, or never", func(text string) error {
-		if *target = nil; text == "" {
-			return nil
-		}
-		keep, err := lifecycle.ParseRetention(text)
-		if err != nil {
-			return errors.New(lifecycle.RetentionForms)
-		}
-		*target = &keep
-		return nil
-	})
 }
 
 // namespaceList checks the value of a flag. It returns none for all namespaces; as upstream, an empty item means all.
@@ -89,7 +36,7 @@ func namespaceList(flag string, namespaces []string) ([]string, error) {
 // They carry upstream's names wherever upstream has the same flag.
 type installFlags struct {
 	apis               *[]string
-	settings           *dialect.Settings
+	settings           *settingsFlags
 	namespaces         []string
 	selector, roleKind string
 	options            controller.Options
@@ -122,7 +69,10 @@ func (f *installFlags) resolve() (install access.Install, err error) {
 			return install, fmt.Errorf("--namespace-selector: %w; write it like team=data or 'tier in (a,b)'", err)
 		}
 	}
-	options.Settings = *f.settings
+	if err := f.settings.resolve(); err != nil {
+		return install, err
+	}
+	options.Settings = *f.settings.Settings
 	accounts := &options.Settings.Accounts
 	if len(options.Scope.Watched()) > 0 {
 		accounts.RoleKind = access.KindRole

@@ -15,12 +15,13 @@ import (
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/manifest"
+	"stoker.dev/stoker/internal/schedule"
 )
 
 // jobReader plans the jobs in the files that a command is given, and reports their faults on standard error.
 type jobReader struct {
 	command   *cobra.Command
-	settings  *dialect.Settings
+	settings  *settingsFlags
 	files     []string
 	namespace string
 }
@@ -41,6 +42,9 @@ func (r *jobReader) addFileFlag() {
 
 // read fails unless every job can run, so that half of an output is never piped on.
 func (r *jobReader) read() (jobs []plannedJob, err error) {
+	if err := r.settings.resolve(); err != nil {
+		return nil, err
+	}
 	refused := 0
 	for _, file := range r.files {
 		name, documents, err := r.documents(file)
@@ -104,11 +108,15 @@ func (r *jobReader) plan(document manifest.Document) (job plannedJob, known bool
 	switch job.Object = &object; {
 	case !decoded:
 	case want.IsSpark():
-		fillSpark(&job, want.Preview(r.settings, &object))
+		fillSpark(&job, want.Preview(r.settings.Settings, &object))
+	case want == schedule.Kind:
+		plan := schedule.Read(r.settings.Settings, &object)
+		plan.Preview.Findings = plan.Findings
+		fillSpark(&job, plan.Preview)
 	case want == flink.Deployment:
-		fillFlink(&job, flink.ReadDeployment(r.settings, &object, object.Spec))
+		fillFlink(&job, flink.ReadDeployment(r.settings.Settings, &object, object.Spec))
 	default:
-		job.findings.Add(want.Findings(r.settings, &object, nil)...)
+		job.findings.Add(want.Findings(r.settings.Settings, &object, nil)...)
 	}
 	return job, true
 }
@@ -122,8 +130,12 @@ func fillSpark(job *plannedJob, plan dialect.Plan) {
 	for _, object := range driver.Dependents() {
 		job.objects = append(job.objects, object)
 	}
-	if job.objects = append(job.objects, driver.Pod); plan.UIService != nil {
-		job.objects = append(job.objects, plan.UIService)
+	job.objects = append(job.objects, driver.Pod)
+	for _, object := range plan.WhileRunning() {
+		job.objects = append(job.objects, object)
+	}
+	if plan.Standing != nil {
+		job.objects = append(job.objects, plan.Standing)
 	}
 	if job.calls, job.role = driver.Calls, job.Name+"-driver"; driver.Account == nil {
 		job.account = driver.Pod.Spec.ServiceAccountName

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,32 +19,38 @@ import (
 // identityFlags say whose permissions are meant, and in what install.
 type identityFlags struct {
 	installFlags
-	certificate certificateFlags
-	identity    string
-	engines     []string
+	webhook  webhookAccessFlags
+	identity string
+	engines  []string
 }
 
 func (f *identityFlags) add(flags *pflag.FlagSet) {
 	f.installFlags.add(flags)
-	f.certificate.add(flags)
-	flags.StringVar(&f.identity, "identity", string(access.Operator), "operator, webhook, or job for all that any job can need")
+	f.webhook.add(flags)
+	flags.StringVar(&f.identity, "identity", string(access.Operator), "operator, webhook, submitter, or job for all that any job can need")
 	flags.StringSliceVar(&f.engines, "engines", []string{string(access.Spark)}, "whose jobs are meant by --identity job: spark, flink or both")
 }
 
 func (f *identityFlags) resolve(home string) (access.Identity, access.Install, error) {
 	identity := access.Identity(f.identity)
 	install, err := f.installFlags.resolve()
-	if !slices.Contains([]access.Identity{access.Operator, access.Webhook, access.Job}, identity) {
-		err = fmt.Errorf("--identity: there is none named %q; write operator, webhook or job", f.identity)
+	if !slices.Contains([]access.Identity{access.Operator, access.Webhook, access.Submitter, access.Job}, identity) {
+		err = fmt.Errorf("--identity: there is none named %q; write operator, webhook, submitter or job", f.identity)
+	}
+	if identity == access.Submitter && len(install.Namespaces) == 0 && err == nil {
+		err = errors.New("--namespaces: the submitter serves only those that are named; list them")
 	}
 	for _, engine := range f.engines {
 		if len(access.JobFeatures(access.Feature(engine))) == 0 {
 			err = fmt.Errorf("--engines: there is none named %q; write spark or flink", engine)
 		}
 	}
-	install.Home, install.Secret, install.Configuration = home, f.certificate.secret, f.certificate.configuration
-	if !f.certificate.fromFiles {
+	install.Home, install.Secret, install.Configuration = home, f.webhook.secret, f.webhook.configuration
+	if !f.webhook.fromFiles {
 		install.Features = append(install.Features, access.OwnCertificate)
+	}
+	if f.webhook.quotas {
+		install.Features = append(install.Features, access.Quotas)
 	}
 	return identity, install, err
 }
@@ -76,7 +83,7 @@ func rbacCommand() *cobra.Command {
 	input.addFileFlag()
 	command.Flags().StringVarP(&namespace, "namespace", "n", "",
 		"the namespace of a job that names none (default default), or else that of the account (default stoker)")
-	command.Flags().StringVar(&account, "account", "", "the account to bind; by default stoker, stoker-webhook, stoker-spark or stoker-flink")
+	command.Flags().StringVar(&account, "account", "", "the account to bind; by default stoker, stoker-webhook, stoker-submitter, stoker-spark or stoker-flink")
 
 	command.RunE = func(*cobra.Command, []string) (err error) {
 		var objects []runtime.Object
@@ -115,8 +122,8 @@ func rolesOfInstall(flags *identityFlags, namespace, account string) ([]runtime.
 	switch {
 	case err != nil:
 		return nil, err
-	case identity == access.Webhook:
-		return install.Grants(identity, cmp.Or(account, "stoker-webhook")), nil
+	case identity == access.Webhook, identity == access.Submitter:
+		return install.Grants(identity, cmp.Or(account, "stoker-"+string(identity))), nil
 	case identity == access.Job:
 		meta := metav1.ObjectMeta{Namespace: namespace, Name: cmp.Or(account, "stoker-"+strings.Join(flags.engines, "-"))}
 		return []runtime.Object{access.NewRole(meta, access.Rules(flags.ofJobs())), access.NewBinding(meta, namespace, meta.Name)}, nil

@@ -21,6 +21,8 @@ func renderCommand() *cobra.Command {
 	output.add(command.Flags())
 	input := &jobReader{command: command, settings: addSettingsFlags(command.Flags())}
 	input.addFileFlag()
+	// With no install to go by, a job is shown with the gang that it asks for.
+	input.settings.Batch.Enabled, command.Flags().Lookup("enable-batch-scheduler").DefValue = true, "true"
 	command.Flags().StringVarP(&input.namespace, "namespace", "n", metav1.NamespaceDefault, "the namespace of a job that names none")
 
 	command.RunE = func(*cobra.Command, []string) error {

@@ -30,6 +30,7 @@ func Main() int {
 	})
 	root.AddCommand(
 		group("controller", "The operator", startCommand()), group("webhook", "The validation of jobs as they are applied", webhookCommand()),
+		group("submitter", "The creation of Spark drivers on request", submitterCommand()),
 		crdsCommand(), rbacCommand(), releaseCommand(), renderCommand(), versionCommand(),
 	)
 	if err := root.Execute(); err != nil {

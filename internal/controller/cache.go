@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
 )
 
 // jobIndex finds objects by the job that their label names. Whether that job owns them is checked apart.
@@ -22,22 +24,47 @@ const jobIndex = "job"
 func labelledJob(object client.Object) string { return object.GetLabels()[commonv1.LabelJob] }
 
 // newCache caches all jobs of a kind, and of other objects only those made for such a job, trimmed to what is read.
-func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, kind *dialect.Kind, operator *Options, labelled []client.Object,
-) (cache.Cache, error) {
+func newCache(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, operator *Options, labelled []client.Object) (cache.Cache, error) {
 	options := cache.Options{
-		Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(),
 		DefaultLabelSelector: labels.SelectorFromSet(labels.Set{commonv1.LabelKind: kind.Label()}),
 		ByObject: map[client.Object]cache.ByObject{
 			&dialect.Object{}: {Label: labels.Everything()}, quotaKind.metadata(): {Label: labels.Everything()},
 		},
-		DefaultTransform:             trim,
-		DefaultUnsafeDisableDeepCopy: new(true),
-		ReaderFailOnMissingInformer:  true,
+		DefaultTransform: trim,
 	}
 	if selector := operator.Scope.Selector; selector != nil {
 		options.ByObject[namespaceKind.metadata()] = cache.ByObject{Label: selector}
 	}
-	if namespaces := operator.Scope.Watched(); len(namespaces) > 0 {
+	return indexedCache(ctx, mgr, kind, operator.Scope, options, labelledJob, labelled...)
+}
+
+// newLegacyCache caches the pods that the kind's former operator has labelled, and Stoker has not. A driver that was
+// adopted goes on to create such executors.
+func newLegacyCache(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, operator *Options) (cache.Cache, error) {
+	selector, err := labels.Parse(kind.Predecessor.JobLabel + ",!" + commonv1.LabelKind)
+	if err != nil {
+		return nil, err
+	}
+	options := cache.Options{DefaultLabelSelector: selector, DefaultTransform: trimLegacy(kind)}
+	return indexedCache(ctx, mgr, kind, operator.Scope, options, labelledJob, &corev1.Pod{})
+}
+
+// newRunCache caches the little that a schedule reads of its runs.
+func newRunCache(ctx context.Context, mgr manager.Manager, operator *Options) (cache.Cache, error) {
+	selector, err := labels.Parse(v1beta2.LabelSchedule)
+	if err != nil {
+		return nil, err
+	}
+	options := cache.Options{DefaultLabelSelector: selector, DefaultTransform: trimRun}
+	return indexedCache(ctx, mgr, kubeflow.SparkApplication, operator.Scope, options, scheduleOf, &dialect.Object{})
+}
+
+func indexedCache(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, scope Scope, options cache.Options,
+	jobOf func(client.Object) string, indexed ...client.Object,
+) (cache.Cache, error) {
+	options.Scheme, options.Mapper, options.HTTPClient = schemeOf(kind), mgr.GetRESTMapper(), mgr.GetHTTPClient()
+	options.DefaultUnsafeDisableDeepCopy, options.ReaderFailOnMissingInformer = new(true), true
+	if namespaces := scope.Watched(); len(namespaces) > 0 {
 		options.DefaultNamespaces = map[string]cache.Config{}
 		for _, namespace := range namespaces {
 			options.DefaultNamespaces[namespace] = cache.Config{}
@@ -47,10 +74,8 @@ func newCache(ctx context.Context, mgr manager.Manager, scheme *runtime.Scheme, 
 	if err != nil {
 		return nil, fmt.Errorf("creating the cache: %w", err)
 	}
-
-	for _, object := range labelled {
-		byJob := func(o client.Object) []string { return []string{labelledJob(o)} }
-		if err := cached.IndexField(ctx, object, jobIndex, byJob); err != nil {
+	for _, object := range indexed {
+		if err := cached.IndexField(ctx, object, jobIndex, func(o client.Object) []string { return []string{jobOf(o)} }); err != nil {
 			return nil, fmt.Errorf("indexing the cache: %w", err)
 		}
 	}

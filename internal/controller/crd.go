@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -25,7 +26,7 @@ var (
 func isNotOurs(err error) bool { return errors.Is(err, errMissingCRD) || errors.Is(err, errForeignCRD) }
 
 func (s *supervisor) checkCRDs(ctx context.Context) error {
-	for i, kind := range s.kinds {
+	for i, kind := range slices.Concat(s.kinds, s.relies) {
 		if err := s.checkCRD(ctx, kind); err != nil && i > 0 {
 			return fmt.Errorf("it takes %s too, and %w", kind.CRD(), err)
 		} else if err != nil {
@@ -63,19 +64,29 @@ func (s *supervisor) checkCRD(ctx context.Context, kind *dialect.Kind) error {
 }
 
 func (s *supervisor) checkCategory(ctx context.Context, kind *dialect.Kind) error {
-	api, err := discovery.NewDiscoveryClientForConfigAndClient(s.manager.GetConfig(), s.manager.GetHTTPClient())
-	if err != nil {
+	switch resource, err := s.discover(ctx, kind.GroupVersion(), kind.Plural); {
+	case err != nil:
 		return err
-	}
-	var served metav1.APIResourceList
-	if err := api.RESTClient().Get().AbsPath("/apis", kind.GroupVersion().String()).Do(ctx).Into(&served); client.IgnoreNotFound(err) != nil {
-		return err
-	}
-	switch at := slices.IndexFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Plural }); {
-	case at < 0:
+	case resource == nil:
 		return errMissingCRD
-	case !slices.Contains(served.APIResources[at].Categories, commonv1.CategoryServed):
+	case !slices.Contains(resource.Categories, commonv1.CategoryServed):
 		return errForeignCRD
 	}
 	return nil
+}
+
+// discover returns nil for a resource that the API server does not serve.
+func (s *supervisor) discover(ctx context.Context, version schema.GroupVersion, plural string) (*metav1.APIResource, error) {
+	api, err := discovery.NewDiscoveryClientForConfigAndClient(s.manager.GetConfig(), s.manager.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	var served metav1.APIResourceList
+	if err := api.RESTClient().Get().AbsPath("/apis", version.String()).Do(ctx).Into(&served); client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == plural }); at >= 0 {
+		return &served.APIResources[at], nil
+	}
+	return nil, nil
 }

@@ -37,7 +37,7 @@ func newFlinkKind(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, 
 		return nil, err
 	}
 	lanes := newFairQueue()
-	return &flinkKind{site: s, lanes: lanes, queue: lanes.workQueue(kind.Label(), perJobLimiter())}, nil
+	return &flinkKind{site: s, lanes: lanes, queue: lanes.workQueue(kind.Label(), options.Retries.limiter())}, nil
 }
 
 // reader returns the API server for a close look, and else the cache.

@@ -34,7 +34,7 @@ func (o *Options) dependentKinds() []builtin {
 	if o.Settings.DisruptionBudgets {
 		kinds = append(kinds, budgetKind)
 	}
-	return kinds
+	return append(kinds, o.optionalKinds...)
 }
 
 // clusterKinds returns what a Flink cluster can have besides Deployments.

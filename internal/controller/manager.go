@@ -9,7 +9,6 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"stoker.dev/stoker/internal/access"
 )
@@ -23,7 +22,8 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	}
 	mgr, err := manager.New(config, manager.Options{
 		Logger:                              logr.FromContextOrDiscard(ctx),
-		Metrics:                             metricsserver.Options{BindAddress: options.MetricsAddress},
+		Metrics:                             options.Metrics,
+		PprofBindAddress:                    options.ProfileAddress,
 		HealthProbeBindAddress:              options.ProbeAddress,
 		LeaderElection:                      election.Enabled,
 		LeaderElectionID:                    election.Name,

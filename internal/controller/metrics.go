@@ -10,6 +10,7 @@ import (
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/schedule"
 )
 
 var (
@@ -28,11 +29,20 @@ var (
 	endedSnapshots = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "stoker_flink_snapshots_ended_total", Help: "FlinkStateSnapshots that have ended, by state.",
 	}, []string{"state"})
+	ticks = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "stoker_schedule_ticks_total", Help: "Runs that schedules have created, and the times that they have skipped one or more ticks.",
+	}, []string{"outcome"})
 )
 
 // startMetrics puts every series at zero, so that a rate over the first event is right.
 func startMetrics(kind *dialect.Kind) {
 	served.WithLabelValues(kind.Label())
+	if kind == schedule.Kind {
+		for _, outcome := range tickOutcomes {
+			ticks.WithLabelValues(outcome)
+		}
+		return
+	}
 	if kind == flink.Snapshot {
 		for _, state := range []v1beta1.SnapshotState{v1beta1.SnapshotCompleted, v1beta1.SnapshotFailed, v1beta1.SnapshotAbandoned} {
 			endedSnapshots.WithLabelValues(string(state))
@@ -70,6 +80,16 @@ func countAttempts(kind *dialect.Kind, before, after []commonv1.Attempt) {
 		}
 		if is.Outcome != "" && (is.Number > was.Number || is.Number == was.Number && was.Outcome == "") {
 			endedAttempts.WithLabelValues(kind.Label(), string(is.Outcome)).Inc()
+		}
+	}
+}
+
+var tickOutcomes = map[string]string{schedule.EventRunCreated: "Started", schedule.EventTickSkipped: "Skipped"}
+
+func countTicks(events []dialect.Event) {
+	for _, event := range events {
+		if outcome, counts := tickOutcomes[event.Reason]; counts {
+			ticks.WithLabelValues(outcome).Inc()
 		}
 	}
 }

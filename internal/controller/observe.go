@@ -9,10 +9,14 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
 )
@@ -29,36 +33,56 @@ type observation struct {
 // uncachedRecheck is the timer for a driver that the cache does not show, and so sends no event about.
 const uncachedRecheck = 10 * time.Second
 
-func (r *reconciler) labelledPods(ctx context.Context, job client.ObjectKey) ([]*corev1.Pod, error) {
-	var list corev1.PodList
-	if err := r.cache.List(ctx, &list, client.InNamespace(job.Namespace), client.MatchingFields{jobIndex: job.Name}); err != nil {
-		return nil, fmt.Errorf("listing pods: %w", err)
-	}
-	pods := make([]*corev1.Pod, len(list.Items))
-	for i := range list.Items {
-		pods[i] = &list.Items[i]
+// labelledPods takes a pod that is on its way from one cache to the other from Stoker's own, which has the newer.
+func (r *reconciler) labelledPods(ctx context.Context, job client.ObjectKey) (pods []*corev1.Pod, err error) {
+	known := sets.New[types.UID]()
+	for _, cached := range []client.Reader{r.cache, r.legacy} {
+		var list corev1.PodList
+		if err := cached.List(ctx, &list, client.InNamespace(job.Namespace), client.MatchingFields{jobIndex: job.Name}); err != nil {
+			return nil, fmt.Errorf("listing pods: %w", err)
+		}
+		for i := range list.Items {
+			if pod := &list.Items[i]; !known.Has(pod.UID) {
+				known.Insert(pod.UID)
+				pods = append(pods, pod)
+			}
+		}
 	}
 	return pods, nil
 }
 
 func (p *pass) observe(ctx context.Context) (err error) {
-	if p.seen.pods, err = p.labelledPods(ctx, client.ObjectKeyFromObject(p.job)); err != nil {
+	if p.seen.pods, err = p.labelledPods(ctx, p.key()); err != nil {
 		return err
 	}
-	if err := p.confirmMissingDriver(ctx); err != nil {
-		return err
+	for _, step := range []func(context.Context) error{p.listDependents, p.adopt, p.confirmMissingDriver} {
+		if err := step(ctx); err != nil {
+			return err
+		}
 	}
 	p.seen.sighting = lifecycle.Sighting{
 		Now: p.now, WasStopping: p.stored.Record.Newest().StoppingTime != nil, Warnings: p.kubeletWarnings(ctx, p.job.Namespace, p.seen.pods, p.now),
 	}
 	for _, pod := range p.seen.pods {
 		if p.isNewestDriver(pod) {
-			p.seen.facts.Driver = lifecycle.ObserveDriver(pod, p.seen.sighting)
-		} else if metav1.IsControlledBy(pod, p.job) && p.stored.Record.IsCleared(p.attemptOf(pod)) {
+			driver := lifecycle.ObserveDriver(pod, p.seen.sighting)
+			if id := pod.Labels[spark.LabelAppID]; driver.Gated || id != dialect.AttemptOf(p.job, p.stored.Record.Newest()).AppID() {
+				driver.AppID = id
+			}
+			p.seen.facts.Driver = driver
+		} else if p.owns(pod) && p.stored.Record.IsCleared(p.attemptOf(pod)) {
 			p.seen.facts.Leftover = pod.Name
 		}
 	}
+	return nil
+}
 
+// owns goes by the record too, since a driver that was adopted may have no owner.
+func (p *pass) owns(pod *corev1.Pod) bool {
+	return metav1.IsControlledBy(pod, p.job) || slices.ContainsFunc(p.stored.Record.Attempts, func(a commonv1.Attempt) bool { return a.DriverUID == pod.UID })
+}
+
+func (p *pass) listDependents(ctx context.Context) error {
 	for _, kind := range p.options.dependentKinds() {
 		list := kind.list()
 		if err := p.cache.List(ctx, list, client.InNamespace(p.job.Namespace), client.MatchingFields{jobIndex: p.job.Name}); err != nil {
@@ -79,19 +103,27 @@ func (p *pass) observe(ctx context.Context) (err error) {
 func (p *pass) confirmMissingDriver(ctx context.Context) error {
 	record := &p.stored.Record
 	settled := record.IsFinished() || record.Phase == commonv1.PhaseSuspended && p.plan.Policy.Suspend
-	if settled || record.Newest().Number == 0 || slices.ContainsFunc(p.seen.pods, p.isNewestDriver) {
+	if settled || record.Newest().DriverPod == "" || slices.ContainsFunc(p.seen.pods, p.isNewestDriver) {
 		return nil
 	}
-	pod := &corev1.Pod{}
-	err := p.live.Get(ctx, client.ObjectKey{Namespace: p.job.Namespace, Name: record.Newest().DriverPod}, pod)
-	if client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("reading the driver pod: %w", err)
-	}
-	if err == nil && p.isNewestDriver(pod) {
+	pod, err := p.readPod(ctx, record.Newest().DriverPod)
+	if pod != nil && p.isNewestDriver(pod) {
 		p.seen.pods = append(p.seen.pods, pod)
 		p.wakeIn(uncachedRecheck)
 	}
-	return nil
+	return err
+}
+
+// readPod returns nil if the API server has no pod of that name.
+func (p *pass) readPod(ctx context.Context, name string) (*corev1.Pod, error) {
+	pod := &corev1.Pod{}
+	if err := p.live.Get(ctx, client.ObjectKey{Namespace: p.job.Namespace, Name: name}, pod); apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the driver pod: %w", err)
+	}
+	spark.NoteContainer(pod)
+	return pod, nil
 }
 
 func (p *pass) isNewestDriver(pod *corev1.Pod) bool {
@@ -112,11 +144,13 @@ func (p *pass) attemptOf(object client.Object) int32 {
 	return attemptLabel(object)
 }
 
-// attemptLabel gives an object without a readable label a number that no attempt reaches, so it is never cleared.
+// noAttempt stands for a label that is missing or unreadable. No attempt reaches it, so such an object is never cleared.
+const noAttempt = 1<<31 - 1
+
 func attemptLabel(object client.Object) int32 {
 	number, err := strconv.ParseInt(object.GetLabels()[commonv1.LabelAttempt], 10, 32)
 	if err != nil {
-		return 1<<31 - 1
+		return noAttempt
 	}
 	return int32(number)
 }
@@ -131,7 +165,7 @@ func (p *pass) executors(record *lifecycle.Record) lifecycle.Executors {
 
 // executorsOf returns the pods that an attempt's driver started.
 func (p *pass) executorsOf(attempt *commonv1.Attempt) []*corev1.Pod {
-	appID := spark.Attempt{JobUID: p.job.UID, Number: attempt.Number}.AppID()
+	appID := dialect.AttemptOf(p.job, attempt).AppID()
 	return slices.DeleteFunc(slices.Clone(p.seen.pods), func(pod *corev1.Pod) bool {
 		return !slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool {
 			// Spark's other allocators put a workload in between, and name it after the application's id.

@@ -5,9 +5,12 @@ import (
 	"time"
 
 	"k8s.io/utils/clock"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/metrics"
+	"stoker.dev/stoker/internal/submitter"
 )
 
 // Options configures the operator.
@@ -18,6 +21,12 @@ type Options struct {
 	Instance string
 	Settings dialect.Settings
 	Workers  int
+	Retries  Retries
+	// CacheSyncTimeout is how long a kind's caches may take to fill before that is tried anew, or zero for two minutes.
+	CacheSyncTimeout time.Duration
+	// Submitter is set if Settings.Delegation is. DriverGrace is how long after its success a driver pod may appear.
+	Submitter   *submitter.Client
+	DriverGrace time.Duration
 	// DriverFinalizer holds each driver pod until its outcome is stored.
 	DriverFinalizer bool
 	// Preflight checks the account that a job names.
@@ -26,13 +35,19 @@ type Options struct {
 	LogTails  bool
 	UIService bool
 	Election  Election
-	// MetricsAddress and ProbeAddress are "0" to serve nothing.
-	MetricsAddress string
-	ProbeAddress   string
+	// Jobs may be nil. ShortNames has the series of queues and workers name a kind without its group.
+	Jobs       *metrics.Jobs
+	ShortNames bool
+	// The addresses are "0" to serve nothing.
+	Metrics                      metricsserver.Options
+	ProbeAddress, ProfileAddress string
 	// CRDCheckInterval is how often a kind's CRD is looked at, to see whether it is Stoker's.
 	CRDCheckInterval time.Duration
 	// Clock tells the time that decisions are made by.
 	Clock clock.PassiveClock
+
+	// optionalKinds is for the supervisor to fill in.
+	optionalKinds []builtin
 }
 
 // Install returns what an operator with these options needs permissions for.
@@ -45,16 +60,18 @@ func (o *Options) Install() access.Install {
 		}
 	}
 	for feature, on := range map[access.Feature]bool{
-		access.ClusterWide:  len(install.Namespaces) == 0,
-		access.Selector:     o.Scope.Selector != nil,
-		access.LogTails:     o.LogTails,
-		access.Budgets:      o.Settings.DisruptionBudgets,
-		access.FlinkTLS:     o.Settings.FlinkTLS,
-		access.Preflight:    o.Preflight,
-		access.Election:     o.Election.Enabled,
-		access.Generated:    accounts.Generate,
-		access.Roles:        accounts.RoleKind == access.KindRole,
-		access.ClusterRoles: accounts.RoleKind == access.KindClusterRole,
+		access.ClusterWide:    len(install.Namespaces) == 0,
+		access.Selector:       o.Scope.Selector != nil,
+		access.LogTails:       o.LogTails,
+		access.Budgets:        o.Settings.DisruptionBudgets,
+		access.FlinkTLS:       o.Settings.FlinkTLS,
+		access.Gangs:          o.Settings.Batch.Enabled,
+		access.PartialRestart: o.Settings.PartialRestart && o.Settings.Delegation == nil,
+		access.Preflight:      o.Preflight,
+		access.Election:       o.Election.Enabled,
+		access.Generated:      accounts.Generate,
+		access.Roles:          accounts.RoleKind == access.KindRole,
+		access.ClusterRoles:   accounts.RoleKind == access.KindClusterRole,
 	} {
 		if on {
 			install.Features = append(install.Features, feature)

@@ -3,26 +3,29 @@ package controller
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
-	"stoker.dev/stoker/internal/spark"
 )
 
 // reconciler reconciles the Spark jobs of one kind.
 type reconciler struct {
 	*site
 	// core reads logs, which live cannot.
-	core   corev1client.CoreV1Interface
-	trials memo[struct{}]
+	core corev1client.CoreV1Interface
+	// legacy caches the pods that another operator's drivers are, or have made.
+	legacy    cache.Cache
+	schedules client.Reader
+	trials    memo[struct{}]
+	flights   flights
 }
 
 // pass is one look at one job.
@@ -37,6 +40,8 @@ type pass struct {
 	seen   observation
 	// confirmed is set once the API server has shown that job is not stale.
 	confirmed bool
+	// isAdopting says that this pass found a status that another operator wrote.
+	isAdopting bool
 	// wake is the soonest time after which some step wants another pass, or zero.
 	wake time.Duration
 }
@@ -48,38 +53,40 @@ const staleRetry = 100 * time.Millisecond
 
 // Reconcile implements reconcile.Reconciler.
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	job := &dialect.Object{}
-	if err := r.cache.Get(ctx, request.NamespacedName, job); apierrors.IsNotFound(err) {
-		job = nil
-	} else if err != nil {
-		return reconcile.Result{}, fmt.Errorf("reading the job: %w", err)
+	key := request.NamespacedName
+	job, err := r.newest(ctx, key)
+	if err != nil {
+		return reconcile.Result{}, err
 	}
-	job = r.written.newest(request.NamespacedName, job)
 	if job == nil || job.DeletionTimestamp != nil {
-		return reconcile.Result{}, r.releaseAll(ctx, request.NamespacedName, "")
+		return reconcile.Result{}, r.leave(ctx, key, "")
 	}
 	if covered, err := r.options.Scope.covers(ctx, r.cache, job.Namespace); err != nil {
 		return reconcile.Result{}, err
 	} else if !covered {
 		// Another install may be serving this namespace, and holding drivers of its own.
-		return reconcile.Result{}, r.releaseAll(ctx, request.NamespacedName, r.options.Instance)
+		return reconcile.Result{}, r.leave(ctx, key, r.options.Instance)
 	}
 
-	p := &pass{reconciler: r, now: r.options.Clock.Now(), job: job, resource: r.kind.Open(job)}
-	var err error
+	p := &pass{reconciler: r, now: r.options.Clock.Now(), job: job, resource: r.kind.Open(&r.options.Settings, job)}
 	if p.stored, err = p.resource.Stored(); err != nil {
 		// Without a record there is no telling whether the job has run, and it must not run twice.
 		log.FromContext(ctx).Info("Leaving the job alone", "because", err.Error())
 		return reconcile.Result{}, nil
 	}
-	switch err := p.run(ctx); {
-	case errors.Is(err, errStale):
-		return reconcile.Result{RequeueAfter: staleRetry}, nil
-	case err != nil:
-		return reconcile.Result{}, err
-	}
-	return reconcile.Result{RequeueAfter: p.wake}, nil
+	err = p.run(ctx)
+	r.options.Jobs.See(p.forMetrics())
+	return resultOf(p.wake, err)
 }
+
+// leave has no more to do with a job, and lets go of the drivers that a holder has, or any.
+func (r *reconciler) leave(ctx context.Context, job client.ObjectKey, holder string) error {
+	r.flights.replace(job, nil)
+	r.options.Jobs.Forget(r.kind, &job)
+	return r.releaseAll(ctx, job, holder)
+}
+
+func (p *pass) key() client.ObjectKey { return client.ObjectKeyFromObject(p.job) }
 
 // run observes, decides, stores and acts. Storing comes before acting: an attempt is recorded before its pod is
 // created, and an outcome before its pod is let go.
@@ -90,7 +97,7 @@ func (p *pass) run(ctx context.Context) error {
 	}
 	before := p.stored.Record
 	record := p.decide(ctx)
-	if record.Newest().Number != before.Newest().Number {
+	if was, is := before.Newest(), record.Newest(); is.Number != was.Number || is.ApplicationID != was.ApplicationID {
 		p.planFor(&record)
 	}
 	if err := p.store(ctx, record); err != nil {
@@ -103,6 +110,8 @@ func (p *pass) run(ctx context.Context) error {
 		if err := p.launch(ctx); err != nil {
 			return errors.Join(tidyErr, err)
 		}
+	} else {
+		p.flights.replace(p.key(), nil)
 	}
 	actions := p.actions()
 	switch {
@@ -114,8 +123,8 @@ func (p *pass) run(ctx context.Context) error {
 		if err := p.halt(ctx); err != nil {
 			return err
 		}
-	case actions.Repair && p.plan.Objects != nil:
-		if err := p.createDependents(ctx); err != nil {
+	default:
+		if err := p.maintain(ctx, actions); err != nil {
 			return err
 		}
 	}
@@ -129,8 +138,7 @@ func (p *pass) run(ctx context.Context) error {
 }
 
 func (p *pass) planFor(record *lifecycle.Record) {
-	newest := record.Newest()
-	p.plan = p.kind.Plan(&p.options.Settings, p.job, p.resource, spark.Attempt{JobUID: p.job.UID, Number: newest.Number, StartTime: newest.StartTime.Time})
+	p.plan = p.kind.Plan(&p.options.Settings, p.job, p.resource, dialect.AttemptOf(p.job, record.Newest()))
 }
 
 func (p *pass) actions() lifecycle.Actions {

@@ -10,11 +10,14 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/schedule"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -35,6 +38,13 @@ func (h *Held) selects(pod client.Object) bool {
 
 // Release takes Stoker's finalizer off a kind's drivers, or off its resources if it has none, and returns how many had it.
 func Release(ctx context.Context, reader client.Reader, writer client.Writer, kind *dialect.Kind, held Held) (int, error) {
+	if kind == schedule.Kind {
+		return 0, nil
+	}
+	notExecutor, err := labels.NewRequirement(spark.LabelRole, selection.NotEquals, []string{string(spark.Executor)})
+	if err != nil {
+		return 0, err
+	}
 	namespaces := held.Namespaces
 	if len(namespaces) == 0 {
 		namespaces = []string{metav1.NamespaceAll}
@@ -45,12 +55,12 @@ func Release(ctx context.Context, reader client.Reader, writer client.Writer, ki
 			continue
 		}
 		list, letGo := builtin(kind.GroupVersionKind).list(), releaseResource
-		var labels client.MatchingLabels
+		selector := client.MatchingLabelsSelector{Selector: labels.Everything()}
 		if kind.IsSpark() {
 			list, letGo = podKind.list(), release
-			labels = client.MatchingLabels{commonv1.LabelKind: kind.Label(), spark.LabelRole: string(spark.Driver)}
+			selector.Selector = labels.SelectorFromSet(labels.Set{commonv1.LabelKind: kind.Label()}).Add(*notExecutor)
 		}
-		err := reader.List(ctx, list, client.InNamespace(namespace), labels)
+		err := reader.List(ctx, list, client.InNamespace(namespace), selector)
 		isShut := held.SkipForbidden && namespace != metav1.NamespaceAll && apierrors.IsForbidden(err)
 		if client.IgnoreNotFound(err) != nil && !isShut && !meta.IsNoMatchError(err) {
 			return released, fmt.Errorf("listing what is held: %w", err)

@@ -4,53 +4,118 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/schedule"
 )
 
 // reconcileTimeout keeps a hung admission webhook from holding a worker for ever.
 const reconcileTimeout = 2 * time.Minute
 
-// perJobLimiter has no shared bucket: one job's failures slow down nobody else.
-func perJobLimiter() workqueue.TypedRateLimiter[reconcile.Request] {
-	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, time.Minute)
+// Retries paces the passes that follow an error. By default one job's failures slow down nobody else.
+type Retries struct {
+	// PerSecond and Burst limit those of all jobs of a kind together, unless PerSecond is zero.
+	PerSecond, Burst int
+	// LongestWait caps each wait, unless it is zero.
+	LongestWait time.Duration
 }
 
-// serveSpark runs the cache and the workers of one kind until the context ends.
+func (r Retries) limiter() workqueue.TypedRateLimiter[reconcile.Request] {
+	limiter := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, time.Minute)
+	if r.PerSecond > 0 {
+		bucket := &workqueue.TypedBucketRateLimiter[reconcile.Request]{Limiter: rate.NewLimiter(rate.Limit(r.PerSecond), max(r.Burst, 1))}
+		limiter = workqueue.NewTypedMaxOfRateLimiter(limiter, bucket)
+	}
+	if r.LongestWait > 0 {
+		limiter = workqueue.NewTypedWithMaxWaitRateLimiter(limiter, r.LongestWait)
+	}
+	return limiter
+}
+
+// serveSpark runs the caches and the workers of one kind until the context ends.
 func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options) error {
 	labelled := []client.Object{&corev1.Pod{}}
 	for _, dependent := range options.dependentKinds() {
 		labelled = append(labelled, dependent.metadata())
 	}
-	s, err := newSite(ctx, mgr, kind, options, labelled)
-	if err != nil {
+	r, lanes := &reconciler{}, newFairQueue()
+	var errs [4]error
+	r.site, errs[0] = newSite(ctx, mgr, kind, options, labelled)
+	r.legacy, errs[1] = newLegacyCache(ctx, mgr, kind, &options)
+	r.core, errs[2] = corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	r.schedules, errs[3] = newClient(mgr, schedule.Kind)
+	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	core, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
-	if err != nil {
-		return fmt.Errorf("creating the client for logs: %w", err)
-	}
-
-	r, cached := &reconciler{site: s, core: core}, s.cache
 	r.trials.lifetime = askAgain
-	lanes := newFairQueue()
-	workers, err := controller.NewUnmanaged(kind.Label(), controller.Options{
+	defer options.Jobs.Forget(kind, nil)
+
+	var requests sync.WaitGroup
+	defer requests.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r.flights.places, r.flights.byJob = make(chan struct{}, options.Workers), map[client.ObjectKey]*flight{}
+	r.flights.start = func(request func(context.Context)) { requests.Go(func() { request(ctx) }) }
+	landings := source.Func(func(_ context.Context, queue workQueue) error {
+		r.flights.landed = func(job client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: job}) }
+		return nil
+	})
+	return r.serve(ctx, r, lanes, append(r.sources(lanes), landings), r.legacy)
+}
+
+// serveSchedules does the same for ScheduledSparkApplications.
+func serveSchedules(ctx context.Context, mgr manager.Manager, options Options) error {
+	s, lanes := &scheduler{}, newFairQueue()
+	var errs [3]error
+	s.site, errs[0] = newSite(ctx, mgr, schedule.Kind, options, nil)
+	s.jobs, errs[1] = newClient(mgr, kubeflow.SparkApplication)
+	s.runs, errs[2] = newRunCache(ctx, mgr, &options)
+	if err := errors.Join(errs[:]...); err != nil {
+		return err
+	}
+	sources := []source.Source{
+		source.Kind(s.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, always[*dialect.Object](prompt))),
+		source.Kind(s.runs, &dialect.Object{}, enqueue(lanes, scheduleOf, runHaste)),
+	}
+	if options.Scope.Selector != nil {
+		sources = append(sources, comingsAndGoings(s.cache, namespaceKind))
+	}
+	return s.serve(ctx, s, lanes, sources, s.runs)
+}
+
+func scheduleOf(run client.Object) string { return run.GetLabels()[v1beta2.LabelSchedule] }
+
+// serve runs the site's cache and one more, and the workers that the sources feed.
+func (s *site) serve(ctx context.Context, r reconcile.Reconciler, lanes *fairQueue, sources []source.Source, other cache.Cache) error {
+	name := s.kind.Label()
+	if s.options.ShortNames {
+		name = strings.ToLower(s.kind.Kind)
+	}
+	workers, err := controller.NewUnmanaged(name, controller.Options{
 		Reconciler:              r,
-		MaxConcurrentReconciles: options.Workers,
+		MaxConcurrentReconciles: s.options.Workers,
 		ReconciliationTimeout:   reconcileTimeout,
+		CacheSyncTimeout:        s.options.CacheSyncTimeout,
 		Logger:                  logr.FromContextOrDiscard(ctx),
-		RateLimiter:             perJobLimiter(),
+		RateLimiter:             s.options.Retries.limiter(),
 		NewQueue:                lanes.workQueue,
 		// A kind is served anew each time that its CRD comes back.
 		SkipNameValidation: new(true),
@@ -58,15 +123,29 @@ func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 	if err != nil {
 		return fmt.Errorf("creating the controller: %w", err)
 	}
-	if err := watch(workers, cached, lanes, &options); err != nil {
-		return err
+	for _, from := range sources {
+		if err := workers.Watch(from); err != nil {
+			return fmt.Errorf("watching %v: %w", from, err)
+		}
 	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return cached.Start(ctx) })
+	group.Go(func() error { return s.cache.Start(ctx) })
+	group.Go(func() error { return other.Start(ctx) })
 	group.Go(func() error { return workers.Start(ctx) })
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
+}
+
+// resultOf has a pass that was stale repeated soon, and any other when it has asked for.
+func resultOf(wake time.Duration, err error) (reconcile.Result, error) {
+	switch {
+	case errors.Is(err, errStale):
+		return reconcile.Result{RequeueAfter: staleRetry}, nil
+	case err != nil:
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: wake}, nil
 }

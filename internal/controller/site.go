@@ -3,12 +3,17 @@ package controller
 import (
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -17,6 +22,7 @@ import (
 
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/gang"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -37,21 +43,78 @@ type site struct {
 
 // newSite caches a kind's resources, and those of the labelled kinds that are made for them.
 func newSite(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options, labelled []client.Object) (*site, error) {
-	scheme := runtime.NewScheme()
-	kind.AddToScheme(scheme)
-	if err := clientgoscheme.AddToScheme(scheme); err != nil {
-		return nil, fmt.Errorf("building the scheme: %w", err)
+	live, err := newClient(mgr, kind)
+	if err != nil {
+		return nil, err
 	}
+	cached, err := newCache(ctx, mgr, kind, &options, labelled)
+	s := &site{kind: kind, options: options, live: live, cache: cached, events: mgr.GetEventRecorder("stoker")}
+	s.reviews.lifetime, s.warnings.lifetime, s.tls.lifetime = reviewLifetime, askAgain, tlsLifetime
+	return s, err
+}
+
+// schemes holds one for each kind, since Object can stand for only one in each.
+var schemes sync.Map
+
+func schemeOf(kind *dialect.Kind) *runtime.Scheme {
+	known, _ := schemes.Load(kind)
+	scheme, isKnown := known.(*runtime.Scheme)
+	if !isKnown {
+		scheme = runtime.NewScheme()
+		kind.AddToScheme(scheme)
+		gang.AddToScheme(scheme)
+		utilruntime.Must(clientgoscheme.AddToScheme(scheme))
+		schemes.Store(kind, scheme)
+	}
+	return scheme
+}
+
+func newClient(mgr manager.Manager, kind *dialect.Kind) (client.Client, error) {
 	live, err := client.New(mgr.GetConfig(), client.Options{
-		Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: "stoker",
+		Scheme: schemeOf(kind), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: "stoker",
 	})
 	if err != nil {
 		return nil, fmt.Errorf("creating the client: %w", err)
 	}
-	cached, err := newCache(ctx, mgr, scheme, kind, &options, labelled)
-	s := &site{kind: kind, options: options, live: live, cache: cached, events: mgr.GetEventRecorder("stoker")}
-	s.reviews.lifetime, s.warnings.lifetime, s.tls.lifetime = reviewLifetime, askAgain, tlsLifetime
-	return s, err
+	return live, nil
+}
+
+// newest returns a resource as the cache has it or as it was last written, or nil if it is gone.
+func (s *site) newest(ctx context.Context, key client.ObjectKey) (*dialect.Object, error) {
+	object := &dialect.Object{}
+	if err := s.cache.Get(ctx, key, object); apierrors.IsNotFound(err) {
+		object = nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading from the cache: %w", err)
+	}
+	return s.written.newest(key, object), nil
+}
+
+// confirm fails with errStale unless the API server has that very version of a resource.
+func (s *site) confirm(ctx context.Context, object *dialect.Object) error {
+	current := &dialect.Object{}
+	if err := s.live.Get(ctx, client.ObjectKeyFromObject(object), current); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("reading the resource: %w", err)
+	}
+	if current.ResourceVersion != object.ResourceVersion {
+		return errStale
+	}
+	return nil
+}
+
+// writeStatus returns the resource with its new status, or fails with errStale if it has changed.
+func (s *site) writeStatus(ctx context.Context, object *dialect.Object, status json.RawMessage) (*dialect.Object, error) {
+	// The status subresource ignores all else, so the spec need not travel.
+	update := &dialect.Object{Status: status, ObjectMeta: metav1.ObjectMeta{
+		Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion,
+	}}
+	if err := s.live.Status().Update(ctx, update); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return object, errStale
+	} else if err != nil {
+		return object, fmt.Errorf("writing the status: %w", err)
+	}
+	s.written.remember(update)
+	return update, nil
 }
 
 // maxNote is the most that the events API takes.

@@ -6,12 +6,11 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/metrics"
 )
 
 // store is the one place where a status is written. It writes nothing if nothing has changed, fails if the job
@@ -22,35 +21,55 @@ func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
 		Generation: p.job.Generation, Warnings: p.plan.Warnings(),
 		MissingPermissions: p.missingPermissions(ctx, &record), Executors: p.executorTrouble(ctx, &record, report.Executors),
 	}
-	if lifecycle.ActionsFor(p.plan.Policy, record, p.seen.facts.Driver, p.now).ExposeUI {
-		var trouble string
-		report.UI, trouble = p.exposeUI(ctx)
-		notes.Warnings = strings.TrimSpace(trouble + " " + notes.Warnings)
+	notes.Warnings = strings.TrimSpace(p.addAddresses(ctx, &report) + " " + notes.Warnings)
+	if driver := p.seen.facts.Driver; p.plan.Policy.Serves && record.HasDriver() && driver != nil {
+		if report.Server.PodIP = driver.IP; !driver.Ready {
+			notes.Unready = "the server runs, and takes no connections"
+		}
 	}
 	report.Conditions = lifecycle.Conditions(p.stored.Conditions, p.plan.Policy, record, notes, p.now)
 	if equality.Semantic.DeepEqual(report, p.stored) {
 		return nil
 	}
 
-	// The status subresource ignores all else, so the spec need not travel.
-	update := &dialect.Object{ObjectMeta: metav1.ObjectMeta{
-		Namespace: p.job.Namespace, Name: p.job.Name, UID: p.job.UID, ResourceVersion: p.job.ResourceVersion,
-	}}
-	var err error
-	if update.Status, err = p.resource.Status(report); err != nil {
+	status, err := p.resource.Status(report)
+	if err != nil {
 		return fmt.Errorf("encoding the status: %w", err)
 	}
-	if err := p.live.Status().Update(ctx, update); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		return errStale
-	} else if err != nil {
-		return fmt.Errorf("writing the status: %w", err)
+	update, err := p.writeStatus(ctx, p.job, status)
+	if err != nil {
+		return err
 	}
-	p.written.remember(update)
 
 	before := p.stored
 	p.job, p.stored, p.confirmed = update, report, true
 	p.report(ctx, before)
 	return nil
+}
+
+// addAddresses makes sure of what leads to the driver, and returns what is wrong with that.
+func (p *pass) addAddresses(ctx context.Context, report *dialect.Report) string {
+	var ofUI, ofServer string
+	report.Server.Service, ofServer = p.exposeServer(ctx)
+	switch was, record := &p.stored.Record, &report.Record; {
+	case lifecycle.ActionsFor(p.plan.Policy, *record, p.seen.facts.Driver, p.now).ExposeUI:
+		report.UI, ofUI = p.expose(ctx)
+	case !was.Newest().Adopted:
+	case was.HasDriver() && !record.HasDriver():
+		p.removeLegacy(ctx)
+	case was.IsFinished() && record.IsFinished():
+		// It had ended when it was adopted, and stays as it stood.
+		report.UI = p.stored.UI
+	}
+	return ofServer + ofUI
+}
+
+func (p *pass) forMetrics() *metrics.Job {
+	job := &metrics.Job{Object: p.job, Kind: p.kind, Report: &p.stored, ExecutorLabels: p.job.Labels}
+	if objects := p.plan.Objects; objects != nil && objects.Executor != nil {
+		job.ExecutorLabels = objects.Members[len(objects.Members)-1].Labels
+	}
+	return job
 }
 
 func (p *pass) report(ctx context.Context, before dialect.Report) {
@@ -59,5 +78,6 @@ func (p *pass) report(ctx context.Context, before dialect.Report) {
 		log.FromContext(ctx).Info("Job moved on", "phase", record.Phase, "reason", record.Reason, "attempt", record.Newest().Number)
 	}
 	count(p.kind, &before.Record, record)
+	p.options.Jobs.Count(p.forMetrics(), &before)
 	p.announce(p.job, p.resource.Events(before, p.stored))
 }

@@ -12,7 +12,10 @@ import (
 
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/gang"
 	"stoker.dev/stoker/internal/review"
+	"stoker.dev/stoker/internal/schedule"
 )
 
 // supervisor serves some kinds for as long as each CRD is Stoker's own. Under another operator's CRD it would
@@ -20,22 +23,37 @@ import (
 type supervisor struct {
 	manager manager.Manager
 	kinds   []*dialect.Kind
-	serve   func(context.Context, Options) error
-	options Options
+	// relies lists further kinds whose CRDs must be Stoker's, and optional those that are watched if they can be.
+	relies   []*dialect.Kind
+	optional []builtin
+	serve    func(context.Context, Options) error
+	options  Options
 	// mayReadCRD is nil until the API server has been asked.
 	mayReadCRD *bool
 }
 
-// supervisors returns one for each kind of Spark job, and one for all of Flink's kinds.
+// supervisors returns one for each of Spark's kinds, and one for all of Flink's kinds.
 func supervisors(mgr manager.Manager, options Options) (all []*supervisor) {
 	ofFlink := &supervisor{manager: mgr, options: options, serve: func(ctx context.Context, o Options) error { return serveFlink(ctx, mgr, o) }}
 	for _, kind := range options.Kinds {
-		if startMetrics(kind); !kind.IsSpark() {
+		startMetrics(kind)
+		s := &supervisor{manager: mgr, options: options, kinds: []*dialect.Kind{kind}}
+		switch {
+		case kind == schedule.Kind:
+			s.relies = []*dialect.Kind{kubeflow.SparkApplication}
+			s.serve = func(ctx context.Context, o Options) error { return serveSchedules(ctx, mgr, o) }
+		case kind.IsSpark():
+			s.serve = func(ctx context.Context, o Options) error { return serveSpark(ctx, mgr, kind, o) }
+		default:
 			ofFlink.kinds = append(ofFlink.kinds, kind)
 			continue
 		}
-		serve := func(ctx context.Context, o Options) error { return serveSpark(ctx, mgr, kind, o) }
-		all = append(all, &supervisor{manager: mgr, options: options, kinds: []*dialect.Kind{kind}, serve: serve})
+		if kind == kubeflow.SparkApplication {
+			if s.optional = []builtin{ingressKind}; options.Settings.Batch.Enabled {
+				s.optional = append(s.optional, builtin(gang.VolcanoGroup), builtin(gang.CoschedulingGroup))
+			}
+		}
+		all = append(all, s)
 	}
 	if len(ofFlink.kinds) > 0 {
 		all = append(all, ofFlink)
@@ -90,6 +108,9 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 		}
 		logr.FromContextOrDiscard(ctx).Info("Leaving out the namespaces in which the operator has no role", "namespaces", shut)
 	}
+	if options.optionalKinds, err = s.optionalKinds(ctx, options.Scope, nil); err != nil {
+		return err
+	}
 	for _, kind := range s.kinds {
 		served.WithLabelValues(kind.Label()).Set(1)
 		defer served.WithLabelValues(kind.Label()).Set(0)
@@ -113,7 +134,8 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 				<-stopped
 				return err
 			}
-			if still, err := s.shutNamespaces(ctx, shut); err == nil && len(still) < len(shut) {
+			optional, _ := s.optionalKinds(ctx, options.Scope, options.optionalKinds)
+			if still, err := s.shutNamespaces(ctx, shut); err == nil && len(still) < len(shut) || !slices.Equal(optional, options.optionalKinds) {
 				stop()
 				return <-stopped
 			}

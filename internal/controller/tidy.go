@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/gang"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -23,7 +24,7 @@ func (p *pass) tidy(ctx context.Context) error {
 	record := &p.stored.Record
 	var errs []error
 	for _, pod := range p.seen.pods {
-		owned, attempt := metav1.IsControlledBy(pod, p.job), p.attemptOf(pod)
+		owned, attempt := p.owns(pod), p.attemptOf(pod)
 		// An attempt that the record does not know yet means that the record is stale.
 		if owned && (record.IsLive(attempt) || attempt > record.Newest().Number) {
 			continue
@@ -49,7 +50,9 @@ func (p *pass) isSpent(object *metav1.PartialObjectMetadata) bool {
 	switch {
 	case object.Labels[commonv1.LabelLogTail] != "":
 		return !record.KeepsLogOf(attempt)
-	case object.Labels[commonv1.LabelUI] != "", object.Kind == budgetKind.Kind:
+	case object.Labels[commonv1.LabelStanding] != "":
+		return p.plan.Standing != nil && p.stored.Server.Service == p.plan.Standing.Name && object.Name != p.plan.Standing.Name
+	case object.Labels[commonv1.LabelUI] != "", object.Kind == budgetKind.Kind, object.Kind == gang.Kind:
 		return attempt <= record.Newest().Number && !record.IsLive(attempt)
 	case object.Kind == accountKind.Kind, object.Kind == bindingKind.Kind:
 		// A driver that is told to stop still has its executors to delete.
@@ -58,22 +61,16 @@ func (p *pass) isSpent(object *metav1.PartialObjectMetadata) bool {
 	return record.IsCleared(attempt)
 }
 
-// halt has the kubelet stop the driver pod, which keeps its logs.
-func (p *pass) halt(ctx context.Context) error {
-	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q},"spec":{"activeDeadlineSeconds":%d}}`, p.seen.facts.Driver.UID, lifecycle.HaltDeadline)
-	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: p.job.Namespace, Name: p.stored.Record.Newest().DriverPod}}
-	if err := p.live.Patch(ctx, pod, client.RawPatch(types.MergePatchType, patch)); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
-		return fmt.Errorf("stopping the driver pod: %w", err)
-	}
-	return nil
-}
-
 func (p *pass) hasDriverOf(attempt int32) bool {
-	return slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return metav1.IsControlledBy(pod, p.job) && p.attemptOf(pod) == attempt })
+	return slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return p.owns(pod) && p.attemptOf(pod) == attempt })
 }
 
 // expire deletes a job whose time to live is over, unless it has been edited meanwhile.
 func (p *pass) expire(ctx context.Context) error {
+	if awaited, err := p.isAwaited(ctx); err != nil || awaited {
+		p.wakeIn(time.Second)
+		return err
+	}
 	unchanged := client.Preconditions{UID: &p.job.UID, ResourceVersion: &p.job.ResourceVersion}
 	switch err := p.live.Delete(ctx, p.job.DeepCopy(), unchanged, client.PropagationPolicy(metav1.DeletePropagationBackground)); {
 	case apierrors.IsConflict(err):

@@ -7,11 +7,13 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	toolscache "k8s.io/client-go/tools/cache"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/schedule"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -37,6 +39,27 @@ func trim(object any) (any, error) {
 	return object, nil
 }
 
+// trimLegacy gives a pod of the kind's former operator, in the cache alone, the label by which Stoker finds a job's pods.
+func trimLegacy(kind *dialect.Kind) toolscache.TransformFunc {
+	return func(object any) (any, error) {
+		if pod, isPod := object.(*corev1.Pod); isPod && pod.Labels[kind.Predecessor.JobLabel] != "" {
+			pod.Labels[commonv1.LabelJob] = pod.Labels[kind.Predecessor.JobLabel]
+			trimPod(pod)
+		}
+		return object, nil
+	}
+}
+
+func trimRun(object any) (any, error) {
+	if run, isRun := object.(*dialect.Object); isRun {
+		schedule.Trim(run)
+	}
+	return object, nil
+}
+
+// isDriver goes by what a pod is not, since a server's driver has a role of its own.
+func isDriver(pod *corev1.Pod) bool { return pod.Labels[spark.LabelRole] != string(spark.Executor) }
+
 func trimMetadata(meta *metav1.ObjectMeta) {
 	ours := func(all map[string]string) map[string]string {
 		kept := map[string]string{}
@@ -52,7 +75,8 @@ func trimMetadata(meta *metav1.ObjectMeta) {
 
 // trimPod keeps what package lifecycle reads. Executors are many, and less is read of them.
 func trimPod(pod *corev1.Pod) {
-	isDriver := pod.Labels[spark.LabelRole] == string(spark.Driver)
+	spark.NoteContainer(pod)
+	isDriver, appID, address := isDriver(pod), pod.Labels[spark.LabelAppID], pod.Status.PodIP
 	states := func(all []corev1.ContainerStatus) (kept []corev1.ContainerStatus) {
 		for _, status := range all {
 			if ended := status.State.Terminated; ended != nil && !isDriver {
@@ -67,7 +91,7 @@ func trimPod(pod *corev1.Pod) {
 	}
 	trimMetadata(&pod.ObjectMeta)
 	pod.Spec = corev1.PodSpec{
-		NodeName: pod.Spec.NodeName, SchedulerName: pod.Spec.SchedulerName,
+		NodeName: pod.Spec.NodeName, SchedulerName: pod.Spec.SchedulerName, SchedulingGates: pod.Spec.SchedulingGates,
 		ActiveDeadlineSeconds: pod.Spec.ActiveDeadlineSeconds, TerminationGracePeriodSeconds: pod.Spec.TerminationGracePeriodSeconds,
 	}
 	pod.Status = corev1.PodStatus{
@@ -75,5 +99,8 @@ func trimPod(pod *corev1.Pod) {
 		Conditions:            slices.Clone(slices.DeleteFunc(pod.Status.Conditions, unread)),
 		InitContainerStatuses: states(pod.Status.InitContainerStatuses),
 		ContainerStatuses:     states(pod.Status.ContainerStatuses),
+	}
+	if isDriver {
+		pod.Labels[spark.LabelAppID], pod.Status.PodIP = appID, address
 	}
 }

@@ -3,7 +3,6 @@ package controller
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,7 +10,6 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -20,10 +18,10 @@ import (
 
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
-	"stoker.dev/stoker/internal/spark"
+	"stoker.dev/stoker/internal/schedule"
 )
 
-// haste is how soon a change has its job looked at. Every change does so in the end.
+// haste is how soon a change has its job looked at.
 type haste int
 
 const (
@@ -32,31 +30,29 @@ const (
 	prompt
 	// urgent goes before launches, so that the end of a job is not kept waiting by a burst.
 	urgent
+	// idle is for a change that no decision depends on.
+	idle
 
 	batchDelay = time.Second
 )
 
 type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
-// watch has every change to a job, or to an object labelled with it, queue that job.
-func watch(workers controller.Controller, cached cache.Cache, lanes *fairQueue, options *Options) error {
+// sources has every change to a job, or to an object labelled with it, queue that job.
+func (r *reconciler) sources(lanes *fairQueue) []source.Source {
 	sources := []source.Source{
-		source.Kind(cached, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste)),
-		source.Kind(cached, &corev1.Pod{}, enqueue(lanes, labelledJob, podHaste)),
+		source.Kind(r.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste)),
+		source.Kind(r.cache, &corev1.Pod{}, enqueue(lanes, labelledJob, podHaste)),
+		source.Kind(r.legacy, &corev1.Pod{}, enqueue(lanes, labelledJob, podHaste)),
+		comingsAndGoings(r.cache, quotaKind),
 	}
-	for _, kind := range options.dependentKinds() {
-		sources = append(sources, source.Kind(cached, kind.metadata(), enqueue(lanes, labelledJob, always[*metav1.PartialObjectMetadata](batched))))
+	for _, kind := range r.options.dependentKinds() {
+		sources = append(sources, source.Kind(r.cache, kind.metadata(), enqueue(lanes, labelledJob, always[*metav1.PartialObjectMetadata](batched))))
 	}
-	sources = append(sources, comingsAndGoings(cached, quotaKind))
-	if options.Scope.Selector != nil {
-		sources = append(sources, comingsAndGoings(cached, namespaceKind))
+	if r.options.Scope.Selector != nil {
+		sources = append(sources, comingsAndGoings(r.cache, namespaceKind))
 	}
-	for _, s := range sources {
-		if err := workers.Watch(s); err != nil {
-			return fmt.Errorf("watching %v: %w", s, err)
-		}
-	}
-	return nil
+	return sources
 }
 
 // comingsAndGoings queues all jobs of a namespace that is selected or gets a quota. Any other change to those does not matter.
@@ -87,6 +83,7 @@ func enqueue[T client.Object](lanes *fairQueue, jobOf func(client.Object) string
 			queue.Add(request)
 		case prompt:
 			queue.Add(request)
+		case idle:
 		}
 	}
 	return handler.TypedFuncs[T, reconcile.Request]{
@@ -110,12 +107,20 @@ func jobHaste(before, after *dialect.Object) haste {
 	return prompt
 }
 
+// runHaste passes over the many changes of a run that leave its state the same.
+func runHaste(before, after *dialect.Object) haste {
+	if before != nil && after != nil && before.UID == after.UID && schedule.RunOf(before).State == schedule.RunOf(after).State {
+		return idle
+	}
+	return prompt
+}
+
 func podHaste(before, after *corev1.Pod) haste {
 	pod := after
 	if pod == nil {
 		pod = before
 	}
-	if pod.Labels[spark.LabelRole] != string(spark.Driver) {
+	if !isDriver(pod) {
 		// Spark deletes a failed executor within a second or two, and the evidence with it.
 		if lifecycle.ObserveExecutor(pod) == lifecycle.ExecutorFailed {
 			return prompt
@@ -125,7 +130,7 @@ func podHaste(before, after *corev1.Pod) haste {
 	switch driver := lifecycle.ObserveDriver(pod, lifecycle.Sighting{Now: time.Now()}); {
 	case after == nil, driver.State == lifecycle.DriverSucceeded, driver.State == lifecycle.DriverFailed:
 		return urgent
-	case driver.State == lifecycle.DriverPending && !driver.Stopping:
+	case driver.State == lifecycle.DriverPending && !driver.Stopping && !driver.Gated:
 		return batched
 	}
 	return prompt

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -28,10 +27,15 @@ type Kind struct {
 	// Cleanup applies where neither the job nor the operator's settings say anything.
 	Cleanup lifecycle.Cleanup
 	// Open decodes one object. A fault in the spec is no error here: it comes out of Job as a finding.
-	Open func(*Object) Resource
+	Open func(*Settings, *Object) Resource
+	// Predecessor describes the pods of the operator that this kind comes from.
+	Predecessor Predecessor
 	// Check stands in Open's place in a kind that is no Spark job.
 	Check func(settings *Settings, object, before *Object) finding.List
 }
+
+// Predecessor holds the labels by which another operator names a pod's job and, if it does, its attempt.
+type Predecessor struct{ JobLabel, AttemptLabel string }
 
 // IsSpark reports whether the kind runs on the engine for Spark jobs.
 func (k *Kind) IsSpark() bool { return k.Open != nil }
@@ -54,17 +58,23 @@ func (k *Kind) Meta(job *Object, attempt int32) metav1.ObjectMeta {
 	return meta
 }
 
+// AttemptOf returns what the names and ids of a recorded attempt derive from.
+func AttemptOf(job *Object, attempt *commonv1.Attempt) spark.Attempt {
+	return spark.Attempt{JobUID: job.UID, Number: attempt.Number, StartTime: attempt.StartTime.Time, SparkID: attempt.ApplicationID}
+}
+
 // Resource is one job as its dialect reads it.
 type Resource interface {
 	// Policy returns the job's policy, but for what follows from Controls, and Invalid and DriverPod, which follow from Job.
 	Policy() lifecycle.Policy
 	// Controls returns the fields that all kinds share, or nil if they cannot be read.
 	Controls() *commonv1.JobSpec
-	// Job translates the spec for one attempt. The job is nil if the spec cannot be read at all.
-	Job(spark.Attempt) (*spark.Job, finding.List)
-	// UIService returns the Service for the job's UI, with neither owner nor Stoker's labels, or nil for none.
-	UIService(*spark.Job) *corev1.Service
-	// Stored reads the status. It fails for one that Stoker did not write.
+	// Job translates the spec for one attempt, over the defaults in the job's DefaultsFrom if those have been read.
+	// The job is nil if the spec cannot be read at all.
+	Job(attempt spark.Attempt, defaults spark.Conf) (*spark.Job, finding.List)
+	// Exposure returns what leads to the driver, with neither owner nor Stoker's labels.
+	Exposure(*spark.Job) Exposure
+	// Stored reads the status. It fails for one that does not tell whether the job has run.
 	Stored() (Report, error)
 	// Status writes a report as a status.
 	Status(Report) (json.RawMessage, error)
@@ -79,13 +89,20 @@ type Report struct {
 	Conditions         []metav1.Condition
 	Executors          lifecycle.Executors
 	UI                 UI
+	Server             Server
+	// Legacy stands in place of Record in a status that another operator wrote.
+	Legacy *lifecycle.Legacy
 }
+
+// Server says where a job that takes connections is.
+type Server struct{ Service, PodIP string }
 
 // UI says where a job's UI is served. It is zero while there is none.
 type UI struct {
-	Service string
-	Address string
-	Port    int32
+	Service                 string
+	Address                 string
+	Port                    int32
+	Ingress, IngressAddress string
 }
 
 // Event is something to announce on a job.

@@ -5,11 +5,9 @@ import (
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
@@ -18,9 +16,11 @@ import (
 
 // Plan is what one attempt at a job consists of.
 type Plan struct {
-	// Objects and UIService are nil if the job cannot run.
-	Objects   *spark.Objects
-	UIService *corev1.Service
+	// Objects is nil, and Exposure is empty, if the job cannot run.
+	Objects *spark.Objects
+	Exposure
+	// DefaultsFrom names a ConfigMap that may hold a file for PlanOver.
+	DefaultsFrom string
 	// Findings may hold errors of a job that can run: a fault in its controls is refused at apply time, but
 	// stops no job that is stored with it.
 	Findings finding.List
@@ -37,30 +37,11 @@ func (p *Plan) Warnings() string {
 	return strings.TrimSpace(p.Findings.Summary(finding.Error) + " " + p.Findings.Summary(finding.Warning))
 }
 
-// Settings is what an administrator has settled for all jobs. No change to it is an edit of any.
-type Settings struct {
-	Accounts access.Accounts
-	// Cleanup applies where a job says nothing, and MostRetention whatever it says.
-	Cleanup       lifecycle.Cleanup
-	MostRetention *time.Duration
-	// DisruptionBudgets lets a job ask for one.
-	DisruptionBudgets bool
-	// FlinkDefaults lies under every Flink resource's configuration.
-	FlinkDefaults map[string]string
-	// FlinkTLS lets the operator read the Secret with a JobManager's certificate.
-	FlinkTLS bool
-}
-
-// DefaultSettings returns the settings of an install that changes none.
-func DefaultSettings() *Settings {
-	return &Settings{Accounts: access.DefaultAccounts(), DisruptionBudgets: true, FlinkDefaults: map[string]string{}}
-}
-
 // Preview plans the first attempt at a job that may not exist yet. The same job always gives the same plan, and
 // two jobs get different names.
 func (k *Kind) Preview(settings *Settings, object *Object) Plan {
 	uid := cmp.Or(object.UID, types.UID(object.Namespace+"/"+object.Name))
-	return k.Plan(settings, object, k.Open(object), spark.Attempt{JobUID: uid, Number: 1, StartTime: time.Unix(0, 0)})
+	return k.Plan(settings, object, k.Open(settings, object), spark.Attempt{JobUID: uid, Number: 1, StartTime: time.Unix(0, 0)})
 }
 
 // Findings returns what is wrong with an object of any kind. Before is what it was edited from, or nil.
@@ -73,7 +54,11 @@ func (k *Kind) Findings(settings *Settings, object, before *Object) finding.List
 
 // Plan translates and builds one attempt. The controller, the webhook and the commands all get their verdict here.
 func (k *Kind) Plan(settings *Settings, object *Object, resource Resource, attempt spark.Attempt) Plan {
-	job, findings := resource.Job(attempt)
+	return k.plan(settings, object, resource, attempt, nil)
+}
+
+func (k *Kind) plan(settings *Settings, object *Object, resource Resource, attempt spark.Attempt, defaults spark.Conf) Plan {
+	job, findings := resource.Job(attempt, defaults)
 	plan := Plan{Policy: resource.Policy(), Findings: findings}
 	if job != nil {
 		meta := k.Meta(object, attempt.Number)
@@ -85,9 +70,9 @@ func (k *Kind) Plan(settings *Settings, object *Object, resource Resource, attem
 		}
 		plan.Objects, findings = spark.Build(job)
 		plan.Findings.Add(findings...)
-		plan.Policy.DriverPod = job.DriverPodName()
+		plan.Policy.DriverPod, plan.DefaultsFrom = job.DriverPodName(), job.DefaultsFrom
 	}
-	plan.Policy.Invalid = plan.Findings.Summary(finding.Error)
+	plan.Policy.Invalid, plan.Policy.KeptExecutors = plan.Findings.Summary(finding.Error), settings.KeptExecutors
 	shared := controls{settings: settings}
 	shared.apply(resource.Controls(), k.Cleanup, &plan.Policy)
 	plan.Findings.Add(shared.findings...)
@@ -98,9 +83,7 @@ func (k *Kind) Plan(settings *Settings, object *Object, resource Resource, attem
 	if plan.Objects.Executor == nil {
 		plan.Policy.ExecutorMemory = plan.Policy.DriverMemory
 	}
-	if plan.UIService = resource.UIService(job); plan.UIService != nil {
-		job.Claim(&plan.UIService.ObjectMeta)
-		plan.UIService.Labels[commonv1.LabelUI] = "true"
-	}
+	plan.Exposure = resource.Exposure(job)
+	plan.claim(job)
 	return plan
 }

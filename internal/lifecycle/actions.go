@@ -12,6 +12,8 @@ type Actions struct {
 	Launch bool
 	// Repair asks for whatever the pending driver pod mounts and lacks.
 	Repair bool
+	// OpenGate asks, after Repair, for the driver pod to be let go to the scheduler.
+	OpenGate bool
 	// ExposeUI asks for the UI's Service; while it is false there should be none.
 	ExposeUI bool
 	// Halt asks for the driver pod, which has outlived its attempt, to be given HaltDeadline.
@@ -35,6 +37,9 @@ func ActionsFor(policy Policy, record Record, driver *Driver, now time.Time) Act
 	if driver != nil && driver.AwaitsReport && record.HasDriver() {
 		actions.Wake = driver.Recheck
 		return actions
+	}
+	if driver != nil && driver.Gated && record.HasDriver() {
+		actions.Repair, actions.OpenGate = true, true
 	}
 	start, active := untilDeadlines(&policy, &record, now)
 	halt, remove := untilStops(&record, driver, now)
@@ -63,7 +68,7 @@ func actionsOfPhase(policy *Policy, record *Record, now time.Time) (actions Acti
 		// No event says that quota has come free. The longer the wait has been, the less often it is asked.
 		return Actions{Launch: true, Wake: min(max(age/4, time.Second), recheck)}
 	case commonv1.PhaseStarting:
-		return Actions{Repair: age >= repairAfter, Wake: recheck}
+		return Actions{Repair: age >= repairAfter && !record.Newest().Adopted, Wake: recheck}
 	case commonv1.PhaseRunning:
 		if actions.ExposeUI = true; record.Reason != ReasonDriverRunning {
 			actions.wakeBy(recheck)

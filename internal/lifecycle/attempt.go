@@ -20,6 +20,7 @@ func (s *step) followDriver() {
 	driver := s.facts.Driver
 	if s.Phase == commonv1.PhaseLaunching && driver != nil {
 		s.adopt(driver.UID)
+		s.Newest().ApplicationID = driver.AppID
 	}
 	if !s.HasDriver() {
 		return

@@ -17,20 +17,18 @@ type Notes struct {
 	// MissingPermissions says what the account that the spec names lacks.
 	MissingPermissions string
 	Executors          Trouble
+	// Unready says why a server that runs takes no connections.
+	Unready string
 }
 
 // Conditions returns the conditions that describe a record. Ready is always there; the others only while true.
 func Conditions(previous []metav1.Condition, policy Policy, record Record, notes Notes, now time.Time) []metav1.Condition {
-	var conditions []metav1.Condition
-	add := func(kind string, status metav1.ConditionStatus, reason, message string) {
-		since := *stamp(now)
-		if before := meta.FindStatusCondition(previous, kind); before != nil && before.Status == status {
-			since = before.LastTransitionTime
+	conditions := ConditionList{Previous: previous, Generation: notes.Generation, Now: now}
+	add := conditions.Add
+	if record.Phase == commonv1.PhaseRunning && notes.Unready != "" {
+		if record.Phase = commonv1.PhaseStarting; record.Reason == ReasonDriverRunning {
+			record.Reason, record.Message = ReasonServerNotReady, notes.Unready
 		}
-		conditions = append(conditions, metav1.Condition{
-			Type: kind, Status: status, Reason: reason, Message: Shorten(message, maxMessage),
-			ObservedGeneration: notes.Generation, LastTransitionTime: since,
-		})
 	}
 	message := record.Message
 	if record.NextAttemptTime != nil {
@@ -67,5 +65,23 @@ func Conditions(previous []metav1.Condition, policy Policy, record Record, notes
 	if notes.Executors.Reason != "" {
 		add(commonv1.ConditionExecutorsDegraded, metav1.ConditionTrue, notes.Executors.Reason, notes.Executors.Message)
 	}
-	return conditions
+	return conditions.Items
+}
+
+// ConditionList builds conditions that keep their time for as long as they keep their status.
+type ConditionList struct {
+	Previous, Items []metav1.Condition
+	Generation      int64
+	Now             time.Time
+}
+
+// Add adds one.
+func (l *ConditionList) Add(kind string, status metav1.ConditionStatus, reason, message string) {
+	since := *stamp(l.Now)
+	if before := meta.FindStatusCondition(l.Previous, kind); before != nil && before.Status == status {
+		since = before.LastTransitionTime
+	}
+	l.Items = append(l.Items, metav1.Condition{
+		Type: kind, Status: status, Reason: reason, Message: Shorten(message, maxMessage), ObservedGeneration: l.Generation, LastTransitionTime: since,
+	})
 }

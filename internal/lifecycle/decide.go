@@ -29,6 +29,9 @@ type step struct {
 // Decide returns the job's next record. It moves one phase at a time, so each phase is stored and can be seen.
 func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 	s := &step{Record: record.clone(), policy: policy, facts: facts, now: now}
+	if policy.Invalid == "" && policy.CoreFingerprint != "" && policy.CoreFingerprint == s.CoreFingerprint {
+		s.Fingerprint = policy.Fingerprint
+	}
 	if s.HasDriver() {
 		if s.RefusedEdit = ""; policy.Invalid != "" && policy.Fingerprint != s.Fingerprint {
 			s.RefusedEdit = policy.Fingerprint
@@ -45,6 +48,10 @@ func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 	case s.enforceDeadlines():
 	case s.Phase == record.Phase:
 		s.advance()
+	}
+	// A job that has ended is left as it is when the setting behind this changes.
+	if s.Fingerprint == policy.Fingerprint && (!s.IsFinished() || s.Fingerprint != record.Fingerprint) {
+		s.CoreFingerprint = policy.CoreFingerprint
 	}
 	s.cleanUp()
 	return s.Record

@@ -19,6 +19,13 @@ type Driver struct {
 	State           DriverState
 	Reason, Message string
 	ExitCode        *int32
+	// AppID is Spark's id for the attempt, if a submitter has chosen it.
+	AppID string
+	// Gated says that the pod waits for its account's roles.
+	Gated bool
+	// Ready says that the pod takes connections, at the address IP.
+	Ready bool
+	IP    string
 	// Started and Ended are the times of a Spark container that has ended, by its node's clock.
 	Started, Ended time.Time
 	// Disrupted says that the cluster ended it, through no fault of the job's.
@@ -115,6 +122,8 @@ func newDriver(pod *corev1.Pod) *Driver {
 		Grace:     time.Duration(ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)) * time.Second,
 		Container: pod.Annotations[commonv1.AnnotationSparkContainer], Testimony: []string{pod.Annotations[AnnotationExitException]},
 		exitCodes: map[string]int32{}, conditions: pod.Status.Conditions,
+		Gated: slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: commonv1.GateAccount}),
+		Ready: conditionOf(pod, corev1.PodReady, corev1.ConditionTrue) != nil && pod.DeletionTimestamp == nil, IP: pod.Status.PodIP,
 	}
 	if ended := sparkContainer(pod).Terminated; ended != nil {
 		d.Started, d.Ended = ended.StartedAt.Time, ended.FinishedAt.Time

@@ -45,7 +45,7 @@ func Quote(line string, confidential []string) string {
 			return r
 		}
 		return ' '
-	}, redact(line, confidential))
+	}, Redact(line, confidential))
 	return Shorten(strings.TrimSpace(printable), maxError)
 }
 
@@ -89,7 +89,8 @@ var (
 	mixed    = regexp.MustCompile(`[a-z][A-Z0-9]|[0-9][A-Za-z]`)
 )
 
-func redact(line string, confidential []string) string {
+// Redact takes those values out of a text, and whatever else looks like a secret.
+func Redact(line string, confidential []string) string {
 	// The longest first, or one that holds another would be left in part.
 	for _, value := range slices.SortedFunc(slices.Values(confidential), func(a, b string) int { return len(b) - len(a) }) {
 		line = strings.ReplaceAll(line, value, redacted)

@@ -52,11 +52,11 @@ func TrackExecutors(policy Policy, known Executors, pods []*corev1.Pod, now time
 		}
 		next.States[name] = state
 	}
-	tail := known.ended()
+	tail, kept := known.ended(), min(cmp.Or(policy.KeptExecutors, keptExecutors), keptExecutors)
 	for _, pod := range slices.SortedFunc(slices.Values(pods), func(a, b *corev1.Pod) int { return byAge(a.Name, b.Name) }) {
 		state, was := ObserveExecutor(pod), known.States[pod.Name]
 		// A pod that is kept after its end would be counted again each time that it fell off the list.
-		forgotten := was == "" && len(tail) >= keptExecutors && byAge(pod.Name, tail[0]) < 0
+		forgotten := was == "" && len(tail) >= kept && byAge(pod.Name, tail[0]) < 0
 		// A StatefulSet brings an executor back under its old name, so only an ended one keeps its verdict.
 		if state.hasEnded() && (was.hasEnded() || forgotten) {
 			continue
@@ -68,7 +68,7 @@ func TrackExecutors(policy Policy, known Executors, pods []*corev1.Pod, now time
 	}
 	next.count(known.States)
 	tail = next.ended()
-	for _, name := range tail[:max(0, len(tail)-keptExecutors)] {
+	for _, name := range tail[:max(0, len(tail)-kept)] {
 		delete(next.States, name)
 	}
 	return next
@@ -80,6 +80,12 @@ func (e *Executors) failingAt(now time.Time) int32 {
 		return 0
 	}
 	return e.RecentFailures
+}
+
+// Recount sets the counts from the states, for a status that has only those.
+func (e *Executors) Recount() {
+	e.ExecutorCounts = commonv1.ExecutorCounts{}
+	e.count(nil)
 }
 
 func (e *Executors) count(before map[string]ExecutorState) {

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -26,9 +27,9 @@ func NotLaunched(policy Policy, record Record, err error, now time.Time) Record 
 	switch reason, remedy := Classify(err); reason {
 	case ReasonInvalidSpec:
 		s.rejectSpec(err.Error() + "; " + remedy)
-	case ReasonAdmissionDenied:
+	case ReasonAdmissionDenied, ReasonSubmissionFailed:
 		s.refuse(reason, err.Error()+"; "+remedy)
-	case ReasonAPIUnavailable:
+	case ReasonAPIUnavailable, ReasonSubmitterUnavailable:
 		// The text of such errors varies from try to try, and each change would be a write. The log has it.
 		s.enter(commonv1.PhaseLaunching, reason, remedy)
 	default:
@@ -38,11 +39,21 @@ func NotLaunched(policy Policy, record Record, err error, now time.Time) Record 
 	return s.Record
 }
 
+// Refusal is an error of a launch whose meaning is already known.
+type Refusal struct{ Reason, Problem, Remedy string }
+
+func (r *Refusal) Error() string { return r.Problem }
+
 // Classify says what a refused create means. It goes by the text where it must: the API server answers Forbidden for several unrelated things.
 func Classify(err error) (reason, remedy string) {
 	text := err.Error()
 	says := func(phrase string) bool { return strings.Contains(text, phrase) }
+	if refusal, isOwn := errors.AsType[*Refusal](err); isOwn {
+		return refusal.Reason, refusal.Remedy
+	}
 	switch {
+	case meta.IsNoMatchError(err):
+		return ReasonMissingReference, "waiting for the scheduler's CRD to be installed"
 	case says("denied the request"), says("denied request"):
 		return ReasonAdmissionDenied, "change the job so that the cluster's policy admits it"
 	case apierrors.IsAlreadyExists(err):

@@ -8,11 +8,12 @@ const (
 	ReasonSucceeded     = "Succeeded"
 
 	// Why a driver pod cannot be created yet.
-	ReasonQuotaExceeded    = "QuotaExceeded"
-	ReasonMissingReference = "MissingReference"
-	ReasonNameTaken        = "NameTaken"
-	ReasonOperatorDenied   = "OperatorDenied"
-	ReasonAPIUnavailable   = "APIUnavailable"
+	ReasonQuotaExceeded        = "QuotaExceeded"
+	ReasonMissingReference     = "MissingReference"
+	ReasonNameTaken            = "NameTaken"
+	ReasonOperatorDenied       = "OperatorDenied"
+	ReasonAPIUnavailable       = "APIUnavailable"
+	ReasonSubmitterUnavailable = "SubmitterUnavailable"
 
 	// Why Spark has not started in it.
 	ReasonUnschedulable   = "Unschedulable"
@@ -23,6 +24,7 @@ const (
 	// Why an attempt or a job failed.
 	ReasonInvalidSpec           = "InvalidSpec"
 	ReasonAdmissionDenied       = "AdmissionDenied"
+	ReasonSubmissionFailed      = "SubmissionFailed"
 	ReasonApplicationFailed     = "ApplicationFailed"
 	ReasonOutOfMemory           = "OutOfMemory"
 	ReasonCouldNotStart         = "CouldNotStart"
@@ -38,6 +40,7 @@ const (
 	// What is wrong with a job that runs.
 	ReasonNodeUnreachable  = "NodeUnreachable"
 	ReasonExecutorsFailing = "ExecutorsFailing"
+	ReasonServerNotReady   = "ServerNotReady"
 
 	// What happens between attempts.
 	ReasonSpecChanged       = "SpecChanged"
@@ -53,3 +56,11 @@ const (
 	// ReasonAccountLacksPermissions is the reason of the condition PermissionsMissing.
 	ReasonAccountLacksPermissions = "AccountLacksPermissions"
 )
+
+// Causes lists the reasons for which an attempt or a job can fail.
+func Causes() []string {
+	return []string{
+		ReasonInvalidSpec, ReasonAdmissionDenied, ReasonSubmissionFailed, ReasonApplicationFailed, ReasonOutOfMemory, ReasonCouldNotStart, ReasonEvicted,
+		ReasonPreempted, ReasonNodeLost, ReasonDeleted, ReasonDeadlineExceeded, ReasonStartDeadlineExceeded, ReasonDriverLost,
+	}
+}

@@ -17,10 +17,14 @@ import (
 type Policy struct {
 	// Fingerprint changes when the spec is edited.
 	Fingerprint string
+	// CoreFingerprint is set where an edit that leaves it the same reruns nothing.
+	CoreFingerprint string
 	// Invalid says why the spec cannot work, and is empty if it can.
 	Invalid   string
 	DriverPod string
 	Suspend   bool
+	// Serves says that the job is ready only while its driver takes connections.
+	Serves bool
 	// TimeToLive is nil for a job that is kept for ever.
 	TimeToLive *time.Duration
 	Cleanup    Cleanup
@@ -36,6 +40,8 @@ type Policy struct {
 	MaxDisruptions      int32
 
 	DriverMemory, ExecutorMemory MemoryFields
+	// KeptExecutors lowers the number of ended executors that are listed, unless it is zero.
+	KeptExecutors int
 }
 
 // Retry says how often and how soon something is tried again.
@@ -83,7 +89,8 @@ func (r *Record) KeepsLogOf(attempt int32) bool {
 func (r *Record) HasResult() bool {
 	newest := r.Newest()
 	ran := newest.Outcome == commonv1.OutcomeSucceeded || newest.Outcome == commonv1.OutcomeFailed
-	return newest.DriverUID != "" && (!r.IsCleared(newest.Number) || ran && r.IsFinished())
+	hadDriver := newest.DriverUID != "" || newest.Adopted && newest.DriverPod != ""
+	return hadDriver && (!r.IsCleared(newest.Number) || ran && r.IsFinished())
 }
 
 // IsFinished reports whether the job has ended for good, unless it is edited.

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/finding"
 )
 
@@ -19,17 +20,23 @@ type builder struct {
 	language Language
 }
 
+func newBuilder(job *Job, findings *finding.List) *builder {
+	b := &builder{reader: reader{conf: Conf{}, findings: findings}, job: job, language: LanguageOf(job.MainFile.Value)}
+	maps.Copy(b.conf, job.Conf)
+	b.names = namesFor(b.text(keyAppName, job.Name), job.Attempt)
+	b.guardKeys()
+	return b
+}
+
 // Build returns the objects that launch the job, and what is wrong with it. If any finding is an error,
 // there are no objects.
 func Build(job *Job) (*Objects, finding.List) {
 	var findings finding.List
-	b := &builder{reader: reader{conf: Conf{}, findings: &findings}, job: job, language: LanguageOf(job.MainFile.Value)}
-	maps.Copy(b.conf, job.Conf)
-	b.names = namesFor(b.text(keyAppName, job.Name), job.Attempt)
+	b := newBuilder(job, &findings)
 
-	b.guardKeys()
 	b.checkNames()
 	b.checkScaling()
+	b.addJobProperties()
 	b.addSubmitProperties()
 
 	objects := &Objects{Calls: b.driverCalls(), Demand: b.demand(), Budget: b.budget()}
@@ -40,6 +47,10 @@ func Build(job *Job) (*Objects, finding.List) {
 	objects.Account, objects.Bindings = b.identity(executor)
 	objects.ConfigMap = b.addConfDirectory(driver, files)
 	objects.Pod = b.finishDriver(driver)
+	objects.Files, objects.Members = b.files(), b.members(objects.Pod, executor)
+	if b.formGang(objects); job.Delegation != nil {
+		objects.Submission = b.submission(objects.Pod)
+	}
 
 	if len(findings.Errors()) > 0 {
 		return nil, findings
@@ -56,6 +67,11 @@ func (b *builder) addSubmitProperties() {
 	b.write("spark.kubernetes.submitInDriver", "true")
 	b.write("spark.kubernetes.resource.type", string(b.language))
 	b.write("spark.driver.host", b.names.service+"."+b.job.Namespace+".svc")
+}
+
+// addJobProperties writes what spark-submit would have to be told.
+func (b *builder) addJobProperties() {
+	b.markGang()
 	b.write(keyNamespace, b.job.Namespace)
 	b.writeDefault(KeyDriverPodName, b.job.DriverPodName())
 	b.writeDefault(keyAppName, b.job.Name)
@@ -120,12 +136,27 @@ func (b *builder) addConfDirectory(driver *draft, files map[string]string) *core
 
 	driver.mount(b.confMapVolume("spark-conf-volume-driver", PropertiesFile, PropertiesFile), corev1.VolumeMount{MountPath: confDir})
 	driver.addEnv("SPARK_CONF_DIR", confDir)
-	return &corev1.ConfigMap{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
-		ObjectMeta: b.objectMeta(b.names.configMap),
-		Immutable:  new(true),
-		Data:       files,
+	configMap := NewConfigMap(b.names.configMap, files)
+	if b.job.Claim(&configMap.ObjectMeta); b.job.Revision != "" && files[ExecutorTemplateFile] != "" {
+		configMap.Immutable, configMap.Annotations = nil, map[string]string{commonv1.AnnotationFingerprint: b.job.Revision}
 	}
+	return configMap
+}
+
+// NewConfigMap returns one that never changes, which spares the kubelets watching it.
+func NewConfigMap(name string, files map[string]string) *corev1.ConfigMap {
+	return &corev1.ConfigMap{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}, ObjectMeta: metav1.ObjectMeta{Name: name}, Immutable: new(true), Data: files,
+	}
+}
+
+func (b *builder) files() (claimed []*corev1.ConfigMap) {
+	for _, files := range b.job.Files {
+		files = files.DeepCopy()
+		b.job.Claim(&files.ObjectMeta)
+		claimed = append(claimed, files)
+	}
+	return claimed
 }
 
 // confMapVolume returns a volume that shows one key of the attempt's ConfigMap as a file.

@@ -36,6 +36,8 @@ const (
 	KeyPyFiles           = "spark.submit.pyFiles"
 	KeyArchives          = "spark.archives"
 	KeyPackages          = "spark.jars.packages"
+	KeyScheduler         = "spark.kubernetes.scheduler.name"
+	PrefixNodeSelector   = "spark.kubernetes.node.selector."
 	keyNamespace         = "spark.kubernetes.namespace"
 	keyAppName           = "spark.app.name"
 )

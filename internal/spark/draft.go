@@ -6,6 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
 )
 
 // draft is a pod in the making, with its Spark container held apart from the others.
@@ -84,4 +86,19 @@ func emptyDirVolume(name string, medium corev1.StorageMedium) corev1.Volume {
 func fieldEnv(name, fieldPath string) corev1.EnvVar {
 	selector := &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: fieldPath}
 	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: selector}}
+}
+
+// NoteContainer says which container runs Spark, on a pod that someone else has built.
+func NoteContainer(pod *corev1.Pod) {
+	containers := pod.Spec.Containers
+	if pod.Annotations[commonv1.AnnotationSparkContainer] != "" || len(containers) == 0 {
+		return
+	}
+	at := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == DriverContainer || c.Name == ExecutorContainer })
+	if at < 0 {
+		at = slices.IndexFunc(containers, func(c corev1.Container) bool {
+			return slices.ContainsFunc(c.Env, func(v corev1.EnvVar) bool { return v.Name == "SPARK_APPLICATION_ID" })
+		})
+	}
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, commonv1.AnnotationSparkContainer, containers[max(at, 0)].Name)
 }

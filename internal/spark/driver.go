@@ -86,7 +86,8 @@ func (b *builder) addDriverMetadata(d *draft) {
 // driverLabels returns the labels that Spark gives the driver, which are also its Service's selector.
 func (b *builder) driverLabels() map[string]string {
 	own := map[string]string{
-		LabelAppID: b.names.appID, LabelRole: string(Driver), labelAppName: b.names.appLabel, labelVersion: b.job.Version.Text,
+		LabelAppID: b.names.appID, LabelRole: cmp.Or(b.job.DriverRole, string(Driver)),
+		labelAppName: b.names.appLabel, labelVersion: b.job.Version.Text,
 	}
 	labels := merged(b.roleLabels(Driver), own)
 	for key := range b.job.Labels {
@@ -97,10 +98,13 @@ func (b *builder) driverLabels() map[string]string {
 
 func (b *builder) addDriverPlacement(d *draft) {
 	d.spec.RestartPolicy = corev1.RestartPolicyNever
-	d.spec.NodeSelector = merged(d.spec.NodeSelector,
-		b.labels("spark.kubernetes.node.selector."), b.labels(Driver.KubernetesKey("node.selector.")))
+	d.spec.NodeSelector = b.nodeSelector(Driver, d.spec.NodeSelector)
 	d.spec.SchedulerName = cmp.Or(b.conf.Get(Driver.KubernetesKey("scheduler.name")),
-		b.conf.Get("spark.kubernetes.scheduler.name"), d.spec.SchedulerName)
+		b.conf.Get(KeyScheduler), d.spec.SchedulerName)
+}
+
+func (b *builder) nodeSelector(role RoleName, ofTemplate map[string]string) map[string]string {
+	return merged(ofTemplate, b.labels(PrefixNodeSelector), b.labels(role.KubernetesKey("node.selector.")))
 }
 
 func merged(layers ...map[string]string) map[string]string {

@@ -1,8 +1,10 @@
 package spark
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -31,18 +33,7 @@ func (b *builder) addExecutorTemplate(driver *draft) (files map[string]string, e
 	if b.runsLocally() {
 		return map[string]string{}, nil
 	}
-	t := newDraft(Executor, &b.job.Executor, ExecutorContainer)
-	put(&t.meta.Annotations, commonv1.AnnotationSparkContainer, t.container.Name)
-	b.imageOf(t)
-	b.sizeExecutor(t)
-	b.routeExecutorEnv(t)
-	b.addExecutorAccount(t)
-	b.keepExecutorShutdown(t)
-	b.moveOddSecretsToTemplate(t)
-	if len(t.spec.Containers) > 0 && !b.job.Version.AtLeast(4, 0) {
-		// Without it, a dead executor counts as running for as long as its sidecar lives.
-		b.writeDefault(Executor.KubernetesKey("checkAllContainers"), "true")
-	}
+	t := b.executorTemplate()
 	executor = b.previewExecutor(t)
 
 	// JSON is YAML, and leaves no doubt about a string such as "on" or "1e3".
@@ -54,6 +45,36 @@ func (b *builder) addExecutorTemplate(driver *draft) (files map[string]string, e
 	b.write(Executor.KubernetesKey("podTemplateContainerName"), t.container.Name)
 	driver.mount(b.confMapVolume("pod-template-volume", ExecutorTemplateFile, templateName), corev1.VolumeMount{MountPath: templateDir})
 	return map[string]string{ExecutorTemplateFile: string(template)}, executor
+}
+
+func (b *builder) executorTemplate() *draft {
+	t := newDraft(Executor, &b.job.Executor, ExecutorContainer)
+	put(&t.meta.Annotations, commonv1.AnnotationSparkContainer, t.container.Name)
+	b.imageOf(t)
+	b.sizeExecutor(t)
+	b.routeExecutorEnv(t)
+	b.addExecutorAccount(t)
+	b.keepExecutorShutdown(t)
+	b.moveOddSecretsToTemplate(t)
+	if b.job.Revision != "" {
+		b.movePlacementToTemplate(t)
+	}
+	if len(t.spec.Containers) > 0 && !b.job.Version.AtLeast(4, 0) {
+		// Without it, a dead executor counts as running for as long as its sidecar lives.
+		b.writeDefault(Executor.KubernetesKey("checkAllContainers"), "true")
+	}
+	return t
+}
+
+// movePlacementToTemplate lets an edit reach later executors: the driver reads its properties once, and the template
+// for each executor. The driver's own pod has been placed by now.
+func (b *builder) movePlacementToTemplate(t *draft) {
+	scheduler, selector := Executor.KubernetesKey("scheduler.name"), Executor.KubernetesKey("node.selector.")
+	t.spec.NodeSelector = b.nodeSelector(Executor, t.spec.NodeSelector)
+	t.spec.SchedulerName = cmp.Or(b.conf.Get(scheduler), b.conf.Get(KeyScheduler), t.spec.SchedulerName)
+	maps.DeleteFunc(b.conf, func(key string, _ Setting) bool {
+		return key == scheduler || key == KeyScheduler || strings.HasPrefix(key, selector) || strings.HasPrefix(key, PrefixNodeSelector)
+	})
 }
 
 // previewExecutor adds to a copy what the driver will add, so that a bad executor is refused before there is a driver.
@@ -105,12 +126,16 @@ func (d Demand) IsMet(live, ever int32) bool { return live >= d.Always && ever >
 func (b *builder) sizeExecutor(t *draft) {
 	b.cpuOf(t)
 	b.devicesOf(Executor)
-	memory := b.memoryOf(Executor)
-	// Spark writes an executor's limit equal to its request, so only more overhead gives a higher limit.
+	b.raiseOverheadToLimit(t)
+}
+
+func (b *builder) raiseOverheadToLimit(t *draft) {
+	memory := b.memoryOf(t.role)
+	// Spark writes a pod's limit equal to its request, so only more overhead gives a higher limit.
 	if extra := b.memoryLimit(t.MemoryLimit, memory.total()) - memory.total(); extra > 0 {
-		b.write(Executor.Key("memoryOverhead"), fmt.Sprintf("%dm", memory.overhead+extra))
+		b.write(t.role.Key("memoryOverhead"), fmt.Sprintf("%dm", memory.overhead+extra))
 		b.findings.Warn(t.MemoryLimit.Field,
-			fmt.Sprintf("Spark keeps an executor's request and limit equal, so the request rises to %dMi too", memory.total()+extra),
+			fmt.Sprintf("Spark keeps the %s's request and limit equal, so the request rises to %dMi too", t.role, memory.total()+extra),
 			"set the overhead in its place to say so")
 	}
 }

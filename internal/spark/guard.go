@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
-// refusedKeys are the properties that spark-submit would act on with the submitter's files, credentials or JVM.
+// refusedKeys are the properties that spark-submit would act on with the submitter's files or credentials.
 var refusedKeys = []struct {
 	pattern         *regexp.Regexp
 	problem, remedy string
@@ -37,14 +37,12 @@ var refusedKeys = []struct {
 		"a job cannot choose the credentials or the cluster that it is submitted with", "remove it",
 	},
 	{
-		regexp.MustCompile(`^spark\.kubernetes\.driver\.pod\.(featureSteps|excludedFeatureSteps)$`),
-		"the driver's feature steps are classes for a JVM, and the operator has none", "shape the driver with a pod template",
-	},
-	{
 		regexp.MustCompile(`^spark\.driver\.bindAddress$`),
 		"the driver always binds to its pod's address", "remove it",
 	},
 }
+
+var featureSteps = regexp.MustCompile(`^spark\.kubernetes\.driver\.pod\.(featureSteps|excludedFeatureSteps)$`)
 
 // overriddenKeys are the properties whose value follows from running on Kubernetes.
 var overriddenKeys = map[string]string{
@@ -64,6 +62,10 @@ func (b *builder) guardKeys() {
 		}
 		if reason, ok := overriddenKeys[key]; ok {
 			b.findings.Warn(field, "this is ignored: "+reason, "remove it")
+		}
+		if featureSteps.MatchString(key) && b.job.Delegation == nil {
+			b.findings.Refuse(field, "the driver's feature steps are classes for a JVM, and the operator has none",
+				"shape the driver with a pod template, or have an administrator submit through a service that runs spark-submit")
 		}
 		for _, refused := range refusedKeys {
 			if refused.pattern.MatchString(key) {

@@ -20,6 +20,8 @@ type Identity struct {
 	OwnAccount       string
 	OwnAnnotations   map[string]string
 	AnnotationsField string
+	// GivenAccount is the generated one that a submitter's client has made for this job, which it may therefore name.
+	GivenAccount string
 }
 
 // namedAccount returns the account that the manifest names for a role, if any.
@@ -29,9 +31,14 @@ func (b *builder) namedAccount(name RoleName, role *Role) string {
 		account = cmp.Or(role.Template.Spec.ServiceAccountName, role.Template.Spec.DeprecatedServiceAccount)
 		field = role.Field + ".template.spec.serviceAccountName"
 	}
+	if account == "" && name == Driver {
+		account, field = b.job.Identity.Default, "--default-service-account"
+	}
 	if account != "" {
 		b.checkReference(field, account, "service account")
-		b.job.Identity.CheckName(b.findings, field, b.job.Namespace, account)
+	}
+	if identity := &b.job.Identity; account != "" && account != identity.GivenAccount {
+		identity.CheckName(b.findings, field, b.job.Namespace, account)
 	}
 	return account
 }
@@ -77,6 +84,7 @@ func (b *builder) addExecutorAccount(t *draft) {
 }
 
 // identity returns the job's own account and its bindings, if it gets them. The executor is nil for a job without any.
+// The bindings of a job that goes through a submitter follow once its id is known.
 func (b *builder) identity(executor *corev1.Pod) (*corev1.ServiceAccount, []*rbacv1.RoleBinding) {
 	identity := &b.job.Identity
 	if !b.hasOwnAccount() {
@@ -94,6 +102,9 @@ func (b *builder) identity(executor *corev1.Pod) (*corev1.ServiceAccount, []*rba
 
 	account := &corev1.ServiceAccount{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ServiceAccount"}, ObjectMeta: b.objectMeta(identity.OwnAccount)}
 	account.Annotations = identity.OwnAnnotations
+	if b.job.Delegation != nil && b.job.Attempt.SparkID == "" {
+		return account, nil
+	}
 	declared := append([]string{"app/" + b.names.appID, "owner/" + b.job.DriverPodName()}, b.executorReach(executor)...)
 	bindings := identity.Bindings(b.job.Namespace, account.Name, b.driverCalls(), declared)
 	for _, binding := range bindings {

@@ -4,6 +4,9 @@
 package spark
 
 import (
+	"cmp"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -11,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"stoker.dev/stoker/internal/access"
+	"stoker.dev/stoker/internal/gang"
 )
 
 // Job is one attempt at a Spark job, in no particular dialect.
@@ -32,6 +36,18 @@ type Job struct {
 	Identity Identity
 	// BudgetField is the field that asks for a disruption budget, and empty if none does.
 	BudgetField string
+	// Gang is nil unless a batch scheduler is to wait until all pods fit.
+	Gang *gang.Request
+	// Files are further ConfigMaps that the pods mount.
+	Files []*corev1.ConfigMap
+	// DefaultsFrom names a ConfigMap whose DefaultsFile, if it has one, belongs under Conf.
+	DefaultsFrom string
+	// DriverRole stands in place of Driver in the driver's LabelRole, if it is set.
+	DriverRole string
+	// Revision, if it is set, identifies the spec and lets the executors' template be rewritten for a later one.
+	Revision string
+	// Delegation is nil unless a submitter creates the driver.
+	Delegation *Delegation
 
 	// Owner owns every object. Labels go on every object and on the executors; the controller finds them by these.
 	Owner  *metav1.OwnerReference
@@ -57,6 +73,25 @@ type Role struct {
 	// Env wins over the variables that Spark sets and may refer to them, which the template's cannot.
 	Env         []corev1.EnvVar
 	MemoryLimit Setting
+	// KeepsResources leaves CPU and memory as the driver's template has them, where it has them.
+	KeepsResources bool
+}
+
+// ChooseContainer settles which container runs Spark, and returns it: the one with the last of these names that
+// the template has, or else its first. If it has none, it gets one under the first name.
+func (r *Role) ChooseContainer(names ...string) *corev1.Container {
+	pod, at := &r.Template.Spec, 0
+	if len(pod.Containers) == 0 {
+		pod.Containers = []corev1.Container{{}}
+	}
+	for _, name := range names {
+		if i := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == name }); i >= 0 && name != "" {
+			at = i
+		}
+	}
+	pod.Containers[at].Name = cmp.Or(pod.Containers[at].Name, names[0])
+	r.Container = pod.Containers[at].Name
+	return &pod.Containers[at]
 }
 
 // The default names of the Spark containers.
@@ -115,11 +150,18 @@ type Objects struct {
 	Service   *corev1.Service
 	Claims    []*corev1.PersistentVolumeClaim
 	Budget    *policyv1.PodDisruptionBudget
-	Pod       *corev1.Pod
+	Files     []*corev1.ConfigMap
+	// Group is nil unless the job's scheduler goes by a PodGroup.
+	Group gang.Group
+	Pod   *corev1.Pod
+	// Submission is nil unless a submitter creates Pod, ConfigMap, Service and Claims. They then only show what to expect.
+	Submission *Submission
 
 	// Executor is one as the driver will create it, or nil if there are none.
 	Executor *corev1.Pod
 	Demand   Demand
+	// Members are the pods that the job starts with.
+	Members []gang.Member
 	// Calls is what the driver is going to ask of the API server.
 	Calls []access.Feature
 }
@@ -139,9 +181,17 @@ func (o *Objects) Dependents() (objects []Object) {
 	for _, binding := range o.Bindings {
 		objects = append(objects, binding)
 	}
-	objects = append(objects, o.ConfigMap, o.Service)
-	for _, claim := range o.Claims {
-		objects = append(objects, claim)
+	if o.Submission == nil {
+		objects = append(objects, o.ConfigMap, o.Service)
+		for _, claim := range o.Claims {
+			objects = append(objects, claim)
+		}
+	}
+	for _, files := range o.Files {
+		objects = append(objects, files)
+	}
+	if o.Group != nil {
+		objects = append(objects, o.Group)
 	}
 	if o.Budget != nil {
 		objects = append(objects, o.Budget)

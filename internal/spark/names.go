@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"regexp"
@@ -19,16 +20,27 @@ type Attempt struct {
 	JobUID    types.UID
 	Number    int32
 	StartTime time.Time
+	// Submission is the id that a submitter's client has chosen. It stands in place of the job's UID and the number.
+	Submission string
+	// SparkID is the application's id, if someone else has chosen that.
+	SparkID string
 }
 
 // ID returns the attempt's UUID. Running jobs carry it in labels, so its derivation must never change.
 func (a Attempt) ID() string {
 	name := "stoker.dev/attempt/" + string(a.JobUID) + "/" + strconv.Itoa(int(a.Number))
+	if given, err := uuid.Parse(a.Submission); err == nil {
+		return given.String()
+	} else if a.Submission != "" {
+		name = "stoker.dev/submission/" + a.Submission
+	}
 	return uuid.NewSHA1(uuid.NameSpaceURL, []byte(name)).String()
 }
 
 // AppID returns Spark's application id for the attempt.
-func (a Attempt) AppID() string { return "spark-" + strings.ReplaceAll(a.ID(), "-", "") }
+func (a Attempt) AppID() string { return cmp.Or(a.SparkID, "spark-"+a.digits()) }
+
+func (a Attempt) digits() string { return strings.ReplaceAll(a.ID(), "-", "") }
 
 // DriverPodName returns the name of the job's driver pod, which is the same on every attempt.
 func (j *Job) DriverPodName() string {
@@ -44,8 +56,7 @@ type names struct {
 }
 
 func namesFor(appName string, attempt Attempt) names {
-	appID := attempt.AppID()
-	id := appID[len(appID)-16:]
+	id := attempt.digits()[16:]
 	cleaned := dashed(appName)
 
 	prefix := strings.TrimPrefix(dashed(cut(cleaned, 200)+"-"+id), "-")
@@ -57,7 +68,7 @@ func namesFor(appName string, attempt Attempt) names {
 		service = "spark-" + id + "-driver-svc"
 	}
 	return names{
-		appID:     appID,
+		appID:     attempt.AppID(),
 		appLabel:  strings.Trim(cut(cleaned, validation.LabelValueMaxLength), "-"),
 		prefix:    prefix,
 		service:   service,

@@ -1,6 +1,29 @@
 package spark
 
-import "strings"
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/magiconair/properties"
+)
+
+// DefaultsFile is the name of the file in which Spark looks for default properties.
+const DefaultsFile = "spark-defaults.conf"
+
+// ReadDefaults reads such a file. Each property's field is the file's, with its key.
+func ReadDefaults(text, field string) (Conf, error) {
+	file, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(strings.TrimPrefix(text, "\ufeff")))
+	if err != nil {
+		// The parser's own error may quote the text.
+		return nil, errors.New("it is not in Java's format for properties")
+	}
+	conf := Conf{}
+	for key, value := range file.Map() {
+		conf.Set(key, strings.TrimSpace(value), fmt.Sprintf("%s[%q]", field, key))
+	}
+	return conf, nil
+}
 
 // properties writes a Conf in Java's properties format, sorted by key.
 //

@@ -121,7 +121,7 @@ func (b *builder) cpuOf(pod *draft) (resource.Quantity, *resource.Quantity) {
 	limit := b.quantity(limitKey, "500m or 2")
 
 	effective, field := limit, b.conf[limitKey].Field
-	if inTemplate, ok := pod.container.Resources.Limits[corev1.ResourceCPU]; ok && limit == nil {
+	if inTemplate, ok := pod.container.Resources.Limits[corev1.ResourceCPU]; ok && limit == nil && !pod.KeepsResources {
 		effective, field = &inTemplate, pod.Field+".template"
 	}
 	if effective != nil && effective.Cmp(*request) < 0 {
@@ -158,6 +158,9 @@ func mebibytes(n int64) resource.Quantity {
 
 func (b *builder) addResources(d *draft, memoryLimit Setting) {
 	resources := &d.container.Resources
+	if d.KeepsResources {
+		defer keepResources(resources, resources.DeepCopy())
+	}
 	request, limit := b.cpuOf(d)
 	put(&resources.Requests, corev1.ResourceCPU, request)
 	if limit != nil {
@@ -167,4 +170,17 @@ func (b *builder) addResources(d *draft, memoryLimit Setting) {
 	put(&resources.Requests, corev1.ResourceMemory, mebibytes(memory))
 	put(&resources.Limits, corev1.ResourceMemory, mebibytes(b.memoryLimit(memoryLimit, memory)))
 	maps.Copy(resources.Limits, b.devicesOf(d.role))
+}
+
+// keepResources puts back request and limit together, for each resource that was given either.
+func keepResources(resources, given *corev1.ResourceRequirements) {
+	isGiven := func(name corev1.ResourceName, _ resource.Quantity) bool {
+		_, requested := given.Requests[name]
+		_, limited := given.Limits[name]
+		return requested || limited
+	}
+	maps.DeleteFunc(resources.Requests, isGiven)
+	maps.DeleteFunc(resources.Limits, isGiven)
+	maps.Copy(resources.Requests, given.Requests)
+	maps.Copy(resources.Limits, given.Limits)
 }

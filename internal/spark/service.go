@@ -14,7 +14,8 @@ const (
 	keyDriverPort       = "spark.driver.port"
 	keyBlockManagerPort = "spark.driver.blockManager.port"
 	// DefaultUIPort is the port of the Spark UI unless spark.ui.port says otherwise.
-	DefaultUIPort = 4040
+	DefaultUIPort                              = 4040
+	defaultDriverPort, defaultBlockManagerPort = 7078, 7079
 )
 
 // UIPort returns the port that the job's UI listens on, and false if it has no UI or no fixed port for it.
@@ -44,11 +45,11 @@ func (b *builder) driverPorts() []corev1.ContainerPort {
 		}
 		return number
 	}
-	b.writeDefault(keyDriverPort, strconv.Itoa(int(add("driver-rpc-port", keyDriverPort, 7078))))
-	b.writeDefault(keyBlockManagerPort, strconv.Itoa(int(add("blockmanager", keyBlockManagerPort, 7079))))
+	b.writeDefault(keyDriverPort, strconv.Itoa(int(add("driver-rpc-port", keyDriverPort, defaultDriverPort))))
+	b.writeDefault(keyBlockManagerPort, strconv.Itoa(int(add("blockmanager", keyBlockManagerPort, defaultBlockManagerPort))))
 	add("spark-ui", keyUIPort, DefaultUIPort)
 	if b.job.Version.AtLeast(4, 1) {
-		add("spark-connect", "spark.connect.grpc.binding.port", 15002)
+		add(connectPortName, keyConnectPort, defaultConnectPort)
 	}
 	return ports
 }

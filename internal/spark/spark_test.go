@@ -78,7 +78,7 @@ func TestMemoryFollowsSpark(t *testing.T) {
 		"extras that are off":    {testJob("a.jar", "3.5", offHeapSize, python), 1408, 1408},
 	} {
 		b := &builder{reader: reader{conf: c.job.Conf, findings: new(finding.List)}, job: c.job, language: LanguageOf(c.job.MainFile.Value)}
-		b.addSubmitProperties()
+		b.addJobProperties()
 		if driver, executor := b.memoryOf(Driver).total(), b.memoryOf(Executor).total(); driver != c.driver || executor != c.executor {
 			t.Errorf("%s: got %d and %d MiB, want %d and %d", name, driver, executor, c.driver, c.executor)
 		}

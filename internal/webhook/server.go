@@ -4,25 +4,29 @@ package webhook
 import (
 	"context"
 	"crypto/tls"
-	"errors"
-	"log/slog"
-	"net"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/serving"
 )
 
 // Options configures the webhook.
 type Options struct {
-	Kinds        []*dialect.Kind
-	Settings     *dialect.Settings
+	Kinds    []*dialect.Kind
+	Settings *dialect.Settings
+	// Quotas is nil unless a job that does not fit its namespace's quotas is refused.
+	Quotas       client.Reader
 	Certificates Certificates
+	// Secure may narrow the versions and ciphers of TLS.
+	Secure  func(*tls.Config)
+	Metrics metricsserver.Options
 	// ProbeAddress is "0" to serve no probes.
 	Address, ProbeAddress string
 }
@@ -40,11 +44,11 @@ func Route(kind *dialect.Kind) string {
 
 // Handler serves each kind's route. Any other request is an error, and never a verdict: one that a leftover
 // configuration sends here must not pass for having been checked.
-func Handler(log logr.Logger, kinds []*dialect.Kind, settings *dialect.Settings) http.Handler {
+func Handler(log logr.Logger, options *Options) http.Handler {
 	routes := map[string]http.Handler{}
-	for _, kind := range kinds {
+	for _, kind := range options.Kinds {
 		routes[Route(kind)] = &admission.Webhook{
-			Handler:        &validator{kind, settings},
+			Handler:        &validator{kind, options.Settings, options.Quotas},
 			LogConstructor: func(logr.Logger, *admission.Request) logr.Logger { return log },
 			// A recovered panic would refuse the job. A broken connection lets it through to the operator.
 			RecoverPanic: new(false),
@@ -66,51 +70,26 @@ func Handler(log logr.Logger, kinds []*dialect.Kind, settings *dialect.Settings)
 
 // Run serves until the context ends. It logs to the context's logger.
 func Run(ctx context.Context, options Options) error {
-	log := logr.FromContextOrDiscard(ctx)
 	group, ctx := errgroup.WithContext(ctx)
-	serve := func(address string, handler http.Handler, secure *tls.Config) error {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-		if err != nil {
-			return err
-		}
-		if secure != nil {
-			listener = tls.NewListener(listener, secure)
-		}
-		server := &http.Server{
-			Handler: handler, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute,
-			ErrorLog: slog.NewLogLogger(logr.ToSlogHandler(log), slog.LevelInfo),
-		}
-		group.Go(func() error {
-			<-ctx.Done()
-			return server.Shutdown(context.WithoutCancel(ctx))
-		})
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
+	// It is nil for the address "0".
+	if metrics, err := metricsserver.NewServer(options.Metrics, nil, nil); err != nil {
+		return err
+	} else if metrics != nil {
+		group.Go(func() error { return metrics.Start(ctx) })
 	}
-
 	group.Go(func() error { return options.Certificates.Start(ctx) })
 	group.Go(func() error {
 		secure := &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: options.Certificates.GetCertificate}
-		return serve(options.Address, Handler(log, options.Kinds, options.Settings), secure)
-	})
-	if options.ProbeAddress != "0" {
-		group.Go(func() error { return serve(options.ProbeAddress, probes(options.Certificates), nil) })
-	}
-	return group.Wait()
-}
-
-func probes(certificates Certificates) http.Handler {
-	mux := http.NewServeMux()
-	ok := func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok")) }
-	mux.HandleFunc("/healthz", ok)
-	mux.HandleFunc("/readyz", func(w http.ResponseWriter, request *http.Request) {
-		if _, err := certificates.GetCertificate(nil); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-			return
+		if options.Secure != nil {
+			options.Secure(secure)
 		}
-		ok(w, request)
+		return serving.Serve(ctx, options.Address, Handler(logr.FromContextOrDiscard(ctx), &options), secure)
 	})
-	return mux
+	group.Go(func() error {
+		return serving.Probes(ctx, options.ProbeAddress, func() error {
+			_, err := options.Certificates.GetCertificate(nil)
+			return err
+		})
+	})
+	return group.Wait()
 }

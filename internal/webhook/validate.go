@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
@@ -20,6 +21,7 @@ import (
 type validator struct {
 	kind     *dialect.Kind
 	settings *dialect.Settings
+	quotas   client.Reader
 }
 
 // Handle implements admission.Handler.
@@ -52,6 +54,12 @@ func (v *validator) Handle(ctx context.Context, request admission.Request) admis
 			refusals.Add(f)
 		} else {
 			warnings = append(warnings, f.String())
+		}
+	}
+	if len(refusals) == 0 && v.quotas != nil && v.kind.IsSpark() {
+		if refusals, err = v.checkQuotas(ctx, &job, before); err != nil {
+			log.FromContext(ctx).Error(err, "Cannot read the quotas")
+			warnings = append(warnings, "the job has not been checked against the namespace's quotas, which cannot be read")
 		}
 	}
 	if len(refusals) > 0 {

@@ -139,7 +139,7 @@ func launchDirectly(b *testing.B, r *run) {
 			return err
 		}
 		object := &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, Name: name, UID: job.GetUID()}, Spec: h.Spec(spec)}
-		objects := kind.Plan(dialect.DefaultSettings(), object, kind.Open(object), spark.Attempt{JobUID: object.UID, Number: 1}).Objects
+		objects := kind.Plan(dialect.DefaultSettings(), object, kind.Open(dialect.DefaultSettings(), object), spark.Attempt{JobUID: object.UID, Number: 1}).Objects
 		for _, created := range []client.Object{objects.ConfigMap, objects.Service, objects.Pod} {
 			if err := r.Create(ctx, created); err != nil {
 				return err

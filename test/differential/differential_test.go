@@ -67,7 +67,7 @@ func compare(t *testing.T, object *dialect.Object, version string, used *sync.Ma
 	attempt := spark.Attempt{JobUID: object.UID, Number: 1, StartTime: time.Unix(1_800_000_000, 0)}
 
 	object.Namespace = newNamespace(t)
-	job, _ := kubeflow.SparkApplication.Open(object).Job(attempt)
+	job, _ := kubeflow.SparkApplication.Open(dialect.DefaultSettings(), object).Job(attempt, nil)
 	submit(t, job, version)
 	theirs := flatten(t, object.Namespace)
 
@@ -75,7 +75,7 @@ func compare(t *testing.T, object *dialect.Object, version string, used *sync.Ma
 	// spark-submit has no counterpart of a generated account.
 	settings := dialect.DefaultSettings()
 	settings.Accounts.Generate = false
-	plan := kubeflow.SparkApplication.Plan(settings, object, kubeflow.SparkApplication.Open(object), attempt)
+	plan := kubeflow.SparkApplication.Plan(settings, object, kubeflow.SparkApplication.Open(settings, object), attempt)
 	if plan.Objects == nil {
 		t.Fatal(plan.Policy.Invalid)
 	}

@@ -15,7 +15,7 @@ func TestGateFailsOnADenialAndOnAnUnusedPermission(t *testing.T) {
 		return `{"verb":"` + verb + `","user":{"username":"system:serviceaccount:stoker:stoker-webhook"},"objectRef":` + object + rest + "}\n"
 	}
 	const secret, configuration = `{"resource":"secrets"}`, `{"apiGroup":"admissionregistration.k8s.io","resource":"validatingwebhookconfigurations"}`
-	most := entry("get", secret, "") + entry("get", configuration, "") + entry("update", configuration, "")
+	most := entry("list", `{"resource":"resourcequotas"}`, "") + entry("get", secret, "") + entry("get", configuration, "") + entry("update", configuration, "")
 	all := most + entry("update", secret, "")
 	for log, want := range map[string]string{
 		all:  "",

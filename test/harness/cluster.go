@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"stoker.dev/stoker/api/kubeflow/v1alpha1"
 	"context"
 	"errors"
 	"testing"
@@ -35,7 +36,7 @@ func Connect(kubeconfig string) *Cluster {
 	log.SetLogger(logr.Discard())
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1beta2.AddToScheme(scheme),
-		v1beta1.AddToScheme(scheme)); err != nil {
+		v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
 		panic(err)
 	}
 	config := Must(clientcmd.BuildConfigFromFlags("", kubeconfig))

@@ -17,10 +17,11 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/go-logr/logr/funcr"
 	"k8s.io/client-go/rest"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/controller"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -51,10 +52,10 @@ func (w *world) start(changes ...func(*operator)) *operator {
 	}
 	o := &operator{config: plane.As("stoker", "stoker")}
 	o.options = controller.Options{
-		Kinds: h.Must(apis.Select([]string{"kubeflow"})),
+		Kinds: []*dialect.Kind{kubeflow.SparkApplication},
 		Scope: controller.Scope{Namespaces: []string{w.namespace}}, Instance: w.namespace, Settings: *dialect.DefaultSettings(),
 		Workers: 4, DriverFinalizer: true, Preflight: true, LogTails: true, UIService: true,
-		MetricsAddress: "0", ProbeAddress: "0", CRDCheckInterval: 500 * time.Millisecond, Clock: o,
+		Metrics: metricsserver.Options{BindAddress: "0"}, ProbeAddress: "0", CRDCheckInterval: 500 * time.Millisecond, Clock: o,
 	}
 	if w.always != nil {
 		w.always(o)

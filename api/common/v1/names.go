@@ -10,10 +10,22 @@ const (
 	LabelAttempt = "stoker.dev/attempt"
 	// LabelUI marks the objects that expose a job's UI. They go as soon as the run ends.
 	LabelUI = "stoker.dev/ui"
+	// LabelStanding marks the Service of a server, which outlives every attempt.
+	LabelStanding = "stoker.dev/standing"
 	// LabelLogTail marks what keeps the end of a failed driver's log. It outlives its attempt, until cleanup.
 	LabelLogTail = "stoker.dev/log-tail"
 	// AnnotationSparkContainer names the container of a pod that runs Spark.
 	AnnotationSparkContainer = "stoker.dev/spark-container"
+	// AnnotationSparkVersion tells a submitter, in the driver's template, which Spark the image holds.
+	AnnotationSparkVersion = "stoker.dev/spark-version"
+	// AnnotationSubmission holds the id of the request that a submitter created a driver for.
+	AnnotationSubmission = "stoker.dev/submission"
+	// AnnotationFingerprint identifies the spec that an object was last written from, on one that follows edits.
+	AnnotationFingerprint = "stoker.dev/fingerprint"
+	// AnnotationRunNow starts a run of a schedule each time that its value changes.
+	AnnotationRunNow = "stoker.dev/run-now"
+	// AnnotationTick holds the time that a schedule's run is for.
+	AnnotationTick = "stoker.dev/tick"
 	// AnnotationServed marks a CRD as Stoker's own. Its value is the API's name in --apis.
 	AnnotationServed = "stoker.dev/api"
 	// CategoryServed marks it too, for an operator that may not read CRDs: discovery shows categories to everyone.
@@ -32,6 +44,9 @@ const (
 	AnnotationReported = "stoker.dev/reported"
 	// AnnotationDeleted, beside it, says when that resource was then seen to be gone.
 	AnnotationDeleted = "stoker.dev/deleted"
+	// GateAccount keeps a driver that a submitter has created off the nodes until its account has its roles.
+	GateAccount = "stoker.dev/account"
+
 	// FinalizerState holds a Flink resource until its job has been stopped and its state accounted for.
 	FinalizerState = "stoker.dev/state"
 	// FinalizerOutcome holds a driver pod until its outcome is stored in the job's status.

@@ -59,6 +59,8 @@ type Lifecycle struct {
 	Message string `json:"message,omitempty"`
 	// Identifies the spec that is in effect. A spec with another fingerprint is an edit.
 	Fingerprint string `json:"fingerprint,omitempty"`
+	// The same but for where executors are placed, while an edit of that alone reruns nothing.
+	CoreFingerprint string `json:"coreFingerprint,omitempty"`
 	// The fingerprint of an edit that cannot work, which a running job has passed over.
 	RefusedEdit string `json:"refusedEdit,omitempty"`
 	// Attempts begun since the last edit.
@@ -114,6 +116,12 @@ type Attempt struct {
 	DriverPod string `json:"driverPod,omitempty"`
 	// The UID of the driver pod, once it exists.
 	DriverUID types.UID `json:"driverUID,omitempty"`
+	// Another operator began the attempt, and Stoker has taken it over.
+	Adopted bool `json:"adopted,omitempty"`
+	// That operator's id for it.
+	SubmissionID string `json:"submissionID,omitempty"`
+	// Spark's id for it, if that operator or a submitter chose one.
+	ApplicationID string `json:"applicationID,omitempty"`
 	// When the attempt began.
 	StartTime metav1.Time `json:"startTime"`
 	// When Spark was first seen running.
@@ -159,4 +167,6 @@ const (
 	ConditionPermissionsMissing = "PermissionsMissing"
 	// ConditionExecutorsDegraded says what keeps a running job from its executors.
 	ConditionExecutorsDegraded = "ExecutorsDegraded"
+	// ConditionWaiting says what holds back a tick of a schedule.
+	ConditionWaiting = "Waiting"
 )

@@ -73,7 +73,7 @@ type SparkApplicationSpec struct {
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
 	// Hadoop properties. Each reaches Spark with spark.hadoop. before its key.
 	HadoopConf map[string]string `json:"hadoopConf,omitempty"`
-	// A ConfigMap that becomes SPARK_CONF_DIR in both roles, for files such as log4j2.properties.
+	// A ConfigMap that becomes SPARK_CONF_DIR in both roles, for files such as log4j2.properties. Its spark-defaults.conf lies under sparkConf.
 	SparkConfigMap string `json:"sparkConfigMap,omitempty"`
 	// A ConfigMap that becomes HADOOP_CONF_DIR in both roles.
 	HadoopConfigMap string `json:"hadoopConfigMap,omitempty"`
@@ -106,7 +106,8 @@ type SparkApplicationSpec struct {
 	MemoryOverheadFactor string `json:"memoryOverheadFactor,omitempty"`
 	// Export of Spark's metrics to Prometheus.
 	Monitoring *MonitoringSpec `json:"monitoring,omitempty"`
-	// The scheduler of both roles. It wins over their schedulerName.
+	// The scheduler of both roles, which starts the job only when all its pods fit: volcano, yunikorn or one with the
+	// coscheduling plugin. It wins over their schedulerName.
 	BatchScheduler string `json:"batchScheduler,omitempty"`
 	// Settings for the batch scheduler.
 	BatchSchedulerOptions *BatchSchedulerOptions `json:"batchSchedulerOptions,omitempty"`

@@ -21,7 +21,7 @@ type DriverIngressOptions struct {
 	ServicePort int32 `json:"servicePort"`
 	// The name of that port.
 	ServicePortName string `json:"servicePortName"`
-	// The Ingress's URL, in which the placeholders $appName and $appNamespace, each in double braces, are filled in.
+	// The Ingress's URL, in which the placeholders $appName, $appNamespace and $appId, each in double braces, are filled in.
 	IngressURLFormat string `json:"ingressURLFormat,omitempty"`
 
 	Exposure `json:",inline"`

@@ -15,7 +15,7 @@ var GroupVersion = schema.GroupVersion{Group: "sparkoperator.k8s.io", Version: "
 
 // AddToScheme registers these kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &SparkApplication{}, &SparkApplicationList{})
+	scheme.AddKnownTypes(GroupVersion, &SparkApplication{}, &SparkApplicationList{}, &ScheduledSparkApplication{}, &ScheduledSparkApplicationList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
@@ -26,4 +26,5 @@ const (
 	LabelSubmissionID = "sparkoperator.k8s.io/submission-id"
 	LabelLaunchedBy   = "sparkoperator.k8s.io/launched-by-spark-operator"
 	LabelCreatedBy    = "sparkoperator.k8s.io/created-by-spark-operator"
+	LabelSchedule     = "sparkoperator.k8s.io/scheduled-app-name"
 )

@@ -12,6 +12,7 @@ grants:
     - watch
     - get
     - delete
+    - create
   - apiGroups:
     - sparkoperator.k8s.io
     resources:
@@ -24,6 +25,62 @@ grants:
     - sparkapplications/finalizers
     verbs:
     - update
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - scheduledsparkapplications
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - scheduledsparkapplications/status
+    verbs:
+    - update
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - scheduledsparkapplications/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkconnects
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkconnects/status
+    verbs:
+    - update
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkconnects/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - update
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
   when:
   - kubeflow
 - identity: operator
@@ -33,6 +90,8 @@ grants:
     - apiextensions.k8s.io
     resourceNames:
     - sparkapplications.sparkoperator.k8s.io
+    - scheduledsparkapplications.sparkoperator.k8s.io
+    - sparkconnects.sparkoperator.k8s.io
     resources:
     - customresourcedefinitions
     verbs:
@@ -40,6 +99,44 @@ grants:
   when:
   - kubeflow
   - cluster-wide
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - scheduling.volcano.sh
+    resources:
+    - podgroups
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+  - apiGroups:
+    - scheduling.x-k8s.io
+    resources:
+    - podgroups
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+  when:
+  - kubeflow
+  - batch-scheduling
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - patch
+  when:
+  - kubeflow
+  - partial-restart
 - identity: operator
   place: jobs
   rules:
@@ -395,6 +492,18 @@ grants:
   when:
   - leader-election
 - identity: webhook
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - resourcequotas
+    verbs:
+    - list
+  when:
+  - spark
+  - quota-enforcement
+- identity: webhook
   place: home
   rules:
   - apiGroups:
@@ -422,6 +531,48 @@ grants:
     - update
   when:
   - own-certificate
+- identity: submitter
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - create
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - sparkoperator.k8s.io
+    resources:
+    - sparkapplications/finalizers
+    verbs:
+    - update
+  when:
+  - kubeflow
 jobRoles:
 - engine: spark
   rules:

@@ -35,6 +35,17 @@ metadata:
 {{ .Values.webhook.serviceAccount.name | default (printf "%s-webhook" .Release.Name) }}
 {{- end }}
 
+{{- define "stoker.submitterAccount" -}}
+{{ .Values.submitter.serviceAccount.name | default (printf "%s-submitter" .Release.Name) }}
+{{- end }}
+
+{{/* Stoker's own accounts, as a list in JSON. */}}
+{{- define "stoker.ownAccounts" -}}
+{{- $own := list (include "stoker.account" .) (include "stoker.webhookAccount" .) }}
+{{- if .Values.submitter.enabled }}{{ $own = append $own (include "stoker.submitterAccount" .) }}{{ end }}
+{{- toJson $own }}
+{{- end }}
+
 {{/* The shared job accounts of each engine that is on, as a map in JSON. Key says where rbac has their role. */}}
 {{- define "stoker.sharedAccounts" -}}
 {{- $all := dict }}
@@ -70,46 +81,6 @@ metadata:
 {{ if and .Values.webhook.enabled .Values.clusterResources (include "stoker.apis" .) }}true{{ end }}
 {{- end }}
 
-{{/* The flags that a verdict on a job depends on, which the operator and the webhook must share. */}}
-{{- define "stoker.settingsArgs" -}}
-- --apis={{ include "stoker.apis" . }}
-- --generate-job-accounts={{ .Values.generateJobAccounts }}
-- {{ print "--job-role-prefix=" (include "stoker.jobRolePrefix" .) | quote }}
-- {{ print "--allowed-job-accounts=" (join "," .Values.allowedJobAccounts) | quote }}
-- {{ print "--allowed-account-annotations=" (join "," .Values.allowedAccountAnnotations) | quote }}
-- --enable-driver-pdb={{ .Values.driverDisruptionBudgets }}
-- --flink-rest-tls={{ .Values.flink.restTLS }}
-{{- range $key, $value := .Values.flink.defaultConfiguration }}
-- {{ print "--flink-default=" $key "=" (ternary (toJson $value) $value (kindIs "float64" $value)) | replace "$(" "$$(" | quote }}
-{{- end }}
-- --cleanup-after-succeeded={{ .Values.cleanup.afterSucceeded }}
-- --cleanup-after-failed={{ .Values.cleanup.afterFailed }}
-- --cleanup-at-latest={{ .Values.cleanup.atLatest }}
-- --reserved-accounts={{ .Release.Namespace }}/{{ include "stoker.account" . }},{{ .Release.Namespace }}/{{ include "stoker.webhookAccount" . }}
-{{- end }}
-
-{{/* The flags that the operator's permissions depend on. */}}
-{{- define "stoker.installArgs" -}}
-{{ include "stoker.settingsArgs" . }}
-{{- with include "stoker.watched" . | fromJsonArray }}
-- --namespaces={{ join "," . }}
-{{- end }}
-{{- with include "stoker.selectorText" . }}
-- {{ print "--namespace-selector=" . | quote }}
-{{- end }}
-- --leader-election
-- --leader-election-lock-name={{ .Release.Name }}-lock
-- --log-tails={{ .Values.logTails }}
-- --preflight={{ .Values.preflight }}
-{{- end }}
-
-{{/* The flags that the webhook's permissions depend on. */}}
-{{- define "stoker.certificateArgs" -}}
-- --enable-cert-manager={{ .Values.webhook.certManager.enabled }}
-- --webhook-secret-name={{ .Release.Name }}-webhook
-- --validating-webhook-name={{ include "stoker.wideName" . }}
-{{- end }}
-
 {{/* A pod's labels. Takes root and component. */}}
 {{- define "stoker.podLabels" -}}
 {{ merge (include "stoker.labels" .root | fromYaml) (dict "app.kubernetes.io/component" .component) .root.Values.podLabels | toYaml }}
@@ -119,7 +90,9 @@ metadata:
 {{- define "stoker.podMetadata" -}}
 metadata:
   labels: {{- include "stoker.podLabels" . | nindent 4 }}
-  {{- with .root.Values.podAnnotations }}
+  {{- /* The file is read at the start, so a change to it must replace the pods. */}}
+  {{- $defaults := ternary dict (dict "stoker.dev/spark-defaults" (sha256sum .root.Values.sparkDefaults)) (empty .root.Values.sparkDefaults) }}
+  {{- with merge $defaults .root.Values.podAnnotations }}
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 {{- end }}
@@ -133,6 +106,57 @@ securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
 {{ $field }}: {{- toYaml . | nindent 2 }}
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{/* What the operator, the webhook and the submitter have besides. Takes root and component, and may take volumes. */}}
+{{- define "stoker.serverPod" -}}
+{{ include "stoker.pod" .root }}
+{{- $selector := dict "labelSelector" (dict "matchLabels" (include "stoker.componentSelector" . | fromYaml)) }}
+{{- with .root.Values.topologySpreadConstraints }}
+topologySpreadConstraints:
+  {{- range . }}
+  - {{ ternary . (merge (dict) . $selector) (hasKey . "labelSelector") | toJson }}
+  {{- end }}
+{{- end }}
+{{- with concat (.volumes | default list) .root.Values.extraVolumes }}
+volumes: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{/* The same for their container. Takes root, and may take mounts. */}}
+{{- define "stoker.serverContainer" -}}
+{{ include "stoker.container" .root }}
+{{- range $field, $items := dict "env" .root.Values.extraEnv "envFrom" .root.Values.extraEnvFrom
+  "volumeMounts" (concat (.mounts | default list) .root.Values.extraVolumeMounts) }}
+{{- with $items }}
+{{ $field }}: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+{{ include "stoker.probes" .root }}
+{{- end }}
+
+{{/* Takes root and component. */}}
+{{- define "stoker.componentSelector" -}}
+{{ include "stoker.selector" .root }}
+app.kubernetes.io/component: {{ .component }}
+{{- end }}
+
+{{/* The volumes and mounts of the files that the settings name, as a map in JSON. */}}
+{{- define "stoker.settingsFiles" -}}
+{{- $files := dict "volumes" list "mounts" list }}
+{{- if .Values.sparkDefaults }}
+{{- $_ := set $files "volumes" (list (dict "name" "spark-defaults" "configMap" (dict "name" (print .Release.Name "-spark-defaults")))) }}
+{{- $_ := set $files "mounts" (list (dict "name" "spark-defaults" "mountPath" "/etc/stoker/spark" "readOnly" true)) }}
+{{- end }}
+{{- toJson $files }}
+{{- end }}
+
+{{/* Each of the chart's servers that is on, with its name and its replicas, as a map in JSON. */}}
+{{- define "stoker.servers" -}}
+{{- $servers := dict "controller" (dict "name" .Release.Name "replicas" .Values.replicas) }}
+{{- if include "stoker.hasWebhook" . }}{{ $_ := set $servers "webhook" (dict "name" (print .Release.Name "-webhook") "replicas" .Values.webhook.replicas) }}{{ end }}
+{{- if .Values.submitter.enabled }}{{ $_ := set $servers "submitter" (dict "name" (print .Release.Name "-submitter") "replicas" .Values.submitter.replicas) }}{{ end }}
+{{- toJson $servers }}
 {{- end }}
 
 {{- define "stoker.container" -}}

@@ -9,6 +9,9 @@
   "namespace-selector" (not (empty (include "stoker.selectorText" .)))
   "log-tails" .Values.logTails
   "disruption-budgets" .Values.driverDisruptionBudgets
+  "batch-scheduling" .Values.batchScheduler.enabled
+  "partial-restart" (and .Values.featureGates.PartialRestart (not .Values.featureGates.RestSubmitter))
+  "quota-enforcement" .Values.webhook.resourceQuotaEnforcement
   "preflight" .Values.preflight
   "leader-election" true
   "generated-accounts" .Values.generateJobAccounts

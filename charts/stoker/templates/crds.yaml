@@ -3,7 +3,17 @@
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
 {{- $crd := $.Files.Get $path }}
 {{- $metadata := (fromYaml $crd).metadata }}
-{{- if and (index $.Values.apis (index $metadata.annotations "stoker.dev/api")) (not (has $metadata.name $.Values.crds.skip)) }}
+{{- $api := index $metadata.annotations "stoker.dev/api" }}
+{{- $jobs := "sparkapplications.sparkoperator.k8s.io" }}
+{{- /* Whoever owns the CRD of Kubeflow's jobs owns its other two as well. */}}
+{{- $skips := or (has $metadata.name $.Values.crds.skip) (and (eq $api "kubeflow") (has $jobs $.Values.crds.skip)) }}
+{{- /* One of those two that another operator has left behind must not make an upgrade fail. */}}
+{{- if and $.Release.IsUpgrade (eq $api "kubeflow") (ne $metadata.name $jobs) (not $skips) }}
+{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $metadata.name }}
+{{- $skips = not (hasKey (.metadata.annotations | default dict) "stoker.dev/api") }}
+{{- end }}
+{{- end }}
+{{- if and (index $.Values.apis $api) (not $skips) }}
 ---
 {{ $crd }}
 {{- end }}

@@ -1,13 +1,13 @@
 {{- /* All of this stays after an uninstall, so that running jobs can finish. */}}
 {{- $keep := dict "helm.sh/resource-policy" "keep" }}
 {{- $permissions := .Files.Get "files/permissions.yaml" | fromYaml }}
-{{- $own := list (include "stoker.account" .) (include "stoker.webhookAccount" .) }}
+{{- $own := include "stoker.ownAccounts" . | fromJsonArray }}
 {{- $taken := list }}
 
 {{- range $engine, $shared := include "stoker.sharedAccounts" . | fromJson }}
 {{- range $shared.names }}
 {{- if has . $own }}
-{{- fail (printf "%sServiceAccount: under %s, jobs would run with the operator's permissions or the webhook's; choose another name" $shared.key .) }}
+{{- fail (printf "%sServiceAccount: under %s, jobs would run with the operator's permissions, the webhook's or the submitter's; choose another name" $shared.key .) }}
 {{- else if has . $taken }}
 {{- fail (printf "jobServiceAccount and flinkServiceAccount both name %s; give each engine its own" .) }}
 {{- end }}

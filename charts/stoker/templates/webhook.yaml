@@ -2,49 +2,43 @@
 {{- $name := print .Release.Name "-webhook" }}
 {{- $metadata := include "stoker.metadata" (dict "root" . "name" $name "namespace" .Release.Namespace) }}
 {{- $certManager := .Values.webhook.certManager.enabled }}
+{{- $server := merge (dict "root" . "component" "webhook") (include "stoker.settingsFiles" . | fromJson) }}
+{{- if $certManager }}
+{{- $_ := set $server "volumes" (append ($server.volumes | default list) (dict "name" "certificate" "secret" (dict "secretName" (print $name "-issued")))) }}
+{{- $_ := set $server "mounts" (append ($server.mounts | default list) (dict "name" "certificate" "mountPath" "/etc/k8s-webhook-server/serving-certs" "readOnly" true)) }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 {{ $metadata }}
 spec:
   replicas: {{ .Values.webhook.replicas }}
   selector:
-    matchLabels:
-      {{- include "stoker.selector" . | nindent 6 }}
-      app.kubernetes.io/component: webhook
+    matchLabels: {{- include "stoker.componentSelector" $server | nindent 6 }}
   template:
-    {{- include "stoker.podMetadata" (dict "root" . "component" "webhook") | nindent 4 }}
+    {{- include "stoker.podMetadata" $server | nindent 4 }}
     spec:
       serviceAccountName: {{ include "stoker.webhookAccount" . | quote }}
-      automountServiceAccountToken: {{ not $certManager }}
-      {{- include "stoker.pod" . | nindent 6 }}
+      automountServiceAccountToken: {{ or (not $certManager) .Values.webhook.resourceQuotaEnforcement }}
+      {{- include "stoker.serverPod" $server | nindent 6 }}
       containers:
-        - {{ include "stoker.container" . | indent 10 | trim }}
+        - {{ include "stoker.serverContainer" $server | indent 10 | trim }}
           resources: {{- toYaml .Values.webhook.resources | nindent 12 }}
           args:
             - webhook
             - start
             {{- include "stoker.settingsArgs" . | nindent 12 }}
-            {{- include "stoker.certificateArgs" . | nindent 12 }}
+            {{- include "stoker.webhookAccessArgs" . | nindent 12 }}
             - --webhook-svc-name={{ $name }}
-            - --zap-log-level={{ .Values.logLevel }}
+            {{- include "stoker.serverArgs" . | nindent 12 }}
           ports:
             - {name: webhook, containerPort: 9443}
             - {name: probes, containerPort: 8081}
-          {{- include "stoker.probes" . | nindent 10 }}
-      {{- if $certManager }}
-          volumeMounts:
-            - {name: certificate, mountPath: /etc/k8s-webhook-server/serving-certs, readOnly: true}
-      volumes:
-        - {name: certificate, secret: {secretName: {{ $name }}-issued}}
-      {{- end }}
 ---
 apiVersion: v1
 kind: Service
 {{ $metadata }}
 spec:
-  selector:
-    {{- include "stoker.selector" . | nindent 4 }}
-    app.kubernetes.io/component: webhook
+  selector: {{- include "stoker.componentSelector" $server | nindent 4 }}
   ports:
     - {name: webhook, port: 443, targetPort: webhook}
 ---
@@ -106,9 +100,13 @@ spec:
 {{- include "stoker.serviceAccount" (dict "root" $ "name" $account "namespace" $.Release.Namespace "annotations" .annotations) }}
 {{- end }}
 {{- end }}
+{{- $holder := dict "root" . "key" "webhook" "accounts" (list $account) "accountNamespace" .Release.Namespace }}
 {{- range $place, $namespace := dict "home" .Release.Namespace "cluster" "" }}
-{{- include "stoker.grant" (dict "root" $ "key" "webhook" "name" (print (include "stoker.wideName" $) "-webhook") "namespace" $namespace
-  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "places" (list $place)) | fromJsonArray)
-  "accounts" (list $account) "accountNamespace" $.Release.Namespace) }}
+{{- include "stoker.grant" (merge (dict "name" (print (include "stoker.wideName" $) "-webhook") "namespace" $namespace
+  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "places" (list $place)) | fromJsonArray)) $holder) }}
+{{- end }}
+{{- range include "stoker.roleNamespaces" . | fromJsonArray }}
+{{- include "stoker.grant" (merge (dict "key" "quota" "name" (print (include "stoker.wideName" $) "-quotas") "namespace" .
+  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "places" (list "jobs")) | fromJsonArray)) $holder) }}
 {{- end }}
 {{- end }}

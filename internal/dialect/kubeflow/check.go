@@ -15,8 +15,8 @@ import (
 func (t *translation) checkSpec(job *spark.Job) {
 	t.checkLanguage()
 	t.checkRestartPolicy()
-	t.checkUnserved()
 	t.checkUIOptions(job)
+	t.checkDriverIngresses(job)
 
 	switch t.spec.Mode {
 	case "", "cluster":
@@ -24,9 +24,6 @@ func (t *translation) checkSpec(job *spark.Job) {
 		t.findings.Warn("spec.mode", `"client" is run as "cluster", since a driver always gets a pod of its own`, "write cluster")
 	default:
 		t.findings.Refuse("spec.mode", fmt.Sprintf("%q is not a mode", t.spec.Mode), "write cluster")
-	}
-	if dynamic := t.spec.DynamicAllocation; dynamic != nil && !dynamic.Enabled && *dynamic != (v1beta2.DynamicAllocation{}) {
-		t.findings.Warn("spec.dynamicAllocation", "these settings are ignored while enabled is not true", "set enabled or remove them")
 	}
 	for i, volume := range t.spec.Volumes {
 		uses := func(name spark.RoleName, role *spark.Role) bool {
@@ -74,39 +71,5 @@ func (t *translation) checkRestartPolicy() {
 	}
 	if t.spec.RetryInterval != nil {
 		t.findings.Warn("spec.retryInterval", "this has no effect", "use restartPolicy.onFailureRetryInterval")
-	}
-}
-
-// checkUnserved warns of the features that Stoker accepts and does not provide.
-func (t *translation) checkUnserved() {
-	spec := &t.spec
-	ui := ptr.Deref(spec.SparkUIOptions, v1beta2.SparkUIOptions{})
-	const noIngress, ownIngress = "Stoker creates no Ingress, so this has no effect", "point an Ingress of your own at the UI's Service"
-	for _, feature := range []struct {
-		asked                  bool
-		field, problem, remedy string
-	}{
-		{
-			spec.Monitoring != nil, "spec.monitoring",
-			"Stoker sets up no metrics exporter, so this has no effect", "configure Spark's metrics in sparkConf",
-		},
-		{
-			spec.BatchScheduler != "", "spec.batchScheduler",
-			"the pods go to that scheduler one by one, with no pod group", "annotate the roles for a pod group of your own",
-		},
-		{
-			spec.BatchSchedulerOptions != nil, "spec.batchSchedulerOptions",
-			"Stoker creates no pod group, so this has no effect", "set the scheduler's own labels or annotations on the roles",
-		},
-		{
-			len(spec.DriverIngressOptions) > 0, "spec.driverIngressOptions",
-			"Stoker exposes no port but the UI's, so this has no effect", "create a Service that selects the driver",
-		},
-		{len(ui.IngressAnnotations) > 0, "spec.sparkUIOptions.ingressAnnotations", noIngress, ownIngress},
-		{len(ui.IngressTLS) > 0, "spec.sparkUIOptions.ingressTLS", noIngress, ownIngress},
-	} {
-		if feature.asked {
-			t.findings.Warn(feature.field, feature.problem, feature.remedy)
-		}
 	}
 }

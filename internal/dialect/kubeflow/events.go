@@ -34,7 +34,26 @@ var executorEvents = map[lifecycle.ExecutorState]dialect.Event{
 }
 
 func (*application) Events(before, after dialect.Report) []dialect.Event {
+	return events(before, after)
+}
+
+// specEvents tell of a job that goes on under a new operator, or under a new spec.
+func specEvents(before, after *dialect.Report) []dialect.Event {
+	was, is := &before.Record, &after.Record
+	switch {
+	case before.Legacy != nil && !was.IsFinished():
+		return []dialect.Event{{Reason: "SparkApplicationAdopted", Message: "Stoker has taken the job over as it stood"}}
+	case was.Fingerprint != is.Fingerprint && was.CoreFingerprint != "" && was.CoreFingerprint == is.CoreFingerprint:
+		return []dialect.Event{{
+			Reason: "SparkApplicationWebhookFieldsUpdated", Message: "the edit only places executors, so nothing is rerun and those that exist stay where they are",
+		}}
+	}
+	return nil
+}
+
+func events(before, after dialect.Report) []dialect.Event {
 	return slices.Concat(
+		specEvents(&before, &after),
 		conditionEvent(before, after, commonv1.ConditionSpecWarnings, lifecycle.ReasonSpecWarnings, "SparkApplicationSpecWarning"),
 		conditionEvent(before, after, commonv1.ConditionStalled, lifecycle.ReasonInvalidEdit, "SparkApplicationSpecUpdateFailed"),
 		conditionEvent(before, after, commonv1.ConditionPermissionsMissing, lifecycle.ReasonAccountLacksPermissions, "SparkApplicationPermissionsMissing"),

@@ -24,7 +24,7 @@ func object(patches ...string) *dialect.Object {
 }
 
 func planOf(o *dialect.Object) dialect.Plan {
-	return kind.Plan(dialect.DefaultSettings(), o, kind.Open(o), spark.Attempt{JobUID: o.UID, Number: 1})
+	return kind.Plan(dialect.DefaultSettings(), o, kind.Open(dialect.DefaultSettings(), o), spark.Attempt{JobUID: o.UID, Number: 1})
 }
 
 // launch is a plan that is known to have objects, taken apart.

@@ -1,10 +1,8 @@
 package kubeflow
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
@@ -16,21 +14,22 @@ import (
 // translation is the state of one call of Job.
 type translation struct {
 	*application
-	attempt  spark.Attempt
-	conf     spark.Conf
-	findings finding.List
+	properties
+	attempt spark.Attempt
 }
 
-func (a *application) Job(attempt spark.Attempt) (*spark.Job, finding.List) {
-	t := &translation{application: a, attempt: attempt, conf: spark.Conf{}, findings: slices.Clone(a.findings)}
+func (a *application) Job(attempt spark.Attempt, defaults spark.Conf) (*spark.Job, finding.List) {
+	t := &translation{application: a, attempt: attempt, properties: properties{conf: spark.Conf{}, findings: slices.Clone(a.unreadable)}}
 	if !a.decoded {
 		return nil, t.findings
 	}
-	// Later settings win, in the order of upstream's command line: shared fields, sparkConf, then the rest.
+	// Later settings win, in the order of upstream's command line: defaults, shared fields, sparkConf, then the rest.
+	maps.Copy(t.conf, a.settings.SparkDefaults)
+	maps.Copy(t.conf, defaults)
 	t.addSharedFields()
 	t.addMap("", "spec.sparkConf", a.spec.SparkConf)
 	t.addMap("spark.hadoop.", "spec.hadoopConf", a.spec.HadoopConf)
-	t.addMap("spark.kubernetes.node.selector.", "spec.nodeSelector", a.spec.NodeSelector)
+	t.addMap(spark.PrefixNodeSelector, "spec.nodeSelector", a.spec.NodeSelector)
 	t.addDependencies()
 	t.addDriverFields()
 	t.addExecutorFields()
@@ -39,7 +38,7 @@ func (a *application) Job(attempt spark.Attempt) (*spark.Job, finding.List) {
 		Name:      a.object.Name,
 		Namespace: a.object.Namespace,
 		Attempt:   attempt,
-		Version:   t.version(),
+		Version:   t.version(a.spec.SparkVersion),
 		MainFile:  spark.Setting{Value: a.spec.MainApplicationFile, Field: "spec.mainApplicationFile"},
 		MainClass: spark.Setting{Value: a.spec.MainClass, Field: "spec.mainClass"},
 		ProxyUser: spark.Setting{Value: a.spec.ProxyUser, Field: "spec.proxyUser"},
@@ -48,60 +47,21 @@ func (a *application) Job(attempt spark.Attempt) (*spark.Job, finding.List) {
 		Driver:    t.role(spark.Driver, &a.spec.Driver.RoleSpec),
 		Executor:  t.role(spark.Executor, &a.spec.Executor.RoleSpec),
 		Identity:  spark.Identity{OwnAnnotations: a.spec.ServiceAccountAnnotations, AnnotationsField: "spec.serviceAccountAnnotations"},
+
+		DefaultsFrom: a.spec.SparkConfigMap,
+		Delegation:   a.settings.Delegation,
 	}
+	if a.settings.PartialRestart && job.Delegation == nil {
+		job.Revision = a.fingerprint(a.spec)
+	}
+	t.addGang(job)
+	t.addMonitoring(job)
+	t.addProxyBase(job)
 	if budget := a.spec.DriverPodDisruptionBudget; budget != nil && *budget {
 		job.BudgetField = "spec.driverPodDisruptionBudget"
 	}
 	t.checkSpec(job)
 	return job, t.findings
-}
-
-// assumedVersion serves clients such as Flyte that send none. Its objects work on every later Spark too.
-var assumedVersion = spark.Version{Major: 3, Minor: 5, Text: "3.5"}
-
-func (t *translation) version() spark.Version {
-	const field = "spec.sparkVersion"
-	if t.spec.SparkVersion == "" {
-		t.findings.Warn(field, "no version is given, so 3.5 is assumed", "set it to the version of Spark in the image")
-		return assumedVersion
-	}
-	version, err := spark.ParseVersion(t.spec.SparkVersion)
-	switch {
-	case err != nil:
-		t.findings.Refuse(field, err.Error(), "write the version of Spark in the image, as in 3.5.5")
-	case !version.AtLeast(3, 0):
-		t.findings.Refuse(field, fmt.Sprintf("Spark %s cannot read an executor pod template", version.Text), "use Spark 3.0 or later")
-	default:
-		return version
-	}
-	return assumedVersion
-}
-
-// set sets a property from a field, unless that field is empty.
-func (t *translation) set(key, value, field string) {
-	if value != "" {
-		t.conf.Set(key, value, field)
-	}
-}
-
-func (t *translation) addMap(prefix, field string, values map[string]string) {
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		t.conf.Set(prefix+key, values[key], dialect.Member(field, key))
-	}
-}
-
-func number[N int32 | int64](n *N) string {
-	if n == nil {
-		return ""
-	}
-	return strconv.FormatInt(int64(*n), 10)
-}
-
-func boolean(b *bool) string {
-	if b == nil {
-		return ""
-	}
-	return strconv.FormatBool(*b)
 }
 
 func (t *translation) addSharedFields() {
@@ -148,18 +108,7 @@ func (t *translation) addExecutorFields() {
 	t.set(spark.KeyExecutorInstances, number(executor.Instances), "spec.executor.instances")
 	t.set(spark.Executor.KubernetesKey("deleteOnTermination"), boolean(executor.DeleteOnTermination), "spec.executor.deleteOnTermination")
 
-	if dynamic := t.spec.DynamicAllocation; dynamic != nil && dynamic.Enabled {
-		const prefix, field = "spark.dynamicAllocation.", "spec.dynamicAllocation."
-		t.set(spark.KeyDynamicAllocation, "true", field+"enabled")
-		t.set(prefix+"initialExecutors", number(dynamic.InitialExecutors), field+"initialExecutors")
-		t.set(prefix+"minExecutors", number(dynamic.MinExecutors), field+"minExecutors")
-		t.set(prefix+"maxExecutors", number(dynamic.MaxExecutors), field+"maxExecutors")
-		t.set(prefix+"shuffleTracking.timeout", number(dynamic.ShuffleTrackingTimeout), field+"shuffleTrackingTimeout")
-		t.set(prefix+"shuffleTracking.enabled", boolean(dynamic.ShuffleTrackingEnabled), field+"shuffleTrackingEnabled")
-		if !t.conf.Has(prefix + "shuffleTracking.enabled") {
-			t.set(prefix+"shuffleTracking.enabled", "true", field+"shuffleTrackingEnabled")
-		}
-	}
+	t.addDynamicAllocation(t.spec.DynamicAllocation)
 	// Spark's own default is 2.
 	if !t.conf.Has(spark.KeyExecutorInstances) && !t.conf.IsTrue(spark.KeyDynamicAllocation) &&
 		!t.conf.IsTrue("spark.streaming.dynamicAllocation.enabled") {
@@ -193,13 +142,8 @@ func (t *translation) addRoleProperties(role spark.RoleName, spec *v1beta2.RoleS
 		}
 	}
 
-	// Kueue would take a pod with its labels for a workload of its own, and Spark refuses the labels that it sets.
-	inherited := maps.Clone(t.object.Labels)
-	maps.DeleteFunc(inherited, func(key, _ string) bool {
-		return strings.HasPrefix(key, "kueue.x-k8s.io/") || spark.IsReservedLabel(key)
-	})
+	t.inheritLabels(role, t.object)
 	labels := role.KubernetesKey("label.")
-	t.addMap(labels, "metadata.labels", inherited)
 	t.addMap(labels, field+".labels", spec.Labels)
 	t.set(labels+v1beta2.LabelAppName, t.object.Name, "metadata.name")
 	t.set(labels+v1beta2.LabelSubmissionID, t.attempt.ID(), "")

@@ -14,29 +14,34 @@ import (
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
+// API is the name of these kinds in --apis.
+const API = "kubeflow"
+
 // SparkApplication is the kind of that name.
 var SparkApplication = &dialect.Kind{
 	GroupVersionKind: v1beta2.GroupVersion.WithKind("SparkApplication"),
-	API:              "kubeflow",
+	API:              API,
 	Plural:           "sparkapplications",
 	AccountWord:      "kubeflow",
+	Predecessor:      dialect.Predecessor{JobLabel: v1beta2.LabelAppName, AttemptLabel: v1beta2.LabelSubmissionID},
 	Open:             open,
 }
 
 // application is one SparkApplication.
 type application struct {
-	object *dialect.Object
-	spec   v1beta2.SparkApplicationSpec
-	// decoded is false if the spec could not be read; findings then says where.
-	decoded  bool
-	findings finding.List
+	settings *dialect.Settings
+	object   *dialect.Object
+	spec     v1beta2.SparkApplicationSpec
+	// decoded is false if the spec could not be read; unreadable then says where.
+	decoded    bool
+	unreadable finding.List
 	// hasControls is false if not even those could be.
 	hasControls bool
 }
 
-func open(object *dialect.Object) dialect.Resource {
-	a := &application{object: object}
-	a.spec, a.decoded = dialect.Decode[v1beta2.SparkApplicationSpec](object.Spec, "spec", &a.findings)
+func open(settings *dialect.Settings, object *dialect.Object) dialect.Resource {
+	a := &application{settings: settings, object: object}
+	a.spec, a.decoded = dialect.Decode[v1beta2.SparkApplicationSpec](object.Spec, "spec", &a.unreadable)
 	if a.hasControls = a.decoded; !a.decoded {
 		// A job that runs on after a bad edit must still obey these.
 		type controls struct {
@@ -66,7 +71,7 @@ func (a *application) Policy() lifecycle.Policy {
 		return r
 	}
 	policy := lifecycle.Policy{
-		Fingerprint:         a.fingerprint(),
+		Fingerprint:         a.fingerprint(a.spec),
 		Suspend:             ptr.Deref(a.spec.Suspend, false),
 		DriverMemory:        lifecycle.MemoryFields{Heap: "spec.driver.memory", Overhead: "spec.driver.memoryOverhead"},
 		ExecutorMemory:      lifecycle.MemoryFields{Heap: "spec.executor.memory", Overhead: "spec.executor.memoryOverhead"},
@@ -77,6 +82,14 @@ func (a *application) Policy() lifecycle.Policy {
 	}
 	if ttl := a.spec.TimeToLiveSeconds; ttl != nil {
 		policy.TimeToLive = new(dialect.Seconds(*ttl))
+	} else if a.hasControls {
+		policy.TimeToLive = a.settings.TimeToLive
+	}
+	if a.settings.PartialRestart && a.decoded {
+		core := a.spec
+		placed := &core.Executor
+		placed.PriorityClassName, placed.NodeSelector, placed.Tolerations, placed.Affinity, placed.SchedulerName = "", nil, nil, nil, ""
+		policy.CoreFingerprint = a.fingerprint(core)
 	}
 	return policy
 }
@@ -90,8 +103,7 @@ func (a *application) Controls() *commonv1.JobSpec {
 
 // fingerprint covers the spec but for the fields that may change under a running job, and the CRD's defaults.
 // It passes through the Go type so that a client that writes zero values back makes no edit.
-func (a *application) fingerprint() string {
-	spec := a.spec
+func (a *application) fingerprint(spec v1beta2.SparkApplicationSpec) string {
 	spec.Suspend, spec.TimeToLiveSeconds, spec.JobSpec = nil, nil, commonv1.JobSpec{}
 	if spec.Mode == "cluster" {
 		spec.Mode = ""

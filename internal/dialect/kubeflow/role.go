@@ -8,26 +8,18 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
-	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/spark"
 )
-
-// podTemplate admits the apiVersion and kind of a template that was copied from a pod.
-type podTemplate struct {
-	metav1.TypeMeta        `json:",inline"`
-	corev1.PodTemplateSpec `json:",inline"`
-}
 
 // roleTranslation merges one role's fields into its template. Upstream adds these to each pod with a webhook.
 type roleTranslation struct {
 	*translation
 	name   spark.RoleName
 	fields *v1beta2.RoleSpec
-	role   spark.Role
+	role   *spark.Role
 	pod    *corev1.PodSpec
 }
 
@@ -36,46 +28,22 @@ func (t *translation) role(name spark.RoleName, fields *v1beta2.RoleSpec) spark.
 	t.addRoleProperties(name, fields, field)
 
 	r := &roleTranslation{translation: t, name: name, fields: fields.DeepCopy()}
-	r.role = spark.Role{Field: field, Env: r.fields.Env, MemoryLimit: spark.Setting{Value: fields.MemoryLimit, Field: field + ".memoryLimit"}}
-	if fields.Template != nil {
-		template, _ := dialect.Decode[podTemplate](fields.Template.Raw, field+".template", &t.findings)
-		r.role.Template = template.PodTemplateSpec
-	}
+	r.role, _ = t.newRole(name, field, fields.Template)
+	r.role.Env, r.role.MemoryLimit = r.fields.Env, spark.Setting{Value: fields.MemoryLimit, Field: field + ".memoryLimit"}
 	r.pod = &r.role.Template.Spec
 
-	r.chooseContainer()
 	r.addContainerFields()
 	r.addPlacement()
 	r.addPodFields()
 	r.addVolumes()
-	return r.role
+	return *r.role
 }
 
-// chooseContainer finds the Spark container in the template, or adds one.
-func (r *roleTranslation) chooseContainer() {
-	usual := spark.DriverContainer
-	if r.name == spark.Executor {
-		usual = spark.ExecutorContainer
-	}
-	if len(r.pod.Containers) == 0 {
-		r.pod.Containers = []corev1.Container{{}}
-	}
-	at := 0
-	for _, name := range []string{string(r.name), usual, r.conf.Get(r.name.KubernetesKey("podTemplateContainerName"))} {
-		if i := slices.IndexFunc(r.pod.Containers, func(c corev1.Container) bool { return c.Name == name }); i >= 0 && name != "" {
-			at = i
-		}
-	}
-	r.pod.Containers[at].Name = cmp.Or(r.pod.Containers[at].Name, usual)
-	r.role.Container = r.pod.Containers[at].Name
-}
-
-func (r *roleTranslation) container() *corev1.Container {
-	return &r.pod.Containers[slices.IndexFunc(r.pod.Containers, func(c corev1.Container) bool { return c.Name == r.role.Container })]
-}
+// containerOf looks the Spark container up anew, since adding a sidecar may move it.
+func containerOf(role *spark.Role) *corev1.Container { return role.ChooseContainer(role.Container) }
 
 func (r *roleTranslation) addContainerFields() {
-	container, fields := r.container(), r.fields
+	container, fields := containerOf(r.role), r.fields
 	container.EnvFrom = append(container.EnvFrom, fields.EnvFrom...)
 	container.SecurityContext = cmp.Or(fields.SecurityContext, container.SecurityContext)
 	container.Lifecycle = cmp.Or(fields.Lifecycle, container.Lifecycle)
@@ -112,9 +80,8 @@ func (r *roleTranslation) addPlacement() {
 	}
 	maps.Copy(pod.NodeSelector, fields.NodeSelector)
 	r.addMap(r.name.KubernetesKey("node.selector."), r.role.Field+".nodeSelector", fields.NodeSelector)
-	scheduler := cmp.Or(r.spec.BatchScheduler, fields.SchedulerName)
-	pod.SchedulerName = cmp.Or(scheduler, pod.SchedulerName)
-	r.set(r.name.KubernetesKey("scheduler.name"), scheduler, r.role.Field+".schedulerName")
+	pod.SchedulerName = cmp.Or(fields.SchedulerName, pod.SchedulerName)
+	r.set(r.name.KubernetesKey("scheduler.name"), fields.SchedulerName, r.role.Field+".schedulerName")
 }
 
 func (r *roleTranslation) addPodFields() {

@@ -47,13 +47,15 @@ func (s *simulation) edit(patch string) {
 	s.versions = append(s.versions, consumers.Read(s.object))
 }
 
-func (s *simulation) record() lifecycle.Record { return h.Must(kind.Open(s.object).Stored()).Record }
+func (s *simulation) record() lifecycle.Record {
+	return h.Must(kind.Open(dialect.DefaultSettings(), s.object).Stored()).Record
+}
 
 func (s *simulation) attempt() int32 { return s.launched[len(s.launched)-1] }
 
 // store reports whether it changed the status.
 func (s *simulation) store(record lifecycle.Record) bool {
-	resource := kind.Open(s.object)
+	resource := kind.Open(dialect.DefaultSettings(), s.object)
 	before := h.Must(resource.Stored())
 	report := dialect.Report{Record: record, ObservedGeneration: s.object.Generation}
 	report.Conditions = lifecycle.Conditions(before.Conditions, s.policy, record, lifecycle.Notes{Generation: s.object.Generation}, s.now)

@@ -2,14 +2,14 @@ package kubeflow
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
-	"stoker.dev/stoker/internal/spark"
 )
 
 var executorStates = map[lifecycle.ExecutorState]v1beta2.ExecutorState{
@@ -19,36 +19,58 @@ var executorStates = map[lifecycle.ExecutorState]v1beta2.ExecutorState{
 	lifecycle.ExecutorFailed:    v1beta2.ExecutorFailed,
 }
 
-func (a *application) Stored() (dialect.Report, error) {
-	var status v1beta2.SparkApplicationStatus
-	if len(a.object.Status) > 0 {
-		if err := json.Unmarshal(a.object.Status, &status); err != nil {
-			return dialect.Report{}, fmt.Errorf("reading the status: %w", err)
+func decodeStatus[T any](object *dialect.Object) (status T, err error) {
+	if len(object.Status) > 0 {
+		if err := json.Unmarshal(object.Status, &status); err != nil {
+			return status, fmt.Errorf("reading the status: %w", err)
 		}
 	}
-	if status.Lifecycle == nil {
-		if status.AppState.State != "" {
-			return dialect.Report{}, errors.New("another operator wrote the status; delete the job and apply it again to run it here")
-		}
-		return dialect.Report{}, nil
-	}
+	return status, nil
+}
 
-	info := status.DriverInfo
-	report := dialect.Report{
-		Record:             lifecycle.Record{Lifecycle: *status.Lifecycle, Attempts: status.Attempts},
-		ObservedGeneration: status.ObservedGeneration,
-		Conditions:         status.Conditions,
-		Executors:          lifecycle.Executors{ExecutorCounts: status.ExecutorCounts, States: map[string]lifecycle.ExecutorState{}},
-		UI:                 dialect.UI{Service: info.WebUIServiceName, Address: info.WebUIAddress, Port: info.WebUIPort},
-	}
-	for name, stored := range status.ExecutorState {
+// reportOf reads what the statuses of both kinds have, and statusOf writes it.
+func reportOf(status *commonv1.JobStatus, executors map[string]v1beta2.ExecutorState) dialect.Report {
+	report := dialect.Report{Executors: lifecycle.Executors{States: map[string]lifecycle.ExecutorState{}}}
+	for name, stored := range executors {
 		for state, spelling := range executorStates {
 			if stored == spelling {
 				report.Executors.States[name] = state
 			}
 		}
 	}
-	return report, nil
+	if status.Lifecycle == nil {
+		report.Executors.Recount()
+		return report
+	}
+	report.Record = lifecycle.Record{Lifecycle: *status.Lifecycle, Attempts: status.Attempts}
+	report.ObservedGeneration, report.Conditions, report.Executors.ExecutorCounts = status.ObservedGeneration, status.Conditions, status.ExecutorCounts
+	return report
+}
+
+func statusOf(report *dialect.Report) (commonv1.JobStatus, map[string]v1beta2.ExecutorState) {
+	executors := map[string]v1beta2.ExecutorState{}
+	for name, state := range report.Executors.States {
+		executors[name] = executorStates[state]
+	}
+	return commonv1.JobStatus{
+		ObservedGeneration: report.ObservedGeneration, Conditions: report.Conditions, Attempts: report.Record.Attempts, Lifecycle: &report.Record.Lifecycle,
+		ExecutorCounts: report.Executors.ExecutorCounts,
+	}, executors
+}
+
+func (a *application) Stored() (dialect.Report, error) {
+	status, err := decodeStatus[v1beta2.SparkApplicationStatus](a.object)
+	if err != nil || status.Lifecycle == nil && status.AppState.State == "" {
+		return dialect.Report{}, err
+	}
+	report, info := reportOf(&status.JobStatus, status.ExecutorState), status.DriverInfo
+	report.UI = dialect.UI{
+		Service: info.WebUIServiceName, Address: info.WebUIAddress, Port: info.WebUIPort, Ingress: info.WebUIIngressName, IngressAddress: info.WebUIIngressAddress,
+	}
+	if status.Lifecycle == nil {
+		report.Legacy, err = a.legacy(&status)
+	}
+	return report, err
 }
 
 func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
@@ -58,23 +80,19 @@ func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
 		SubmissionAttempts: record.Submissions,
 		ExecutionAttempts:  record.Executions,
 		TerminationTime:    record.FinishTime,
-		DriverInfo:         v1beta2.DriverInfo{WebUIServiceName: report.UI.Service, WebUIAddress: report.UI.Address, WebUIPort: report.UI.Port},
-		ExecutorState:      map[string]v1beta2.ExecutorState{},
-		JobStatus: commonv1.JobStatus{
-			ObservedGeneration: report.ObservedGeneration, Conditions: report.Conditions, Attempts: record.Attempts, Lifecycle: &record.Lifecycle,
-			ExecutorCounts: report.Executors.ExecutorCounts,
+		DriverInfo: v1beta2.DriverInfo{
+			WebUIServiceName: report.UI.Service, WebUIAddress: report.UI.Address, WebUIPort: report.UI.Port,
+			WebUIIngressName: report.UI.Ingress, WebUIIngressAddress: report.UI.IngressAddress,
 		},
 	}
-	for name, state := range report.Executors.States {
-		status.ExecutorState[name] = executorStates[state]
-	}
+	status.JobStatus, status.ExecutorState = statusOf(&report)
 
 	newest := record.Newest()
-	attempt := spark.Attempt{JobUID: a.object.UID, Number: newest.Number}
-	if newest.Number > 0 {
-		status.SubmissionID = attempt.ID()
+	status.SubmissionID, status.SparkApplicationID = newest.SubmissionID, newest.ApplicationID
+	if attempt := dialect.AttemptOf(a.object, newest); newest.Number > 0 && !newest.Adopted {
+		status.SubmissionID, status.SparkApplicationID = attempt.ID(), attempt.AppID()
 	}
-	if record.Submissions > 0 {
+	if record.Submissions > 0 || newest.Adopted && record.HasResult() {
 		status.LastSubmissionAttemptTime = &newest.StartTime
 	}
 	if record.Phase == commonv1.PhaseBackingOff {
@@ -83,7 +101,8 @@ func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
 	// Airflow and Flyte go straight to the pod that is named here, so it is named only once it exists.
 	if record.HasResult() {
 		status.DriverInfo.PodName = newest.DriverPod
-		status.SparkApplicationID = attempt.AppID()
+	} else if !newest.Adopted || !record.IsFinished() {
+		status.SparkApplicationID = ""
 	}
 	return json.Marshal(status)
 }
@@ -115,8 +134,9 @@ func applicationState(record *lifecycle.Record) v1beta2.ApplicationState {
 	}
 	if record.Phase == commonv1.PhaseBackingOff || record.Phase == commonv1.PhaseFailed {
 		state.ErrorMessage = record.Message
-		if record.Reason == lifecycle.ReasonInvalidSpec || record.Reason == lifecycle.ReasonAdmissionDenied {
-			state.ErrorMessage = "failed to submit spark application: " + record.Message
+		if slices.Contains([]string{lifecycle.ReasonInvalidSpec, lifecycle.ReasonAdmissionDenied, lifecycle.ReasonSubmissionFailed}, record.Reason) {
+			const prefix = "failed to submit spark application: "
+			state.ErrorMessage = prefix + strings.TrimPrefix(record.Message, prefix)
 		}
 	}
 	return state

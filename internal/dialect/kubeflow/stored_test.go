@@ -28,7 +28,7 @@ func TestStoredJobsRunOnUntouched(t *testing.T) {
 	for _, file := range files {
 		o := &dialect.Object{}
 		h.Check(t, yaml.Unmarshal(h.Must(os.ReadFile(file)), o))
-		resource := kind.Open(o)
+		resource := kind.Open(dialect.DefaultSettings(), o)
 		stored := h.Must(resource.Stored())
 		if diff := cmp.Diff(parse(string(o.Status)), parse(string(h.Must(resource.Status(stored))))); diff != "" {
 			t.Errorf("%s: the status does not survive being read and written (-stored +written):\n%s", file, diff)
@@ -61,7 +61,9 @@ func TestNoNewDefaultChangesStoredSpecs(t *testing.T) {
 }
 
 func TestFingerprintTellsEditsFromRespellings(t *testing.T) {
-	fingerprint := func(spec string) string { return kind.Open(object(spec)).Policy().Fingerprint }
+	fingerprint := func(spec string) string {
+		return kind.Open(dialect.DefaultSettings(), object(spec)).Policy().Fingerprint
+	}
 	const limits = "{driver: {template: {spec: {containers: [{name: c, resources: {limits: "
 	for one, other := range map[string]string{
 		"{}":                           "{suspend: true, timeToLiveSeconds: 5, mode: cluster}",
@@ -91,7 +93,7 @@ func TestFingerprintTellsEditsFromRespellings(t *testing.T) {
 }
 
 func TestUnreadableSpecStillObeysItsControls(t *testing.T) {
-	policy := kind.Open(object("{driver: {cores: one}, suspend: true, timeToLiveSeconds: 9223372036854775807}")).Policy()
+	policy := kind.Open(dialect.DefaultSettings(), object("{driver: {cores: one}, suspend: true, timeToLiveSeconds: 9223372036854775807}")).Policy()
 	if !policy.Suspend || *policy.TimeToLive < 50*365*24*time.Hour {
 		t.Errorf("got %s", h.Must(json.Marshal(policy)))
 	}

@@ -48,13 +48,13 @@ func (r *roleTranslation) addMount(mount corev1.VolumeMount, field string) {
 	case volume == nil && !r.hasVolume(mount.Name):
 		r.findings.Warn(field, fmt.Sprintf("spec.volumes has no %q, so the mount is left out", mount.Name), "declare the volume or remove the mount")
 	default:
-		r.mount(mount)
+		mountOnce(r.role, mount)
 	}
 }
 
-// mount adds a mount to the Spark container, unless the template has the very same.
-func (r *roleTranslation) mount(mount corev1.VolumeMount) {
-	container := r.container()
+// mountOnce adds a mount to the Spark container, unless the template has the very same.
+func mountOnce(role *spark.Role, mount corev1.VolumeMount) {
+	container := containerOf(role)
 	if !slices.ContainsFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool {
 		return m.Name == mount.Name && m.MountPath == mount.MountPath
 	}) {
@@ -62,11 +62,19 @@ func (r *roleTranslation) mount(mount corev1.VolumeMount) {
 	}
 }
 
-func (r *roleTranslation) mountConfigMap(volume, configMap, folder string) {
-	if !r.hasVolume(volume) {
-		r.pod.Volumes = append(r.pod.Volumes, spark.ConfigMapVolume(volume, configMap))
+func mountConfigMap(role *spark.Role, volume, configMap, folder string) {
+	if pod := &role.Template.Spec; !slices.ContainsFunc(pod.Volumes, named(volume)) {
+		pod.Volumes = append(pod.Volumes, spark.ConfigMapVolume(volume, configMap))
 	}
-	r.mount(corev1.VolumeMount{Name: volume, MountPath: folder, ReadOnly: true})
+	mountOnce(role, corev1.VolumeMount{Name: volume, MountPath: folder, ReadOnly: true})
+}
+
+func (r *roleTranslation) mountConfigMap(volume, configMap, folder string) {
+	if r.conf.HasVolume(r.name, volume) {
+		mountOnce(r.role, corev1.VolumeMount{Name: volume, MountPath: folder, ReadOnly: true})
+	} else {
+		mountConfigMap(r.role, volume, configMap, folder)
+	}
 }
 
 func (r *roleTranslation) addConfDirectory(volume, configMap, folder, variable string) {

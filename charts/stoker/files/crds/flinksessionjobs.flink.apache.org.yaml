@@ -166,6 +166,14 @@ spec:
                 description: The ten newest starts, oldest first.
                 items:
                   properties:
+                    adopted:
+                      description: Another operator began the attempt, and Stoker
+                        has taken it over.
+                      type: boolean
+                    applicationID:
+                      description: Spark's id for it, if that operator or a submitter
+                        chose one.
+                      type: string
                     driverPod:
                       description: The name of the driver pod.
                       type: string
@@ -213,6 +221,9 @@ spec:
                       description: When the driver pod was first seen being deleted
                         while Spark had not ended.
                       format: date-time
+                      type: string
+                    submissionID:
+                      description: That operator's id for it.
                       type: string
                   required:
                   - number

@@ -75,7 +75,9 @@ spec:
                   type: string
                 type: array
               batchScheduler:
-                description: The scheduler of both roles. It wins over their schedulerName.
+                description: |-
+                  The scheduler of both roles, which starts the job only when all its pods fit: volcano, yunikorn or one with the
+                  coscheduling plugin. It wins over their schedulerName.
                 type: string
               batchSchedulerOptions:
                 description: Settings for the batch scheduler.
@@ -2783,8 +2785,9 @@ spec:
                         type: object
                       type: array
                     ingressURLFormat:
-                      description: The Ingress's URL, in which the placeholders $appName
-                        and $appNamespace, each in double braces, are filled in.
+                      description: The Ingress's URL, in which the placeholders $appName,
+                        $appNamespace and $appId, each in double braces, are filled
+                        in.
                       type: string
                     serviceAnnotations:
                       additionalProperties:
@@ -5672,7 +5675,8 @@ spec:
                 type: object
               sparkConfigMap:
                 description: A ConfigMap that becomes SPARK_CONF_DIR in both roles,
-                  for files such as log4j2.properties.
+                  for files such as log4j2.properties. Its spark-defaults.conf lies
+                  under sparkConf.
                 type: string
               sparkUIOptions:
                 description: The Service and Ingress of the Spark UI.
@@ -6635,6 +6639,14 @@ spec:
                 description: The ten newest attempts, oldest first.
                 items:
                   properties:
+                    adopted:
+                      description: Another operator began the attempt, and Stoker
+                        has taken it over.
+                      type: boolean
+                    applicationID:
+                      description: Spark's id for it, if that operator or a submitter
+                        chose one.
+                      type: string
                     driverPod:
                       description: The name of the driver pod.
                       type: string
@@ -6682,6 +6694,9 @@ spec:
                       description: When the driver pod was first seen being deleted
                         while Spark had not ended.
                       format: date-time
+                      type: string
+                    submissionID:
+                      description: That operator's id for it.
                       type: string
                   required:
                   - number
@@ -6826,6 +6841,10 @@ spec:
                       removed.
                     format: int32
                     type: integer
+                  coreFingerprint:
+                    description: The same but for where executors are placed, while
+                      an edit of that alone reruns nothing.
+                    type: string
                   disruptions:
                     description: Evictions, preemptions and lost nodes since the last
                       edit that have used none.

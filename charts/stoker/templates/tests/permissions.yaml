@@ -26,8 +26,12 @@ spec:
         {{- with .engines }}
         - --engines={{ join "," . }}
         {{- end }}
+        {{- if eq .identity "submitter" }}
+        - --namespaces={{ include "stoker.texts" $root.Values.submitter.namespaces | fromJsonArray | join "," }}
+        {{- else }}
         {{- include "stoker.installArgs" $root | nindent 8 }}
-        {{- include "stoker.certificateArgs" $root | nindent 8 }}
+        {{- include "stoker.webhookAccessArgs" $root | nindent 8 }}
+        {{- end }}
 {{- end }}
 
 {{- include "stoker.verify" (dict "root" . "name" "operator" "identity" "operator" "namespace" .Release.Namespace "account" (include "stoker.account" .)) }}
@@ -35,6 +39,9 @@ spec:
 {{- include "stoker.verify" (dict "root" . "name" "webhook" "identity" "webhook" "namespace" .Release.Namespace "account" (include "stoker.webhookAccount" .)) }}
 {{- end }}
 
+{{- if .Values.submitter.enabled }}
+{{- include "stoker.verify" (dict "root" . "name" "submitter" "identity" "submitter" "namespace" .Release.Namespace "account" (include "stoker.submitterAccount" .)) }}
+{{- end }}
 {{- $engines := include "stoker.sharedAccounts" . | fromJson }}
 {{- range $engine, $shared := $engines }}
 {{- if or $shared.create (and $.Values.rbac.create (get $.Values.rbac (print $shared.key "RoleBinding")).create) }}

@@ -1,0 +1,137 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/spark"
+)
+
+func isMarked(object client.Object) bool { return object.GetLabels()[commonv1.LabelKind] != "" }
+
+// adopt stands in a record for a job that another operator has begun. The pass goes on from that, and stores it.
+func (p *pass) adopt(ctx context.Context) error {
+	legacy := p.stored.Legacy
+	if p.stored.Record.Phase != commonv1.PhaseNew {
+		return nil
+	}
+	// That operator may have stopped between creating a driver and saying so.
+	if legacy == nil && slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return !isMarked(pod) && metav1.IsControlledBy(pod, p.job) }) {
+		legacy = &lifecycle.Legacy{}
+	}
+	if legacy == nil {
+		return nil
+	}
+	pod, err := p.legacyDriver(ctx, legacy)
+	if err != nil || pod == nil && legacy.Phase == commonv1.PhaseNew {
+		return err
+	}
+
+	// A job that Stoker has run before may still have objects, whose numbers must not come again.
+	number := int32(1)
+	for _, object := range p.seen.dependents {
+		if attempt := attemptLabel(object); attempt != noAttempt {
+			number = max(number, attempt+1)
+		}
+	}
+	var driver *lifecycle.LegacyDriver
+	if pod != nil {
+		driver = &lifecycle.LegacyDriver{
+			UID: pod.UID, Name: pod.Name, SubmissionID: pod.Labels[p.kind.Predecessor.AttemptLabel], ApplicationID: pod.Labels[spark.LabelAppID],
+			Created: pod.CreationTimestamp.Time, Deleted: pod.DeletionTimestamp != nil,
+		}
+		if attemptLabel(pod) != noAttempt {
+			number = attemptLabel(pod)
+		}
+		p.seen.pods = append(slices.DeleteFunc(p.seen.pods, func(seen *corev1.Pod) bool { return seen.UID == pod.UID }), pod)
+	}
+	p.stored.Record, p.stored.Legacy = lifecycle.Adopt(p.plan.Policy, *legacy, driver, number, p.now), legacy
+	p.isAdopting = true
+	p.planFor(&p.stored.Record)
+	return nil
+}
+
+// legacyDriver returns the job's driver pod, or nil. One without an owner proves itself by the random id in the status.
+func (p *pass) legacyDriver(ctx context.Context, legacy *lifecycle.Legacy) (*corev1.Pod, error) {
+	name := cmp.Or(legacy.DriverPod, p.plan.Policy.DriverPod)
+	if name == "" {
+		return nil, nil
+	}
+	pod, err := p.readPod(ctx, name)
+	if pod == nil {
+		return nil, err
+	}
+	hasID := legacy.SubmissionID != "" && pod.Labels[p.kind.Predecessor.AttemptLabel] == legacy.SubmissionID
+	if metav1.IsControlledBy(pod, p.job) || metav1.GetControllerOf(pod) == nil && hasID {
+		return pod, nil
+	}
+	return nil, nil
+}
+
+// mark makes a live driver that was adopted like one of Stoker's own: labelled, owned and held.
+func (p *pass) mark(ctx context.Context) error {
+	at := slices.IndexFunc(p.seen.pods, p.isNewestDriver)
+	if record := &p.stored.Record; at < 0 || !record.HasDriver() || !record.Newest().Adopted {
+		return nil
+	}
+	pod := p.seen.pods[at]
+	wantsHold := p.options.DriverFinalizer && pod.DeletionTimestamp == nil
+	// A finalizer that has been taken off a marked pod stays off, unless the job has been away since.
+	if isMarked(pod) && (!p.isAdopting || !wantsHold || isHeld(pod)) {
+		return nil
+	}
+	marks := p.kind.Meta(p.job, p.stored.Record.Newest().Number)
+	marks.UID, marks.Annotations = pod.UID, map[string]string{commonv1.AnnotationSparkContainer: pod.Annotations[commonv1.AnnotationSparkContainer]}
+	if wantsHold {
+		marks.Finalizers, marks.Annotations[commonv1.AnnotationHolder] = []string{commonv1.FinalizerOutcome}, p.options.Instance
+	}
+	patch, err := json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: marks})
+	if err != nil {
+		return err
+	}
+	target := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name}}
+	if err := p.live.Patch(ctx, target, client.RawPatch(types.StrategicMergePatchType, patch)); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+		return fmt.Errorf("marking the adopted driver: %w", err)
+	}
+	return nil
+}
+
+// isLegacy tells an object that the job's former operator made.
+func (p *pass) isLegacy(object client.Object) bool {
+	return metav1.IsControlledBy(object, p.job) && !isMarked(object)
+}
+
+// removeLegacy removes what that operator made for the time that an attempt runs. No cache shows those objects,
+// so this is done once, as the attempt ends; one that is missed goes when its name is needed, or with the job.
+func (p *pass) removeLegacy(ctx context.Context) {
+	objects := p.plan.WhileRunning()
+	if built := p.plan.Objects; built != nil && built.Budget != nil {
+		objects = append(objects, built.Budget)
+	}
+	if built := p.plan.Objects; built != nil && built.Group != nil {
+		objects = append(objects, built.Group)
+	}
+	for _, object := range objects {
+		stored := builtin(object.GetObjectKind().GroupVersionKind()).metadata()
+		err := p.live.Get(ctx, client.ObjectKeyFromObject(object), stored)
+		if err == nil && p.isLegacy(stored) {
+			err = remove(ctx, p.live, stored)
+		}
+		if client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+			log.FromContext(ctx).Error(err, "Cannot remove an object that the former operator made")
+		}
+	}
+}

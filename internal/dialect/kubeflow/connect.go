@@ -1,0 +1,169 @@
+package kubeflow
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/api/kubeflow/v1alpha1"
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/spark"
+)
+
+// SparkConnect is the kind of that name. To the engine it is a job that always runs again.
+var SparkConnect = &dialect.Kind{
+	GroupVersionKind: v1alpha1.GroupVersion.WithKind("SparkConnect"),
+	API:              API,
+	Plural:           "sparkconnects",
+	AccountWord:      "connect",
+	Predecessor:      dialect.Predecessor{JobLabel: v1alpha1.LabelConnectName},
+	Open:             openServer,
+}
+
+const serverRole = "connect-server"
+
+// server is one SparkConnect.
+type server struct {
+	object   *dialect.Object
+	spec     v1alpha1.SparkConnectSpec
+	decoded  bool
+	findings finding.List
+}
+
+func openServer(_ *dialect.Settings, object *dialect.Object) dialect.Resource {
+	s := &server{object: object}
+	s.spec, s.decoded = dialect.Decode[v1alpha1.SparkConnectSpec](object.Spec, "spec", &s.findings)
+	return s
+}
+
+func (s *server) Policy() lifecycle.Policy {
+	spec := s.spec
+	spec.Server.Service, spec.StartDeadlineSeconds = nil, nil
+	raw, err := json.Marshal(spec)
+	if err != nil || !s.decoded {
+		raw = s.object.Spec
+	}
+	always := lifecycle.Retry{Unlimited: true, Interval: dialect.Seconds(defaultRetryInterval)}
+	return lifecycle.Policy{
+		Fingerprint: dialect.Fingerprint(raw), Serves: true,
+		Restarts: true, RerunAfterSuccess: true, OnFailure: always, OnSubmissionFailure: always,
+		DriverMemory:   lifecycle.MemoryFields{Heap: "spec.server.memory", Overhead: "the memory limit in spec.server.template, or spark.driver.memoryOverhead"},
+		ExecutorMemory: lifecycle.MemoryFields{Heap: "spec.executor.memory", Overhead: "spark.executor.memoryOverhead"},
+	}
+}
+
+func (s *server) Controls() *commonv1.JobSpec {
+	return &commonv1.JobSpec{StartDeadlineSeconds: s.spec.StartDeadlineSeconds}
+}
+
+func (s *server) Job(attempt spark.Attempt, _ spark.Conf) (*spark.Job, finding.List) {
+	p := &properties{conf: spark.Conf{}, findings: slices.Clone(s.findings)}
+	if !s.decoded {
+		return nil, p.findings
+	}
+	p.set(spark.KeyImage, s.spec.Image, "spec.image")
+	p.set(spark.KeyDriverPodName, s.object.Name+"-server", "metadata.name")
+	p.addMap("", "spec.sparkConf", s.spec.SparkConf)
+	for _, key := range slices.Sorted(maps.Keys(s.spec.HadoopConf)) {
+		p.conf.Set("spark.hadoop."+strings.TrimPrefix(key, "spark.hadoop."), s.spec.HadoopConf[key], dialect.Member("spec.hadoopConf", key))
+	}
+	p.set(spark.KeyExecutorInstances, number(s.spec.Executor.Instances), "spec.executor.instances")
+	p.addDynamicAllocation(s.spec.DynamicAllocation)
+
+	job := &spark.Job{
+		Name: s.object.Name, Namespace: s.object.Namespace, Attempt: attempt, Version: p.version(s.spec.SparkVersion), Conf: p.conf, DriverRole: serverRole,
+		Driver:   s.role(p, spark.Driver, "spec.server", &s.spec.Server.RoleSpec),
+		Executor: s.role(p, spark.Executor, "spec.executor", &s.spec.Executor.RoleSpec),
+		Identity: spark.Identity{OwnAnnotations: s.spec.ServiceAccountAnnotations, AnnotationsField: "spec.serviceAccountAnnotations"},
+	}
+	job.Driver.KeepsResources = true
+	job.ServeConnect(&p.findings)
+	s.checkService(p)
+	return job, p.findings
+}
+
+func (s *server) role(p *properties, name spark.RoleName, field string, spec *v1alpha1.RoleSpec) spark.Role {
+	role, container := p.newRole(name, field, spec.Template)
+	p.set(name.Key("cores"), number(spec.Cores), field+".cores")
+	p.set(name.Key("memory"), spec.Memory, field+".memory")
+	p.set(name.ImageKey(), container.Image, field+".template")
+	// Spark has one policy for both roles.
+	if !p.conf.Has(spark.KeyImagePullPolicy) {
+		p.set(spark.KeyImagePullPolicy, string(container.ImagePullPolicy), field+".template")
+	}
+	p.inheritLabels(name, s.object)
+	p.set(name.KubernetesKey("label."+v1alpha1.LabelConnectName), s.object.Name, "metadata.name")
+	p.set(name.KubernetesKey("label."+v1beta2.LabelLaunchedBy), "true", "")
+	return *role
+}
+
+func (s *server) checkService(p *properties) {
+	const field = "spec.server.service"
+	service := s.spec.Server.Service
+	if service == nil {
+		return
+	}
+	if service.Name != "" && len(validation.IsDNS1035Label(service.Name)) > 0 {
+		p.findings.Refuse(field+".metadata.name", fmt.Sprintf("%q is not a valid name for a Service", service.Name), "use lower-case letters, digits and '-'")
+	}
+	if service.Namespace != "" && service.Namespace != s.object.Namespace {
+		p.findings.Warn(field+".metadata.namespace", "the Service is always in the server's own namespace", "remove it")
+	}
+	if len(service.Finalizers) > 0 {
+		p.findings.Warn(field+".metadata.finalizers", "this is ignored", "remove it")
+	}
+	spark.CheckMetadata(&p.findings, field+".metadata", service.Labels, service.Annotations)
+	p.checkServiceType(field+".spec.type", service.Spec.Type)
+	for i, port := range service.Spec.Ports {
+		if !slices.ContainsFunc(serverPorts(spark.ConnectPorts{}), func(own corev1.ServicePort) bool { return own.Name == port.Name }) {
+			p.findings.Warn(dialect.Index(field+".spec.ports", i), "this is ignored: the Service has the server's own ports",
+				"to give one of them a nodePort, name it driver-rpc, blockmanager, web-ui or spark-connect-server")
+		}
+	}
+}
+
+func serverPorts(ports spark.ConnectPorts) []corev1.ServicePort {
+	port := func(name string, number int32, protocol string) corev1.ServicePort {
+		return corev1.ServicePort{Name: name, Port: number, TargetPort: intstr.FromInt32(number), Protocol: corev1.ProtocolTCP, AppProtocol: &protocol}
+	}
+	return []corev1.ServicePort{
+		port("driver-rpc", ports.RPC, "tcp"), port("blockmanager", ports.BlockManager, "tcp"),
+		port("web-ui", ports.UI, "http"), port("spark-connect-server", ports.Connect, "grpc"),
+	}
+}
+
+func (s *server) Exposure(job *spark.Job) dialect.Exposure {
+	given := cmp.Or(s.spec.Server.Service, &corev1.Service{}).DeepCopy()
+	service := &corev1.Service{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
+		ObjectMeta: metav1.ObjectMeta{Name: cmp.Or(given.Name, serviceName(job.Name, "server")), Labels: map[string]string{}, Annotations: given.Annotations},
+		Spec:       given.Spec,
+	}
+	own := map[string]string{v1alpha1.LabelConnectName: job.Name, v1beta2.LabelLaunchedBy: "true", spark.LabelRole: serverRole}
+	maps.Copy(service.Labels, given.Labels)
+	maps.Copy(service.Labels, own)
+	service.Labels[v1beta2.LabelCreatedBy] = "true"
+	service.Spec.Selector = map[string]string{}
+	maps.Copy(service.Spec.Selector, given.Spec.Selector)
+	maps.Copy(service.Spec.Selector, own)
+
+	service.Spec.Ports = slices.DeleteFunc(serverPorts(job.ConnectPorts()), func(port corev1.ServicePort) bool { return port.Port == 0 })
+	for i, port := range service.Spec.Ports {
+		if at := slices.IndexFunc(given.Spec.Ports, func(p corev1.ServicePort) bool { return p.Name == port.Name }); at >= 0 {
+			service.Spec.Ports[i].NodePort = given.Spec.Ports[at].NodePort
+		}
+	}
+	return dialect.Exposure{Standing: service}
+}
