@@ -98,6 +98,11 @@ func (f *startFlags) complete(flags *pflag.FlagSet) (options controller.Options,
 		return options, err
 	}
 	series := &f.ofKubeflow
+	for _, label := range series.Labels {
+		if label == "le" || label == "quantile" {
+			return options, fmt.Errorf("--metrics-labels: %q is a label of Prometheus' own; leave it out", label)
+		}
+	}
 	if !f.hasKubeflowSeries {
 		series = nil
 	}

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"stoker.dev/stoker/api/kubeflow/v1alpha1"
 	"context"
 	"errors"
 	"testing"
@@ -21,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/api/kubeflow/v1alpha1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 )
 

@@ -7,6 +7,7 @@ import (
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
+	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/test/crd"
 )
 
@@ -15,12 +16,16 @@ const name = "sparkapplications.sparkoperator.k8s.io"
 // The list holds the path, type and constraints of each field of the Kubeflow Spark Operator's CRD.
 func TestCRDAdmitsAllThatUpstreamsDoes(t *testing.T) {
 	crd.ExpectSuperset(t, name, "testdata/sparkapplication-fields.tsv")
+	crd.ExpectSuperset(t, "scheduled"+name, "testdata/scheduledsparkapplication-fields.tsv")
 }
 
-func TestCRDFitsAClientSideApply(t *testing.T) {
-	text, err := json.Marshal(crd.Load(name))
-	if err != nil || len(text) >= apivalidation.TotalAnnotationSizeLimitB {
-		t.Errorf("the CRD takes %d bytes (%v), and an annotation holds %d", len(text), err, apivalidation.TotalAnnotationSizeLimitB)
+// Fault 29.
+func TestCRDsFitAClientSideApply(t *testing.T) {
+	for _, kind := range apis.All() {
+		text, err := json.Marshal(crd.Load(kind.CRD()))
+		if err != nil || len(text) >= apivalidation.TotalAnnotationSizeLimitB {
+			t.Errorf("%s takes %d bytes (%v), and an annotation holds %d", kind.CRD(), len(text), err, apivalidation.TotalAnnotationSizeLimitB)
+		}
 	}
 }
 

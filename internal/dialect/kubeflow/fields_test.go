@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/test/crd"
 	h "stoker.dev/stoker/test/harness"
@@ -24,18 +26,21 @@ var validValues = map[string][2]string{
 	".mainApplicationFile": {"s3a://aa", "s3a://bb"}, ".jars[]": {"s3a://aa", "s3a://bb"}, ".files[]": {"s3a://aa", "s3a://bb"},
 	".pyFiles[]": {"s3a://aa", "s3a://bb"}, ".archives[]": {"s3a://aa", "s3a://bb"},
 	".afterSucceeded": {"1m", "2m"}, ".afterFailed": {"1m", "2m"}, "rules[].action": {"Ignore", "Count"}, ".onExitCodes.operator": {"In", "NotIn"},
+	".prometheus.port": {"2000", "3000"}, "service.spec.type": {"ClusterIP", "NodePort"}, ".resources.*": {"1", "2"},
 	".onPodConditions[].status": {`"True"`, `"False"`},
 }
 
 // companions are set beside a field of an object whose path ends like that, because it counts only with them.
 var companions = map[string]string{
-	"spec.restartPolicy":     "{type: OnFailure, onFailureRetries: 1}",
-	"spec.dynamicAllocation": "{enabled: true}",
-	".failurePolicy.rules[]": "{action: Count, onExitCodes: {operator: In, values: [1]}}",
-	".onExitCodes":           "{operator: In, values: [1]}",
-	".onPodConditions[]":     "{type: aa}",
-	".sidecars[]":            "{image: aa}",
-	".initContainers[]":      "{image: aa}",
+	"spec.restartPolicy":          "{type: OnFailure, onFailureRetries: 1}",
+	"spec.dynamicAllocation":      "{enabled: true}",
+	".failurePolicy.rules[]":      "{action: Count, onExitCodes: {operator: In, values: [1]}}",
+	".onExitCodes":                "{operator: In, values: [1]}",
+	".onPodConditions[]":          "{type: aa}",
+	"spec.monitoring":             "{prometheus: {jmxExporterJar: aa}}",
+	"spec.driverIngressOptions[]": "{ingressURLFormat: aa}",
+	".sidecars[]":                 "{image: aa}",
+	".initContainers[]":           "{image: aa}",
 }
 
 // Invariant 5: each field of the CRD, down to the last of a sidecar's, changes what is launched or how it is
@@ -50,7 +55,7 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 
 	fields, tried := maps.Collect(crd.Fields(crd.Load(kind.CRD()))), 0
 	for path, field := range fields {
-		if !strings.HasPrefix(path, "spec.") || len(field.Properties) > 0 || field.Items != nil || field.AdditionalProperties != nil {
+		if !isLeafOfSpec(path, field) {
 			continue
 		}
 		tried++
@@ -61,10 +66,12 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 				"[{name: aa, mountPath: /1}, {name: bb, mountPath: /2}]}]}}}}"
 			if strings.HasPrefix(path, "spec.volumes") {
 				context = "{driver: {volumeMounts: [{name: aa, mountPath: /1}, {name: bb, mountPath: /2}]}}"
+			} else if strings.HasPrefix(path, "spec.batchSchedulerOptions") {
+				context = "{batchScheduler: volcano}"
 			} else if !strings.Contains(path, "volumeMounts") {
 				context = "{}"
 			}
-			plans[i] = planOf(object(context, string(h.Must(json.Marshal(valueWith(fields, "spec", path, i))))))
+			plans[i] = planOf(object(context, string(h.Must(json.Marshal(valueWith(fields, "spec", path, i))))), withGangs, withIngress("example.com"))
 			if refusal := plans[i].Findings.Summary(finding.Error); refusal != "" {
 				t.Errorf("%s: the test's value is refused: %s", path, refusal)
 			}
@@ -77,6 +84,33 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 	if tried < 1000 {
 		t.Errorf("only %d fields were tried", tried)
 	}
+}
+
+// The same for SparkConnect. Of the Service that it starts from, what is not replaced is handed to the API server.
+func TestEveryFieldOfAServerIsHonouredOrWarnedAbout(t *testing.T) {
+	fields, tried := maps.Collect(crd.Fields(crd.Load(kubeflow.SparkConnect.CRD()))), 0
+	for path, field := range fields {
+		if !isLeafOfSpec(path, field) || strings.HasPrefix(path, "spec.server.service.status") || slices.Contains([]string{"apiVersion", "kind"}, filepath.Ext(path)[1:]) {
+			continue
+		}
+		tried++
+		var plans [2]dialect.Plan
+		for i := range plans {
+			if plans[i] = serverPlan(string(h.Must(json.Marshal(valueWith(fields, "spec", path, i))))); plans[i].Objects == nil {
+				t.Errorf("%s: the test's value is refused: %s", path, plans[i].Policy.Invalid)
+			}
+		}
+		if effect(plans[0]) == effect(plans[1]) && !slices.ContainsFunc(slices.Concat(plans[0].Findings, plans[1].Findings), names(path)) {
+			t.Errorf("%s has no effect", path)
+		}
+	}
+	if tried < 40 {
+		t.Errorf("only %d fields were tried", tried)
+	}
+}
+
+func isLeafOfSpec(path string, field crd.Field) bool {
+	return strings.HasPrefix(path, "spec.") && len(field.Properties) == 0 && field.Items == nil && field.AdditionalProperties == nil
 }
 
 func effect(plan dialect.Plan) string {

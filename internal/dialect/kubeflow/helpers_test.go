@@ -23,8 +23,12 @@ func object(patches ...string) *dialect.Object {
 	return &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: "tally", UID: "uid", Generation: 1}, Spec: h.Spec(patches...)}
 }
 
-func planOf(o *dialect.Object) dialect.Plan {
-	return kind.Plan(dialect.DefaultSettings(), o, kind.Open(dialect.DefaultSettings(), o), spark.Attempt{JobUID: o.UID, Number: 1})
+func planOf(o *dialect.Object, changes ...func(*dialect.Settings)) dialect.Plan {
+	settings := dialect.DefaultSettings()
+	for _, change := range changes {
+		change(settings)
+	}
+	return kind.Plan(settings, o, kind.Open(settings, o), spark.Attempt{JobUID: o.UID, Number: 1})
 }
 
 // launch is a plan that is known to have objects, taken apart.
@@ -35,9 +39,14 @@ type launch struct {
 	properties       map[string]string
 }
 
-func launchOf(t *testing.T, o *dialect.Object) *launch {
+func launchOf(t *testing.T, o *dialect.Object, changes ...func(*dialect.Settings)) *launch {
 	t.Helper()
-	l := &launch{Plan: planOf(o), t: t, executor: &corev1.Pod{}}
+	return taken(t, planOf(o, changes...))
+}
+
+func taken(t *testing.T, plan dialect.Plan) *launch {
+	t.Helper()
+	l := &launch{Plan: plan, t: t, executor: &corev1.Pod{}}
 	if l.Objects == nil {
 		t.Fatalf("refused: %s", l.Policy.Invalid)
 	}

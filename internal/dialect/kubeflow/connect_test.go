@@ -1,0 +1,65 @@
+package kubeflow_test
+
+import (
+	"fmt"
+	"testing"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
+	h "stoker.dev/stoker/test/harness"
+)
+
+func serverPlan(patch string) dialect.Plan {
+	o := object()
+	o.Spec = h.Must(jsonpatch.MergePatch([]byte(`{"sparkVersion": "4.1.2", "image": "spark"}`), []byte(h.JSON(patch))))
+	return kubeflow.SparkConnect.Preview(dialect.DefaultSettings(), o)
+}
+
+func TestServerHasUpstreamsNamesLabelsAndPorts(t *testing.T) {
+	l := taken(t, serverPlan("{hadoopConf: {a: '1', spark.hadoop.b: '2'}, executor: {instances: 0}, sparkConf: {spark.connect.grpc.binding.port: '1234'}}"))
+	expect(t, "pod", fmt.Sprintln(l.driver.Name, l.driver.Labels["spark-role"], l.driver.Spec.ServiceAccountName),
+		"tally-server connect-server stoker-job-connect-tally\n")
+	expectPhrases(t, l.args(), "--class org.apache.spark.sql.connect.service.SparkConnectServer spark-internal")
+	l.expectProperties("spark.hadoop.a", "1", "spark.hadoop.b", "2", "spark.executor.instances", "0",
+		"spark.kubernetes.executor.label.sparkoperator.k8s.io/connect-name", "tally")
+	expect(t, "probe", l.driver.Spec.Containers[0].ReadinessProbe.TCPSocket.Port.IntVal, 1234)
+	ports := l.Standing.Name
+	for _, port := range l.Standing.Spec.Ports {
+		ports += fmt.Sprint(" ", port.Name, ":", port.Port, "/", *port.AppProtocol)
+	}
+	expect(t, "Service", ports, "tally-server driver-rpc:7078/tcp blockmanager:7079/tcp web-ui:4040/http spark-connect-server:1234/grpc")
+	for key, value := range l.Standing.Spec.Selector {
+		expect(t, "the pod's "+key, l.driver.Labels[key], value)
+	}
+	expect(t, "findings", len(l.Findings), 0)
+}
+
+func TestServersTemplateWins(t *testing.T) {
+	l := taken(t, serverPlan("{server: {cores: 4, memory: 2g, template: {spec: {containers: [{image: own, imagePullPolicy: Always, resources: {limits: {cpu: 1}}}]}}}}"))
+	container := l.driver.Spec.Containers[0]
+	expect(t, "image", fmt.Sprintln(container.Image, container.ImagePullPolicy), "own Always\n")
+	expect(t, "resources", fmt.Sprintln(container.Resources.Requests.Cpu(), container.Resources.Limits.Cpu(), l.memoryRequest()), "0 1 2432Mi\n")
+}
+
+func TestOnlyAnEditOfThePodsReplacesAServer(t *testing.T) {
+	base := serverPlan("{}")
+	for edit, replaces := range map[string]bool{
+		"{image: other}": true, "{sparkVersion: 4.0.0}": true, "{executor: {instances: 5}}": true, "{startDeadlineSeconds: 5}": false,
+		"{server: {service: {metadata: {name: own}, spec: {type: NodePort}}}}": false,
+	} {
+		expect(t, edit, serverPlan(edit).Policy.Fingerprint != base.Policy.Fingerprint, replaces)
+	}
+}
+
+func TestBadServerIsRefusedByName(t *testing.T) {
+	for spec, field := range map[string]string{
+		"{image: null}": "spec.server.image", "{server: {memory: lots}}": "spec.server.memory", "{executor: {cores: two}}": "spec.executor.cores",
+		"{server: {service: {metadata: {name: A_B}}}}": "spec.server.service.metadata.name", "{server: {service: {spec: {type: ExternalName}}}}": "spec.type",
+		"{dynamicAllocation: {enabled: true, minExecutors: 3, maxExecutors: 2}}": "spec.dynamicAllocation.minExecutors",
+		"{sparkConf: {spark.kubernetes.namespace: other}}":                       "spark.kubernetes.namespace",
+	} {
+		expectPhrases(t, serverPlan(spec).Policy.Invalid, field)
+	}
+}

@@ -1,0 +1,169 @@
+package submitter
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
+
+	"stoker.dev/stoker/internal/access"
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/spark"
+	h "stoker.dev/stoker/test/harness"
+)
+
+// newServer has no API server, which nothing that is refused may reach.
+func newServer() *Server {
+	accounts := access.DefaultAccounts()
+	accounts.Reserved = []string{"jobs/stoker"}
+	return &Server{Namespaces: []string{"jobs"}, Accounts: accounts, Version: spark.Version{Major: 3, Minor: 5, Text: "3.5"}, MostBytes: 1000, MostAtOnce: 1}
+}
+
+func TestBadRequestsAreRefusedByName(t *testing.T) {
+	job := func(args string) string {
+		return h.JSON("{submission_id: a, spark_submit_args: [--conf, spark.kubernetes.namespace=jobs, -c, spark.kubernetes.container.image=i, " + args + ", 'local:///a.py']}")
+	}
+	const account = "--conf=spark.kubernetes.authenticate.driver.serviceAccountName="
+	for _, c := range []struct{ method, path, kind, body, want string }{
+		{"GET", Route, "", "", "405 METHOD_NOT_ALLOWED"},
+		{"POST", "/", "application/json", "", "404 BAD_REQUEST"},
+		{"POST", Route, "text/plain", job("-v"), "415 UNSUPPORTED_MEDIA_TYPE"},
+		{body: "{", want: "400 BAD_REQUEST"},
+		{body: `{"spark_submit_args": "a"}`, want: "400 BAD_REQUEST spark_submit_args"},
+		{body: "{}", want: "400 BAD_REQUEST submission_id"},
+		{body: job(strings.Repeat("a", 1000)), want: "413 BAD_REQUEST 1000"},
+		{body: job("--conf, spark.kubernetes.namespace=kube-system"), want: "403 BAD_REQUEST kube-system --namespaces"},
+		{body: job("--deploy-mode, client"), want: "400 INVALID_SPARK_SUBMIT_ARGS --deploy-mode"},
+		{body: job("--master, yarn"), want: "400 INVALID_SPARK_SUBMIT_ARGS --master"},
+		{body: job("--properties-file, /etc/passwd"), want: "400 INVALID_SPARK_SUBMIT_ARGS disk"},
+		{body: job("--conf, spark.kubernetes.driver.podTemplateFile=/etc/passwd"), want: "400 INVALID_SPARK_SUBMIT_ARGS disk"},
+		{body: job("--conf, spark.kubernetes.driver.pod.featureSteps=a.B"), want: "400 INVALID_SPARK_SUBMIT_ARGS JVM"},
+		{body: job("--queue, a"), want: "400 INVALID_SPARK_SUBMIT_ARGS --queue"},
+		{body: job("--driver-memory, lots"), want: "400 INVALID_SPARK_SUBMIT_ARGS --driver-memory"},
+		{body: job(account + "stoker"), want: "400 INVALID_SPARK_SUBMIT_ARGS own"},
+		{body: job(account + "stoker-job-kubeflow-other"), want: "400 INVALID_SPARK_SUBMIT_ARGS generated"},
+		{body: strings.Replace(job("-v"), "{", `{"driver_pod_template":{"spec":{"containers":[{"name":"A_B"}]}},`, 1), want: "400 INVALID_POD_TEMPLATE A_B"},
+	} {
+		if c.method == "" {
+			c.method, c.path, c.kind = http.MethodPost, Route, "application/json; charset=utf-8"
+		}
+		request, response := httptest.NewRequestWithContext(t.Context(), c.method, c.path, strings.NewReader(c.body)), httptest.NewRecorder()
+		request.Header.Set("Content-Type", c.kind)
+		newServer().ServeHTTP(response, request)
+		got := fmt.Sprint(response.Code, " ", response.Body)
+		if slices.ContainsFunc(strings.Fields(c.want), func(word string) bool { return !strings.Contains(got, word) }) {
+			t.Errorf("%.200s: got %s, want %s", c.body, got, c.want)
+		}
+	}
+}
+
+func TestServerThatIsBusyAsksForAnotherTry(t *testing.T) {
+	server, response := newServer(), httptest.NewRecorder()
+	server.busy.Store(1)
+	request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, Route, strings.NewReader("{}"))
+	request.Header.Set("Content-Type", "application/json")
+	if server.ServeHTTP(response, request); !strings.Contains(response.Body.String(), string(CodeOverloaded)) || server.busy.Load() != 1 {
+		t.Errorf("got %s", response.Body)
+	}
+}
+
+// Nothing of a manifest is lost on its way through the arguments and the two templates.
+func TestJobThroughTheSubmitterGetsTheSameDriver(t *testing.T) {
+	const role = `{memory: 1.5Gi, tolerations: [{key: spot}], configMaps: [{name: c, path: /c}], secrets: [{name: s.s, path: /s, secretType: Generic}],
+		sidecars: [{name: side, image: i}], nodeSelector: {a: b}, env: [{name: A, value: b}], labels: {team: data}}`
+	object := &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: "tally", UID: "uid"}}
+	object.Spec = h.Spec(`{sparkVersion: 4.1.2, arguments: [--conf, "a b"], proxyUser: u, deps: {packages: ["a:b:1"], jars: [/a.jar]}, batchScheduler: yunikorn,
+		sparkConfigMap: files, sparkConf: {spark.a: "x=y\nz", spark.master: yarn}, driver: ` + role + ", executor: " + role + "}")
+	settings := dialect.DefaultSettings()
+	settings.Batch.Enabled = true
+	direct := kubeflow.SparkApplication.Preview(settings, object).Objects
+	settings.Delegation = &spark.Delegation{Master: "https://cluster"}
+	sent := kubeflow.SparkApplication.Preview(settings, object).Objects.Submission
+	sent.Driver.Finalizers = []string{"a/b"}
+
+	id := spark.Attempt{JobUID: "uid", Number: 1}.ID()
+	built, refusal := newServer().build(&Request{SubmissionID: id, Args: sent.Args, Driver: sent.Driver, Executor: sent.Executor}, time.Unix(0, 0))
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	want := direct.Pod
+	want.Finalizers, want.Spec.SchedulingGates = []string{"a/b"}, []corev1.PodSchedulingGate{{Name: "stoker.dev/account"}}
+	want.Annotations["stoker.dev/spark-version"], want.Annotations["stoker.dev/submission"] = "4.1.2", id
+	for _, pod := range []*corev1.Pod{want, built.Pod} {
+		slices.SortStableFunc(pod.Spec.Containers[0].Env, func(a, b corev1.EnvVar) int { return strings.Compare(a.Name, b.Name) })
+	}
+	if diff := cmp.Diff(want, built.Pod); diff != "" {
+		t.Errorf("the driver (-direct +submitted):\n%s", diff)
+	}
+	built.ConfigMap.Data[spark.PropertiesFile] = strings.Replace(built.ConfigMap.Data[spark.PropertiesFile], "spark.kubernetes.submission.waitAppCompletion=false\n", "", 1)
+	if diff := cmp.Diff(direct.ConfigMap.Data, built.ConfigMap.Data); diff != "" {
+		t.Errorf("its files (-direct +submitted):\n%s", diff)
+	}
+}
+
+// hasty notes each wait, and makes none.
+type hasty struct {
+	clock.RealClock
+	waits []time.Duration
+}
+
+func (c *hasty) After(wait time.Duration) <-chan time.Time {
+	c.waits = append(c.waits, wait)
+	return time.After(0)
+}
+
+func TestClientRetriesWhatMayPassAndSaysWhatTheRestMeans(t *testing.T) {
+	refusal := func(status int, code Code, message string) string {
+		return fmt.Sprintf(`%d {"error_code": %q, "message": %q}`, status, code, message)
+	}
+	for _, c := range []struct {
+		answers []string
+		want    string
+	}{
+		{[]string{"201 {}"}, "[] "},
+		{[]string{"200 <html>", refusal(503, CodeOverloaded, "busy"), `200 {"duplicate_submission": true}`}, "[2s 4s] "},
+		{[]string{"502 gateway"}, "[2s 4s] SubmitterUnavailable"},
+		{[]string{"307 elsewhere"}, "[2s 4s] SubmissionFailed"},
+		{[]string{refusal(500, CodeInternal, "cannot use hunter2-hunter2")}, "[2s 4s] SubmissionFailed"},
+		{[]string{refusal(500, CodeInternal, "pods is forbidden: exceeded quota: q")}, "[2s 4s] QuotaExceeded"},
+		{[]string{refusal(500, CodeInvalidArgs, "no")}, "[] SubmissionFailed"},
+		{[]string{refusal(409, CodeDriverExists, "no")}, "[] NameTaken"},
+	} {
+		var bodies []string
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			answer, status := c.answers[min(len(bodies), len(c.answers)-1)], 0
+			bodies = append(bodies, string(h.Must(io.ReadAll(r.Body))))
+			h.Must(fmt.Sscan(answer, &status))
+			w.Header().Set("Location", "/")
+			w.WriteHeader(status)
+			h.Must(io.WriteString(w, answer[4:]))
+		}))
+		waits, reason := &hasty{}, ""
+		client := &Client{URL: server.URL, HTTP: NewHTTPClient(nil, time.Minute), Tries: 3, Backoff: 2 * time.Second, Clock: waits}
+		if err := client.Submit(t.Context(), &Request{SubmissionID: "a"}, nil); err != nil {
+			meaning := Meaning(err, []string{"hunter2-hunter2"})
+			if reason = meaning.Reason; strings.Contains(meaning.Problem, "hunter2") {
+				t.Errorf("%q holds a value of the job", meaning.Problem)
+			}
+		}
+		if got := fmt.Sprint(waits.waits, " ", reason); got != c.want || len(bodies) != len(waits.waits)+1 || len(slices.Compact(bodies)) != 1 {
+			t.Errorf("%v: got %q, want %q, after %q", c.answers, got, c.want, bodies)
+		}
+		h.Check(t, client.Await(t.Context()))
+		server.Close()
+	}
+	if reason := Meaning(errors.New("connection refused"), nil).Reason; reason != "SubmitterUnavailable" {
+		t.Errorf("no answer at all means %s", reason)
+	}
+}
