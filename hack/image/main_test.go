@@ -22,6 +22,7 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
+// Fault 19.
 func TestArchiveHoldsOnlyTheBinaryUnderTheChartsTag(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "image.tar")
 	h.Check(t, save(h.Must(pack([]byte("binary"), "arm64")), "registry.example.com:5000/stoker", file))

@@ -162,6 +162,9 @@ func (s *settingsFlags) resolve() error {
 	if s.gates[gateDefaults] {
 		return s.readDefaults()
 	}
+	if s.defaultsFile != "" {
+		s.notes = append(s.notes, "--spark-defaults-file counts only with the gate "+gateDefaults)
+	}
 	return nil
 }
 

@@ -25,11 +25,11 @@ func isMarked(object client.Object) bool { return object.GetLabels()[commonv1.La
 // adopt stands in a record for a job that another operator has begun. The pass goes on from that, and stores it.
 func (p *pass) adopt(ctx context.Context) error {
 	legacy := p.stored.Legacy
-	if p.stored.Record.Phase != commonv1.PhaseNew {
+	if record := &p.stored.Record; record.Phase != commonv1.PhaseNew && (record.Phase != commonv1.PhaseLaunching || record.Newest().Number > 1) {
 		return nil
 	}
-	// That operator may have stopped between creating a driver and saying so.
-	if legacy == nil && slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return !isMarked(pod) && metav1.IsControlledBy(pod, p.job) }) {
+	// That operator may have stopped between creating a driver and saying so, or its submission may have landed since.
+	if legacy == nil && slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return p.isLegacy(pod) }) {
 		legacy = &lifecycle.Legacy{}
 	}
 	if legacy == nil {

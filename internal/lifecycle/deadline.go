@@ -66,6 +66,10 @@ func untilStops(record *Record, driver *Driver, now time.Time) (halt, remove tim
 	since := now.Sub(newest.EndTime.Time)
 	halt, remove = sidecarGrace-since, Never
 	if driver.State <= DriverRunning && driver.ExitCode == nil {
+		// Another operator may have failed a job by mistake, and left its driver to work on.
+		if newest.Adopted && newest.Reason != ReasonDeadlineExceeded && newest.Reason != ReasonStartDeadlineExceeded {
+			return Never, Never
+		}
 		halt, remove = 0, driver.Grace+haltPatience-since
 	}
 	if driver.Halted {

@@ -29,7 +29,7 @@ type step struct {
 // Decide returns the job's next record. It moves one phase at a time, so each phase is stored and can be seen.
 func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 	s := &step{Record: record.clone(), policy: policy, facts: facts, now: now}
-	if policy.Invalid == "" && policy.CoreFingerprint != "" && policy.CoreFingerprint == s.CoreFingerprint {
+	if policy.Invalid == "" && policy.CoreFingerprint != "" && policy.CoreFingerprint == s.CoreFingerprint && s.Reason != ReasonInvalidSpec {
 		s.Fingerprint = policy.Fingerprint
 	}
 	if s.HasDriver() {
@@ -49,8 +49,9 @@ func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 	case s.Phase == record.Phase:
 		s.advance()
 	}
-	// A job that has ended is left as it is when the setting behind this changes.
-	if s.Fingerprint == policy.Fingerprint && (!s.IsFinished() || s.Fingerprint != record.Fingerprint) {
+	// A job that has ended is left as it is when the setting behind this changes, and a driver from before it can take no edit.
+	isFixed := s.IsFinished() && s.Fingerprint == record.Fingerprint || s.HasDriver() && s.CoreFingerprint == ""
+	if s.Fingerprint == policy.Fingerprint && !isFixed {
 		s.CoreFingerprint = policy.CoreFingerprint
 	}
 	s.cleanUp()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -119,6 +120,8 @@ func (s *step) tick() {
 	case pending == nil:
 	case s.isLate(pending.Tick.Time):
 		s.skip(pending.Tick.Time, "its run was not created within startingDeadlineSeconds")
+	case !isOn && pending.Refusal != "":
+		s.skip(pending.Tick.Time, "its run was refused, and the schedule is suspended: "+pending.Refusal)
 	case isDue && pending.Refusal != "":
 		s.skip(pending.Tick.Time, "its run was refused until the next was due: "+pending.Refusal)
 	}
@@ -149,8 +152,10 @@ func (s *step) tick() {
 // take starts, skips or holds back a tick that is due. Ticks that were missed before it get no run of their own.
 func (s *step) take(tick time.Time) {
 	first := s.Status.NextRun.Time
+	// A tick that has stopped a run must start another, however long that one takes to go.
+	waiting := meta.FindStatusCondition(s.Status.Conditions, commonv1.ConditionWaiting)
 	switch {
-	case s.isLate(tick):
+	case s.isLate(tick) && (waiting == nil || waiting.Reason != ReasonReplacing):
 		s.skip(tick, "its run could not start within startingDeadlineSeconds")
 	case !s.hasRoom():
 		return

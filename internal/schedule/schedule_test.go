@@ -180,6 +180,20 @@ func TestReplaceStartsOnlyOnceTheOldRunHasGone(t *testing.T) {
 	expect(t, "ticks", w.settle().ticks(), "00:01:00 00:02:00")
 }
 
+func TestTickThatHasStoppedARunStartsAnotherEvenPastItsDeadline(t *testing.T) {
+	w := newWorld("schedule: '@hourly', concurrencyPolicy: Replace, startingDeadlineSeconds: 60").pass(time.Hour).pass(time.Hour).pass(5 * time.Minute)
+	w.delete(w.last.Stop)
+	expect(t, "ticks", w.settle().ticks(), "01:00:00 02:00:00")
+}
+
+func TestSuspendingGivesUpARunThatIsRefused(t *testing.T) {
+	w := newWorld(everyMinute)
+	w.now = w.now.Add(40 * time.Second)
+	w.status = *Refused(new(w.decide().Status), "exceeded quota")
+	expect(t, "ticks", w.edit(everyMinute+", suspend: true").ticks(), "")
+	expectSays(t, w.status.Ticks.LastSkip, "suspended", "exceeded quota")
+}
+
 func TestCapHoldsBackEvenAllow(t *testing.T) {
 	w := newWorld(everyMinute)
 	w.settings.MostActiveRuns = 2
@@ -235,7 +249,7 @@ func TestSuspendAndRunNow(t *testing.T) {
 		w.pass(time.Second)
 	}
 	expect(t, "runs", len(w.runs), 4)
-	expect(t, "skips", w.status.Ticks.Skips, 1)
+	expect(t, "skips, since each missed tick has been followed by a run", w.status.Ticks.Skips, 0)
 }
 
 // Fault 26.

@@ -58,11 +58,7 @@ func (s *Submission) Job() (*Job, finding.List) {
 func (j *Job) readOption(option, value string, options Conf, findings *finding.List) {
 	switch option {
 	case "--conf", "-c":
-		if key, value, isPair := strings.Cut(value, "="); isPair {
-			j.Conf.Set(key, value, "--conf "+key)
-		} else {
-			findings.Refuse(argsField, "a --conf has no =", "write it like --conf spark.executor.cores=2")
-		}
+		j.readProperty(value, findings)
 	case "--class":
 		j.MainClass.Value = value
 	case "--proxy-user":
@@ -84,6 +80,18 @@ func (j *Job) readOption(option, value string, options Conf, findings *finding.L
 		} else {
 			findings.Refuse(argsField, fmt.Sprintf("%.40q is not an option of spark-submit on Kubernetes", option), "remove it")
 		}
+	}
+}
+
+func (j *Job) readProperty(pair string, findings *finding.List) {
+	switch key, value, isPair := strings.Cut(pair, "="); {
+	case !isPair:
+		findings.Refuse(argsField, "a --conf has no =", "write it like --conf spark.executor.cores=2")
+	// The Kubeflow controller names the job's namespace, and then passes on whatever the job's author wrote.
+	case key == keyNamespace && j.Conf.Has(key) && j.Conf.Get(key) != value:
+		findings.Refuse("--conf "+key, "two namespaces are named", "remove it from the job's sparkConf")
+	default:
+		j.Conf.Set(key, value, "--conf "+key)
 	}
 }
 

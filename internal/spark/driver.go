@@ -59,6 +59,9 @@ func (b *builder) addDriverContainer(d *draft) {
 	d.container.Env = append(d.container.Env, fieldEnv("SPARK_DRIVER_BIND_ADDRESS", "status.podIP"))
 }
 
+// VersionPlaceholder stands for Spark's version in the name of an image.
+const VersionPlaceholder = "{{SPARK_VERSION}}"
+
 // imageOf returns a role's image. Spark ignores a template's, so one that stands only there becomes a property.
 func (b *builder) imageOf(d *draft) string {
 	image := cmp.Or(b.conf.Get(d.role.ImageKey()), b.conf.Get(KeyImage))
@@ -70,7 +73,7 @@ func (b *builder) imageOf(d *draft) string {
 		b.findings.Refuse(d.Field+".image", "no image is named", "set it, or spec.image for both roles")
 	}
 	if b.job.Version.AtLeast(4, 1) {
-		image = strings.ReplaceAll(image, "{{SPARK_VERSION}}", b.job.Version.Text)
+		image = strings.ReplaceAll(image, VersionPlaceholder, b.job.Version.Text)
 	}
 	return image
 }

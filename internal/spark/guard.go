@@ -63,6 +63,9 @@ func (b *builder) guardKeys() {
 		if reason, ok := overriddenKeys[key]; ok {
 			b.findings.Warn(field, "this is ignored: "+reason, "remove it")
 		}
+		if strings.Contains(key, "=") && b.job.Delegation != nil {
+			b.findings.Refuse(field, "the submitter would read this as another key, which ends at the =", "write the key without it")
+		}
 		if featureSteps.MatchString(key) && b.job.Delegation == nil {
 			b.findings.Refuse(field, "the driver's feature steps are classes for a JVM, and the operator has none",
 				"shape the driver with a pod template, or have an administrator submit through a service that runs spark-submit")

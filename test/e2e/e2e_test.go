@@ -44,8 +44,11 @@ func TestChart(t *testing.T) {
 	kubectl(t, "create", "namespace", namespace)
 	kubectl(t, "create", "namespace", "stoker")
 	kubectl(t, "label", "namespace", "stoker", "pod-security.kubernetes.io/enforce=restricted")
+	// This one begins on a cluster that has no CRD of Stoker's.
+	t.Run("takeover", testTakeover)
 	h.Check(t, installChart())
-	kubectl(t, "create", "configmap", "scripts", "--from-file=testdata/scripts", "--from-file="+buildJar(t))
+	jar := buildJar(t)
+	kubectl(t, "create", "configmap", "scripts", "--from-file=testdata/scripts", "--from-file="+jar)
 	kubectl(t, "create", "configmap", "lookup.tables", "--from-literal=colour=teal")
 	kubectl(t, "create", "configmap", "spark-files", "--from-literal=unused=")
 	kubectl(t, "create", "secret", "generic", "dotted.keys", "--from-literal=password=open-sesame")
@@ -67,16 +70,24 @@ func TestChart(t *testing.T) {
 		parallel("evictions", testEvictions)
 		parallel("cleanup", testCleanup)
 		parallel("deadlines", testDeadlines)
+		parallel("schedule", testSchedule)
+		parallel("connect", testConnect)
 	})
 	t.Run("flink", testFlink)
 	// This one fills the node.
 	t.Run("preemption", testPreemption)
 	t.Run("webhook", testWebhook)
 	t.Run("helm-test-and-preflight", testHelmTestAndPreflight)
+	t.Run("own-submitter", testOwnSubmitter)
+	t.Run("spark-submit-service", func(t *testing.T) { testSparkSubmitService(t, jar) })
+	if h.Full {
+		t.Run("partial-restart", testPartialRestart)
+	}
 	t.Run("upgrade", testUpgrade)
 	// What follows takes roles away from running processes.
 	t.Run("audit-log", testAuditLog)
 	t.Run("narrow-and-uninstall", testNarrowAndUninstall)
+	t.Run("swapped-image", testSwappedImage)
 }
 
 func kubectl(t *testing.T, args ...string) string {
@@ -90,19 +101,26 @@ func kubectl(t *testing.T, args ...string) string {
 func buildJar(t *testing.T) string {
 	classes, jar := t.TempDir(), filepath.Join(t.TempDir(), "tally.jar")
 	jars := h.Cached("spark-"+h.SparkVersions[0], "pyspark", "jars") + "/*"
-	h.Must(h.Run(t.Context(), nil, "", h.Cached("jdk", "bin", "javac"), "-proc:none", "-cp", jars, "-d", classes, "testdata/Tally.java"))
-	h.Must(h.Run(t.Context(), nil, "", h.Cached("jdk", "bin", "jar"), "cf", jar, "-C", classes, "."))
+	h.Must(h.Run(t.Context(), nil, "", h.Cached("jdk", "bin", "javac"), "-proc:none", "-cp", jars, "-d", classes,
+		"testdata/Tally.java", "testdata/Stamp.java"))
+	manifest := filepath.Join(t.TempDir(), "manifest")
+	h.Check(t, os.WriteFile(manifest, []byte("Premain-Class: Tally\n"), 0o600))
+	h.Must(h.Run(t.Context(), nil, "", h.Cached("jdk", "bin", "jar"), "cfm", jar, manifest, "-C", classes, "."))
 	return jar
 }
 
-// start applies a job that fits the sandbox's node and has the test's scripts, with a merge patch applied to its spec.
+// sized is the spec of a job that fits the sandbox's node and has the test's scripts.
+func sized(version string) string {
+	const role = "coreRequest: 100m, memory: 512m, configMaps: [{name: scripts, path: /scripts}]"
+	return fmt.Sprintf(`{type: Python, mainClass: null, sparkVersion: %q, image: "sandbox.invalid/spark:%s",
+		driver: {%s}, executor: {%[3]s}}`, version, version, role)
+}
+
+// start applies such a job, with a merge patch applied to its spec.
 func start(t *testing.T, name, version, spec string) *h.History {
 	t.Helper()
 	history := cluster.Record(t, namespace)
-	const role = "coreRequest: 100m, memory: 512m, configMaps: [{name: scripts, path: /scripts}]"
-	base := fmt.Sprintf(`{type: Python, mainClass: null, sparkVersion: %q, image: "sandbox.invalid/spark:%s",
-		driver: {%s}, executor: {%[3]s}}`, version, version, role)
-	h.Check(t, cluster.Create(t.Context(), h.RawJob(namespace, name, base, spec)))
+	h.Check(t, cluster.Create(t.Context(), h.RawJob(namespace, name, sized(version), spec)))
 	t.Cleanup(func() {
 		if t.Failed() {
 			described, _ := cluster.Kubectl("", "--namespace", namespace, "describe", "sparkapp/"+name, "pod/"+name+"-driver")

@@ -126,7 +126,7 @@ func testAuditLog(t *testing.T) {
 		if request.AccountNamespace == namespace {
 			return access.Job
 		}
-		return map[string]access.Identity{"stoker": access.Operator, "stoker-webhook": access.Webhook}[request.Account]
+		return map[string]access.Identity{"stoker": access.Operator, "stoker-webhook": access.Webhook, "stoker-submitter": access.Submitter}[request.Account]
 	}}
 	if !strings.Contains(flag.Lookup("test.run").Value.String(), "/") {
 		gate.Minimal = []access.Identity{access.Job}

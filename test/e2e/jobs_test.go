@@ -47,6 +47,7 @@ mainClass: Tally
 mainApplicationFile: local:///scripts/tally.jar
 arguments: [two words, "", --conf]
 sparkConfigMap: spark-files
+monitoring: {exposeDriverMetrics: false, exposeExecutorMetrics: true, prometheus: {jmxExporterJar: /scripts/tally.jar}}
 sparkConf: {spark.tally.text: "a=b: #c\\d\ne"}
 volumes: [{name: prepared, emptyDir: {}}, {name: spark-local-dir-1, emptyDir: {}}]
 driver:
@@ -69,7 +70,8 @@ executor:
 
 	finish(t, history, name, "sum=10", "arguments=two words||--conf", `property=a=b: #c\d<newline>e`,
 		"executor.env=hello", "executor.derived=executor-1", "executor.option=set", "executor.configMap=teal", "executor.secret=open-sesame",
-		"executor.init=ready", "executor.confDir=/etc/spark/conf", "executor.scratch=/scratch")
+		"executor.init=ready", "executor.confDir=/etc/spark/conf", "executor.scratch=/scratch",
+		"executor.agent=8090, with rules for its beans")
 
 	pod := (<-executors.ResultChan()).Object.(*corev1.Pod).Spec
 	got := fmt.Sprintln(pod.ServiceAccountName, *pod.TerminationGracePeriodSeconds, pod.Tolerations[0].Key, pod.Containers[0].Resources.Limits.Memory())

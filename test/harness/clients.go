@@ -9,17 +9,22 @@ import (
 
 // SparkSubmit returns the real spark-submit of a version, aimed at this control plane in cluster mode.
 func (p *ControlPlane) SparkSubmit(ctx context.Context, version, namespace string, args ...string) *exec.Cmd {
-	home := Cached("spark-"+version, "pyspark")
-	command := exec.CommandContext(ctx, filepath.Join(home, "bin", "spark-submit"), append([]string{
+	return SparkSubmit(ctx, version, filepath.Join(p.folder, "submitter"), append([]string{
 		"--master", "k8s://" + p.Config.Host, "--deploy-mode", "cluster",
 		"--conf", "spark.kubernetes.namespace=" + namespace, "--conf", "spark.kubernetes.submission.waitAppCompletion=false",
 	}, args...)...)
+}
+
+// SparkSubmit returns the real spark-submit of a version. It runs in the folder of its kubeconfig.
+func SparkSubmit(ctx context.Context, version, kubeconfig string, args ...string) *exec.Cmd {
+	home := Cached("spark-"+version, "pyspark")
+	command := exec.CommandContext(ctx, filepath.Join(home, "bin", "spark-submit"), args...)
+	command.Dir = filepath.Dir(kubeconfig)
 	// Nothing is inherited: a proxy, HADOOP_CONF_DIR or PYSPARK_PYTHON would change what it does.
 	command.Env = []string{
-		"PATH=/usr/bin:/bin", "HOME=" + p.folder, "KUBECONFIG=" + filepath.Join(p.folder, "submitter"), "SPARK_HOME=" + home,
+		"PATH=/usr/bin:/bin", "HOME=" + command.Dir, "KUBECONFIG=" + kubeconfig, "SPARK_HOME=" + home,
 		"JAVA_HOME=" + Cached("jdk", "lib", "jvm"), "HADOOP_USER_NAME=spark", "SPARK_LOCAL_IP=127.0.0.1", "LC_ALL=C.UTF-8",
 	}
-	command.Dir = p.folder
 	return command
 }
 

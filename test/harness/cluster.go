@@ -65,7 +65,10 @@ func (c *Cluster) InstallChart(release string, args ...string) error {
 func (c *Cluster) AwaitCRD(release string) error {
 	operator := Must(client.New(c.As(release, release), client.Options{}))
 	return Await(func() (err error) {
-		for _, kind := range []schema.GroupVersionKind{v1beta2.GroupVersion.WithKind("SparkApplication"), v1beta1.GroupVersion.WithKind("FlinkDeployment")} {
+		for _, kind := range []schema.GroupVersionKind{
+			v1beta2.GroupVersion.WithKind("SparkApplication"), v1beta2.GroupVersion.WithKind("ScheduledSparkApplication"),
+			v1alpha1.GroupVersion.WithKind("SparkConnect"), v1beta1.GroupVersion.WithKind("FlinkDeployment"),
+		} {
 			owner := metav1.NewControllerRef(&metav1.ObjectMeta{Name: "probe", UID: "probe"}, kind)
 			probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: release, Name: "probe", OwnerReferences: []metav1.OwnerReference{*owner}}}
 			err = errors.Join(err, operator.Create(context.Background(), probe, client.DryRunAll))

@@ -59,7 +59,9 @@ func (c *Cluster) Record(t testing.TB, namespace string) *History {
 		h.mutex.Lock()
 		defer h.mutex.Unlock()
 		for _, versions := range h.versions {
-			if err := consumers.Judge(versions); err != nil {
+			// Stoker does not answer for a status that another operator wrote.
+			own := slices.DeleteFunc(slices.Clone(versions), func(job *v1beta2.SparkApplication) bool { return job.Status.Lifecycle == nil })
+			if err := consumers.Judge(own); err != nil {
 				t.Errorf("the statuses of %s would mislead: %v", versions[0].Name, err)
 			}
 		}
@@ -79,6 +81,17 @@ func (h *History) Versions(name string) []*v1beta2.SparkApplication {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	return slices.Clone(h.versions[h.newest[name]])
+}
+
+// Names returns the names of all jobs that there have been, in order, each as often as it was created.
+func (h *History) Names() (names []string) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	for _, versions := range h.versions {
+		names = append(names, versions[0].Name)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // States returns the states that a job has been through.

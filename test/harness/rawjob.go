@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"fmt"
+
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
@@ -23,12 +25,27 @@ func Spec(patches ...string) []byte {
 
 // RawJob returns a SparkApplication with that Spec. It is unstructured so that it can hold what the Go type cannot.
 func RawJob(namespace, name string, patches ...string) *unstructured.Unstructured {
-	job := &unstructured.Unstructured{}
-	text := `{"apiVersion": "sparkoperator.k8s.io/v1beta2", "kind": "SparkApplication", "spec": ` + string(Spec(patches...)) + `}`
-	if err := job.UnmarshalJSON([]byte(text)); err != nil {
+	return raw("v1beta2", "SparkApplication", namespace, name, Spec(patches...))
+}
+
+// RawSchedule returns a ScheduledSparkApplication with the fields of a timetable, whose runs have that Spec.
+func RawSchedule(namespace, name, timetable string, patches ...string) *unstructured.Unstructured {
+	spec := Must(jsonpatch.MergePatch([]byte(`{"template": `+string(Spec(patches...))+`}`), []byte(JSON(timetable))))
+	return raw("v1beta2", "ScheduledSparkApplication", namespace, name, spec)
+}
+
+// RawServer returns a small SparkConnect, with a merge patch in YAML applied to its spec.
+func RawServer(namespace, name, patch string) *unstructured.Unstructured {
+	const base = `{"sparkVersion": "4.1.2", "image": "registry.example.com/spark:1", "server": {}, "executor": {}}`
+	return raw("v1alpha1", "SparkConnect", namespace, name, Must(jsonpatch.MergePatch([]byte(base), []byte(JSON(patch)))))
+}
+
+func raw(version, kind, namespace, name string, spec []byte) *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	if err := object.UnmarshalJSON(fmt.Appendf(nil, `{"apiVersion": "sparkoperator.k8s.io/%s", "kind": %q, "spec": %s}`, version, kind, spec)); err != nil {
 		panic(err)
 	}
-	job.SetNamespace(namespace)
-	job.SetName(name)
-	return job
+	object.SetNamespace(namespace)
+	object.SetName(name)
+	return object
 }

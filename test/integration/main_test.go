@@ -6,6 +6,7 @@ package integration
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -41,7 +42,7 @@ func runAndJudge(m *testing.M) int {
 
 	gate := h.Gate{IdentityOf: identityOf}
 	if code == 0 && flag.Lookup("test.run").Value.String() == "" {
-		gate.Minimal = []access.Identity{access.Operator, access.Webhook}
+		gate.Minimal = []access.Identity{access.Operator, access.Webhook, access.Submitter}
 	}
 	if err := gate.Judge(plane.Requests()); err != nil {
 		fmt.Printf("FAIL: the audit log shows:\n%v\n", err)
@@ -61,6 +62,8 @@ func identityOf(request h.Request) access.Identity {
 		return access.Operator
 	case request.Account == release+"-webhook":
 		return access.Webhook
+	case request.Account == release+"-submitter":
+		return access.Submitter
 	}
 	return ""
 }
@@ -119,6 +122,31 @@ func (w *world) edit(name, spec string) {
 		return nil
 	})
 }
+
+// patch applies a merge patch in YAML to any object.
+func (w *world) patch(object client.Object, patch string) {
+	w.t.Helper()
+	h.Check(w.t, plane.Patch(w.t.Context(), object, client.RawPatch(types.MergePatchType, []byte(h.JSON(patch)))))
+}
+
+// awaitObject waits until an object of the world exists and passes the check.
+func awaitObject[T any, P interface {
+	*T
+	client.Object
+}](w *world, name, what string, check func(P) bool) (found P) {
+	w.t.Helper()
+	h.Eventually(w.t, func() error {
+		found = new(T)
+		if err := plane.Get(w.t.Context(), w.key(name), found); err != nil || check(found) {
+			return err
+		}
+		found.SetManagedFields(nil)
+		return fmt.Errorf("%s is not %s: %s", name, what, h.Must(json.Marshal(found)))
+	})
+	return found
+}
+
+func exists[P client.Object](P) bool { return true }
 
 func (w *world) key(name string) client.ObjectKey {
 	return client.ObjectKey{Namespace: w.namespace, Name: name}

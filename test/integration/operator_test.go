@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
+	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/controller"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/dialect/kubeflow"
@@ -44,6 +45,9 @@ func (o *operator) Now() time.Time                  { return time.Now().Add(time
 func (o *operator) Since(t time.Time) time.Duration { return o.Now().Sub(t) }
 
 func ahead(by time.Duration) func(*operator) { return func(o *operator) { o.ahead.Store(int64(by)) } }
+
+// withAllOfKubeflow has it serve schedules and Connect servers too.
+func withAllOfKubeflow(o *operator) { o.options.Kinds = h.Must(apis.Select([]string{kubeflow.API})) }
 
 // start starts an operator for the world's namespace, in place of the one that runs.
 func (w *world) start(changes ...func(*operator)) *operator {

@@ -5,6 +5,7 @@ package integration
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -238,19 +239,27 @@ func TestOperatorSaysWhatItLacks(t *testing.T) {
 	t.Parallel()
 	for resource, phrase := range map[string]string{
 		"roles": "bind roles", "sparkapplications/finalizers": "update sparkapplications", "flinkdeployments/finalizers": "update flinkdeployments",
+		"sparkconnects/finalizers": "update sparkconnects", "scheduledsparkapplications/finalizers": "update scheduledsparkapplications",
 	} {
 		w := newIdleWorld(t)
 		name := denialPrefix + "-" + w.namespace
 		r := install(t, name, "watchNamespaces={"+w.namespace+"}")
 		w.changeRole(name+"."+name, func(rule *rbacv1.PolicyRule) {
-			if rule.Resources[0] == resource {
-				rule.Verbs = []string{"none"}
+			if at := slices.Index(rule.Resources, resource); at >= 0 {
+				rule.Resources[at] = "none"
 			}
 		})
 		operator := r.startOperator()
-		if strings.HasPrefix(resource, "flink") {
+		switch path.Dir(resource) {
+		case "flinkdeployments":
 			w.resource("FlinkDeployment", "count").Apply(sessionCluster).AwaitReason("OperatorDenied")
-		} else {
+		case "sparkconnects":
+			w.create(h.RawServer(w.namespace, "sql", "{}"))
+			w.awaitServer("sql", "Provisioning", "OperatorDenied")
+		case "scheduledsparkapplications":
+			w.create(h.RawSchedule(w.namespace, "often", "{schedule: '@every 2s'}"))
+			w.awaitEvent("often", "RunRefused", "finalizers")
+		default:
 			w.apply("pi", "{}")
 			w.awaitReason("pi", "OperatorDenied")
 		}

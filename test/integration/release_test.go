@@ -116,7 +116,34 @@ func (r *release) args(pod *corev1.Pod, more ...string) []string {
 	config := h.Must(clientcmd.LoadFromFile(file))
 	config.Contexts[config.CurrentContext].Namespace = pod.Namespace
 	h.Check(r.t, clientcmd.WriteToFile(*config, file))
-	return slices.Concat(pod.Spec.Containers[0].Args, []string{"--kubeconfig", file}, more)
+	return slices.Concat(r.mount(pod), []string{"--kubeconfig", file}, more)
+}
+
+// mount writes the pod's Secrets and ConfigMaps to folders, and returns its arguments with those in place of their mounts.
+func (r *release) mount(pod *corev1.Pod) []string {
+	args := slices.Clone(pod.Spec.Containers[0].Args)
+	for _, mount := range pod.Spec.Containers[0].VolumeMounts {
+		if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "="+mount.MountPath+"/") }) {
+			continue
+		}
+		volume := pod.Spec.Volumes[slices.IndexFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
+		folder, secret, configMap := r.t.TempDir(), &corev1.Secret{}, &corev1.ConfigMap{}
+		if volume.Secret != nil {
+			h.Check(r.t, plane.Get(r.t.Context(), client.ObjectKey{Namespace: pod.Namespace, Name: volume.Secret.SecretName}, secret))
+		} else {
+			h.Check(r.t, plane.Get(r.t.Context(), client.ObjectKey{Namespace: pod.Namespace, Name: volume.ConfigMap.Name}, configMap))
+		}
+		for name, data := range secret.Data {
+			h.Check(r.t, os.WriteFile(filepath.Join(folder, name), data, 0o600))
+		}
+		for name, text := range configMap.Data {
+			h.Check(r.t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+		}
+		for i := range args {
+			args[i] = strings.Replace(args[i], "="+mount.MountPath+"/", "="+folder+"/", 1)
+		}
+	}
+	return args
 }
 
 func (r *release) run(pod *corev1.Pod) (string, error) {
@@ -149,7 +176,7 @@ func (r *release) test() (pods int, err error) {
 	return len(tests), err
 }
 
-// process is the real binary, running as a server.
+// process is a real binary, running as a server.
 type process struct {
 	metrics, probes string
 	// log may be read once stop has returned.
@@ -159,17 +186,22 @@ type process struct {
 
 func (r *release) serve(p *process, pod *corev1.Pod, more ...string) *process {
 	p.probes = h.FreeAddress(r.t)
-	command := exec.CommandContext(context.Background(), binary(), r.args(pod, append(more, "--health-probe-bind-address", p.probes)...)...)
-	command.Stderr, command.Env = &p.log, append(os.Environ(), r.env...)
-	h.Check(r.t, command.Start())
-	p.stop = sync.OnceFunc(func() {
-		if err := errors.Join(command.Process.Signal(syscall.SIGTERM), command.Wait()); err != nil || r.t.Failed() {
-			r.t.Errorf("%s ended with %v, and logged:\n%s", pod.Name, err, &p.log)
-		}
-	})
-	r.t.Cleanup(p.stop)
+	p.start(r.t, r.env, binary(), r.args(pod, append(more, "--health-probe-bind-address", p.probes)...)...)
 	h.AwaitPage(r.t, p.probes, "/healthz", "ok")
 	return p
+}
+
+// start runs a program until stop is called or the test ends.
+func (p *process) start(t *testing.T, env []string, program string, args ...string) {
+	command := exec.CommandContext(context.Background(), program, args...)
+	command.Stderr, command.Env = &p.log, append(os.Environ(), env...)
+	h.Check(t, command.Start())
+	p.stop = sync.OnceFunc(func() {
+		if err := errors.Join(command.Process.Signal(syscall.SIGTERM), command.Wait()); err != nil || t.Failed() {
+			t.Errorf("%s %s ended with %v, and logged:\n%s", filepath.Base(program), args[0], err, &p.log)
+		}
+	})
+	t.Cleanup(p.stop)
 }
 
 func (r *release) startOperator(more ...string) *process {

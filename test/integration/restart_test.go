@@ -121,6 +121,7 @@ func TestInvalidEditLeavesARunningJobRunning(t *testing.T) {
 	expect(t, "driver", w.driver("pi", 1).UID, driver.UID)
 }
 
+// The closing list of faults.
 func TestSuspendingCostsNoRetry(t *testing.T) {
 	w := newWorld(t)
 	w.running("pi", "{restartPolicy: {type: OnFailure, onFailureRetries: 1, onFailureRetryInterval: 1}}")

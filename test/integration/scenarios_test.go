@@ -17,7 +17,9 @@ type scenario struct {
 	// writes is how many the operator makes if nothing goes wrong. Each is a point at which every fault strikes.
 	writes int
 	spec   string
-	play   func(*trial)
+	// timetable, if it is set, makes this the story of a schedule.
+	timetable string
+	play      func(*trial)
 	// ending is the job's last status in short, and left is how many objects it is left with.
 	ending string
 	left   int

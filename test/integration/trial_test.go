@@ -8,10 +8,12 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -75,6 +77,9 @@ type trial struct {
 	scenario
 	fault fault
 	point int
+	// current is the name of the job that the story is at, and clock how far ahead the operators are.
+	current string
+	clock   time.Duration
 
 	jobGate, objectGate gate
 	cutOff, struck      atomic.Bool
@@ -91,13 +96,13 @@ func (t *trial) applyJob() {
 
 func (t *trial) job() *job {
 	found := &job{}
-	h.Check(t.t, client.IgnoreNotFound(plane.Get(t.t.Context(), t.key("pi"), found)))
+	h.Check(t.t, client.IgnoreNotFound(plane.Get(t.t.Context(), t.key(t.current), found)))
 	return found
 }
 
 func (t *trial) pod() *corev1.Pod {
 	found := &corev1.Pod{}
-	h.Check(t.t, client.IgnoreNotFound(plane.Get(t.t.Context(), t.key("pi-driver"), found)))
+	h.Check(t.t, client.IgnoreNotFound(plane.Get(t.t.Context(), t.key(t.current+"-driver"), found)))
 	return found
 }
 
@@ -173,11 +178,11 @@ func (t *trial) armed(o *operator) {
 		switch write := describe(request); {
 		case t.cutOff.Load():
 			return nil, errCut
-		case request.Method == http.MethodGet && strings.HasSuffix(write, "sparkapplications"):
+		case request.Method == http.MethodGet && strings.HasSuffix(write, " "+t.subject()):
 			return t.jobGate.pass(request, next)
 		case request.Method == http.MethodGet:
 			return t.objectGate.pass(request, next)
-		case isAside(write):
+		case isAside(write), t.timetable != "" && !isOfSchedule(write):
 			return nil, nil
 		}
 		key := describe(request) + bodyOf(request)
@@ -196,32 +201,50 @@ func (t *trial) armed(o *operator) {
 	}
 }
 
-func (t *trial) hold(test *testing.T) {
+// begin starts the operator that the fault strikes, and applies what the story is about.
+func (t *trial) begin(test *testing.T, always func(*operator), apply func()) (first *operator) {
 	test.Parallel()
-	t.world, t.made = newIdleWorld(test), map[string]bool{}
-	// Invariant 7: this looks like the job's own in all but its owner.
-	bystander := &corev1.ConfigMap{ObjectMeta: t.meta("bystander")}
-	bystander.Labels = map[string]string{"stoker.dev/kind": "sparkapplication.sparkoperator.k8s.io", "stoker.dev/job": "pi", "stoker.dev/attempt": "1"}
-	t.create(bystander)
-	first := t.start(t.armed, t.watched)
+	t.world, t.made, t.current = newIdleWorld(test), map[string]bool{}, "pi"
+	t.always = always
+	first = t.start(t.armed, t.watched)
 	test.Cleanup(func() {
 		if frozen := t.outage.Swap(nil); frozen != nil && !t.cutOff.Load() {
 			frozen.mend()
 		}
 	})
-	t.applyJob()
+	apply()
+	return first
+}
+
+func (t *trial) expectStruck(first *operator) {
+	if t.point == 0 {
+		first.stop()
+		expect(t.t, fmt.Sprint("the number of the writes ", first.written()), len(t.made), t.writes)
+	} else if !t.struck.Load() {
+		t.t.Errorf("the fault did not strike: the operator wrote only %v", first.written())
+	}
+}
+
+func (t *trial) hold(test *testing.T) {
+	if t.timetable != "" {
+		t.holdSchedule(test)
+		return
+	}
+	// Invariant 7: this looks like the job's own in all but its owner.
+	bystander := &corev1.ConfigMap{}
+	first := t.begin(test, nil, func() {
+		bystander.ObjectMeta = t.meta("bystander")
+		bystander.Labels = map[string]string{"stoker.dev/kind": "sparkapplication.sparkoperator.k8s.io", "stoker.dev/job": "pi", "stoker.dev/attempt": "1"}
+		t.create(bystander)
+		t.applyJob()
+	})
 	t.play(t)
 
 	// Invariant 3.
 	t.need(fmt.Sprintf("%q and %d objects", t.ending, t.left), func() bool {
 		return t.outage.Load() == nil && endingOf(t.job()) == t.ending && len(t.pod().Finalizers) == 0 && t.owned() == t.left
 	})
-	if t.point == 0 {
-		first.stop()
-		expect(test, fmt.Sprint("the number of the writes ", first.written()), len(t.made), t.writes)
-	} else if !t.struck.Load() {
-		test.Errorf("the fault did not strike: the operator wrote only %v", first.written())
-	}
+	t.expectStruck(first)
 
 	// Invariant 6.
 	if told := fmt.Sprint(t.Versions("pi")[len(t.Versions("pi"))-1].Status, first.logged(), t.operator.logged()); strings.Contains(told, confidential) {
@@ -240,7 +263,7 @@ func TestEveryScenarioEndsTheSameUnderEveryFault(t *testing.T) {
 	// This divides no scenario's number of writes, so in the quick run each fault meets other writes.
 	const sample = 19
 	points := 0
-	for _, s := range scenarios {
+	for _, s := range slices.Concat(scenarios, scheduleScenarios) {
 		t.Run(s.name+"/no fault", (&trial{scenario: s}).hold)
 		for _, f := range faults {
 			for point := 1; point <= s.writes; point++ {

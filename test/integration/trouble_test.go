@@ -4,7 +4,10 @@ package integration
 
 import (
 	"fmt"
+	"net/http"
+	"path"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	h "stoker.dev/stoker/test/harness"
@@ -175,14 +179,36 @@ func TestUndecodableJobFailsAloneAcrossRestarts(t *testing.T) {
 	w.running("after", "{}")
 }
 
-func TestJobThatAnotherOperatorRanIsNotRunAgain(t *testing.T) {
+func TestJobInAStateThatIsNotKnownIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	// No history: the status is not ours to answer for.
-	w := &world{t: t, namespace: plane.NewNamespace(t)}
+	w := newIdleWorld(t)
 	w.apply("theirs", "{}")
-	status := []byte(`{"status":{"applicationState":{"state":"COMPLETED"},"driverInfo":{}}}`)
+	status := []byte(`{"status":{"applicationState":{"state":"HIBERNATING"},"driverInfo":{}}}`)
 	h.Check(t, plane.Status().Patch(t.Context(), &job{ObjectMeta: w.meta("theirs")}, client.RawPatch(types.MergePatchType, status)))
 	w.start()
 	w.awaitLog("Leaving the job alone", "another operator")
 	expect(t, "writes", len(w.operator.written()), 0)
+}
+
+// Fault 16.
+func TestCachesHoldNothingUnrelated(t *testing.T) {
+	var mutex sync.Mutex
+	unfiltered := sets.New[string]()
+	w := newWorld(t, withAllOfKubeflow, func(o *operator) {
+		o.intercept = func(request *http.Request, _ http.RoundTripper) (*http.Response, error) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			if query := request.URL.Query(); query.Get("watch") == "true" && query.Get("labelSelector") == "" {
+				unfiltered.Insert(path.Base(request.URL.Path))
+			}
+			return nil, nil
+		}
+	})
+	w.running("pi", "{}")
+	w.create(h.RawServer(w.namespace, "sql", "{}"))
+	w.create(h.RawSchedule(w.namespace, "nightly", "{schedule: '@yearly'}"))
+	w.serverPod("sql", 1)
+	w.awaitSchedule("nightly", "Scheduled")
+	w.operator.stop()
+	expect(t, "what is watched whole", fmt.Sprint(sets.List(unfiltered)), "[resourcequotas scheduledsparkapplications sparkapplications sparkconnects]")
 }

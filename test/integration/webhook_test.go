@@ -18,6 +18,7 @@ import (
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/cert"
@@ -41,6 +42,7 @@ func (w *world) awaitRefusal() {
 	})
 }
 
+// Fault 14.
 func TestWebhookRefusesAndWarnsAndFailsOpen(t *testing.T) {
 	t.Parallel()
 	w, unwatched := newIdleWorld(t), newIdleWorld(t)
@@ -58,6 +60,24 @@ func TestWebhookRefusesAndWarnsAndFailsOpen(t *testing.T) {
 
 	server.stop()
 	h.Check(t, w.tryApply("unchecked", "{driver: {memory: plenty}}"))
+}
+
+func TestWebhookHoldsJobsToTheirQuota(t *testing.T) {
+	t.Parallel()
+	w := newIdleWorld(t)
+	r := install(t, "frugal", "watchNamespaces={"+w.namespace+"}", "webhook.resourceQuotaEnforcement=true")
+	r.startWebhook()
+	w.awaitRefusal()
+	w.limit(corev1.ResourceList{"requests.memory": resource.MustParse("1792Mi")})
+
+	const small = "driver: {memory: 512m}, executor: {memory: 512m, instances: %d}"
+	w.apply("fits", "{"+fmt.Sprintf(small, 1)+"}")
+	w.apply("queued", "{suspend: true, "+fmt.Sprintf(small, 2)+"}")
+	expectPhrases(t, fmt.Sprint(w.tryApply("large", "{"+fmt.Sprintf(small, 2)+"}")), "requests.memory", "2688Mi", "quota")
+
+	schedule, server := h.RawSchedule(w.namespace, "never", "{schedule: sometimes}"), h.RawServer(w.namespace, "sql", "{server: {memory: plenty}}")
+	expectPhrases(t, fmt.Sprint(plane.Create(t.Context(), schedule), plane.Create(t.Context(), server)), "spec.schedule", "spec.server.memory")
+	h.Must(r.test())
 }
 
 // servedUntil returns when the certificate at an address runs out.

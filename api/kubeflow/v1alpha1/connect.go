@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -51,6 +52,9 @@ type SparkConnectSpec struct {
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
 	// Hadoop properties. A key that lacks spark.hadoop. before it gets that.
 	HadoopConf map[string]string `json:"hadoopConf,omitempty"`
+	// What the server fetches as it starts.
+	// +optional
+	Deps v1beta2.Dependencies `json:"deps,omitzero"`
 	// The server's pod and Service.
 	// +optional
 	Server ServerSpec `json:"server,omitzero"`
@@ -71,6 +75,12 @@ type RoleSpec struct {
 	// The cores that Spark counts on. The default is 1.
 	// +kubebuilder:validation:Minimum=1
 	Cores *int32 `json:"cores,omitempty"`
+	// The CPU that each pod requests, such as 500m. The default is its cores.
+	CoreRequest *resource.Quantity `json:"coreRequest,omitempty"`
+	// The most CPU that each pod may use.
+	CoreLimit *resource.Quantity `json:"coreLimit,omitempty"`
+	// The GPUs of each pod, under a name such as nvidia.com/gpu. Spark also needs a script that finds them.
+	GPU *v1beta2.GPUSpec `json:"gpu,omitempty"`
 	// The JVM's heap, such as 512m or 4g. The default is 1g.
 	Memory string `json:"memory,omitempty"`
 	// A pod template to start from.

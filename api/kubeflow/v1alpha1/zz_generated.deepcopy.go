@@ -39,6 +39,21 @@ func (in *RoleSpec) DeepCopyInto(out *RoleSpec) {
 		*out = new(int32)
 		**out = **in
 	}
+	if in.CoreRequest != nil {
+		in, out := &in.CoreRequest, &out.CoreRequest
+		x := (*in).DeepCopy()
+		*out = &x
+	}
+	if in.CoreLimit != nil {
+		in, out := &in.CoreLimit, &out.CoreLimit
+		x := (*in).DeepCopy()
+		*out = &x
+	}
+	if in.GPU != nil {
+		in, out := &in.GPU, &out.GPU
+		*out = new(v1beta2.GPUSpec)
+		**out = **in
+	}
 	if in.Template != nil {
 		in, out := &in.Template, &out.Template
 		*out = new(runtime.RawExtension)
@@ -168,6 +183,7 @@ func (in *SparkConnectSpec) DeepCopyInto(out *SparkConnectSpec) {
 			(*out)[key] = val
 		}
 	}
+	in.Deps.DeepCopyInto(&out.Deps)
 	in.Server.DeepCopyInto(&out.Server)
 	in.Executor.DeepCopyInto(&out.Executor)
 	if in.DynamicAllocation != nil {

@@ -32,6 +32,9 @@ type SparkApplication struct {
 	Status SparkApplicationStatus `json:"status,omitzero"`
 }
 
+// ManagedByOperator is the value of managedBy that means the same as none.
+const ManagedByOperator = "sparkoperator.k8s.io/spark-operator"
+
 // SparkApplicationList is a list of SparkApplications.
 //
 // +kubebuilder:object:root=true
@@ -55,6 +58,8 @@ type SparkApplicationSpec struct {
 	Mode string `json:"mode,omitempty"`
 	// While true, the job has no pods. Setting it stops a running job; clearing it starts the job afresh.
 	Suspend *bool `json:"suspend,omitempty"`
+	// Who runs the job. Stoker begins none that names anyone but sparkoperator.k8s.io/spark-operator, such as kueue.x-k8s.io/multikueue.
+	ManagedBy string `json:"managedBy,omitempty"`
 	// The user that the job acts as towards Hadoop services.
 	ProxyUser string `json:"proxyUser,omitempty"`
 	// The image of the driver and the executors, unless a role names its own.

@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- /*
 RBAC cannot limit create or deletecollection by label, so this holds a generated account to its own job.
 What the job has declared is read through the authorizer; internal/access/declared.go says how, and derives the same things from a pod.

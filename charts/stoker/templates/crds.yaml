@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- /* Templates and not the chart's crds/ folder, which Helm would install once and never upgrade. */}}
 {{- if and .Values.crds.install .Values.clusterResources }}
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}

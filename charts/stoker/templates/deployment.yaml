@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- $server := merge (dict "root" . "component" "controller") (include "stoker.settingsFiles" . | fromJson) }}
 {{- $delegates := .Values.featureGates.RestSubmitter }}
 {{- with and $delegates .Values.restSubmitter.tlsSecret }}

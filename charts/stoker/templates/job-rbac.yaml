@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- /* All of this stays after an uninstall, so that running jobs can finish. */}}
 {{- $keep := dict "helm.sh/resource-policy" "keep" }}
 {{- $permissions := .Files.Get "files/permissions.yaml" | fromYaml }}

@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- /* Takes root, name and labels. */}}
 {{- define "stoker.monitoringMetadata" -}}
 metadata:

@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- $namespaces := include "stoker.roleNamespaces" . | fromJsonArray }}
 {{- if and (not .Values.clusterResources) (has "" $namespaces) }}
 {{- fail "clusterResources: false leaves the operator no ClusterRole; list its namespaces in watchNamespaces, with no watchNamespaceSelector" }}

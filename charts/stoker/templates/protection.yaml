@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- range $component, $server := include "stoker.servers" . | fromJson }}
 {{- $metadata := include "stoker.metadata" (dict "root" $ "name" $server.name "namespace" $.Release.Namespace) }}
 {{- $selector := include "stoker.componentSelector" (dict "root" $ "component" $component) | fromYaml }}

@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- /* A Job that takes this install's finalizers off. Takes root, hook, account and args, and may take a suffix for its name. */}}
 {{- define "stoker.releaseHook" }}
 {{- $root := .root }}

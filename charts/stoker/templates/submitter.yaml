@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- with .Values.submitter }}
 {{- if .enabled }}
 {{- $namespaces := include "stoker.texts" .namespaces | fromJsonArray }}

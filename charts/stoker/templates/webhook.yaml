@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- if include "stoker.hasWebhook" . }}
 {{- $name := print .Release.Name "-webhook" }}
 {{- $metadata := include "stoker.metadata" (dict "root" . "name" $name "namespace" .Release.Namespace) }}

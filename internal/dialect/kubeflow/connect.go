@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -50,7 +51,12 @@ func openServer(_ *dialect.Settings, object *dialect.Object) dialect.Resource {
 
 func (s *server) Policy() lifecycle.Policy {
 	spec := s.spec
-	spec.Server.Service, spec.StartDeadlineSeconds = nil, nil
+	spec.StartDeadlineSeconds = nil
+	// A Service that cannot work keeps the server from starting, so its correction must count as an edit.
+	ofService := &properties{}
+	if s.checkService(ofService); len(ofService.findings.Errors()) == 0 {
+		spec.Server.Service = nil
+	}
 	raw, err := json.Marshal(spec)
 	if err != nil || !s.decoded {
 		raw = s.object.Spec
@@ -80,6 +86,7 @@ func (s *server) Job(attempt spark.Attempt, _ spark.Conf) (*spark.Job, finding.L
 		p.conf.Set("spark.hadoop."+strings.TrimPrefix(key, "spark.hadoop."), s.spec.HadoopConf[key], dialect.Member("spec.hadoopConf", key))
 	}
 	p.set(spark.KeyExecutorInstances, number(s.spec.Executor.Instances), "spec.executor.instances")
+	p.addDependencies(&s.spec.Deps)
 	p.addDynamicAllocation(s.spec.DynamicAllocation)
 
 	job := &spark.Job{
@@ -98,6 +105,8 @@ func (s *server) role(p *properties, name spark.RoleName, field string, spec *v1
 	role, container := p.newRole(name, field, spec.Template)
 	p.set(name.Key("cores"), number(spec.Cores), field+".cores")
 	p.set(name.Key("memory"), spec.Memory, field+".memory")
+	p.addCPU(name, field, spec, &container.Resources)
+	p.addGPU(name, field+".gpu", spec.GPU)
 	p.set(name.ImageKey(), container.Image, field+".template")
 	// Spark has one policy for both roles.
 	if !p.conf.Has(spark.KeyImagePullPolicy) {
@@ -107,6 +116,36 @@ func (s *server) role(p *properties, name spark.RoleName, field string, spec *v1
 	p.set(name.KubernetesKey("label."+v1alpha1.LabelConnectName), s.object.Name, "metadata.name")
 	p.set(name.KubernetesKey("label."+v1beta2.LabelLaunchedBy), "true", "")
 	return *role
+}
+
+// addCPU has the typed fields win over a template, which gives the one of them that is left out.
+func (p *properties) addCPU(role spark.RoleName, field string, spec *v1alpha1.RoleSpec, ofTemplate *corev1.ResourceRequirements) {
+	if spec.CoreRequest == nil && spec.CoreLimit == nil {
+		return
+	}
+	add := func(key, name string, typed *resource.Quantity, others corev1.ResourceList) {
+		if other, has := others[corev1.ResourceCPU]; typed == nil && has {
+			typed, name = &other, ".template"
+		}
+		if delete(others, corev1.ResourceCPU); typed != nil {
+			p.set(role.KubernetesKey(key), typed.String(), field+name)
+		}
+	}
+	add("request.cores", ".coreRequest", spec.CoreRequest, ofTemplate.Requests)
+	add("limit.cores", ".coreLimit", spec.CoreLimit, ofTemplate.Limits)
+}
+
+func (p *properties) addGPU(role spark.RoleName, field string, gpu *v1beta2.GPUSpec) {
+	if gpu == nil {
+		return
+	}
+	vendor, isGPU := strings.CutSuffix(gpu.Name, "/gpu")
+	if !isGPU || len(validation.IsDNS1123Subdomain(vendor)) > 0 {
+		p.findings.Refuse(field+".name", fmt.Sprintf("%q is not a vendor's GPU", gpu.Name), "write it like nvidia.com/gpu")
+		return
+	}
+	p.set(role.Key("resource.gpu.vendor"), vendor, field+".name")
+	p.set(role.Key("resource.gpu.amount"), number(&gpu.Quantity), field+".quantity")
 }
 
 func (s *server) checkService(p *properties) {

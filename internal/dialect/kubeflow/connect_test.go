@@ -1,6 +1,7 @@
 package kubeflow_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -43,11 +44,20 @@ func TestServersTemplateWins(t *testing.T) {
 	expect(t, "resources", fmt.Sprintln(container.Resources.Requests.Cpu(), container.Resources.Limits.Cpu(), l.memoryRequest()), "0 1 2432Mi\n")
 }
 
+func TestServersTypedResourcesWinOverItsTemplate(t *testing.T) {
+	const role = "{coreRequest: 500m, gpu: {name: a.com/gpu, quantity: 2}, template: {spec: {containers: [{resources: {requests: {cpu: 2}, limits: {cpu: 3}}}]}}}"
+	l := taken(t, serverPlan("{server: "+role+", executor: "+role+", deps: {packages: ['a:b:1']}}"))
+	expect(t, "resources", string(h.Must(json.Marshal(l.driver.Spec.Containers[0].Resources))),
+		`{"limits":{"a.com/gpu":"2","cpu":"3","memory":"1408Mi"},"requests":{"cpu":"500m","memory":"1408Mi"}}`)
+	l.expectProperties("spark.kubernetes.executor.request.cores", "500m", "spark.kubernetes.executor.limit.cores", "3",
+		"spark.executor.resource.gpu.vendor", "a.com", "spark.executor.resource.gpu.amount", "2", "spark.jars.packages", "a:b:1")
+}
+
 func TestOnlyAnEditOfThePodsReplacesAServer(t *testing.T) {
 	base := serverPlan("{}")
 	for edit, replaces := range map[string]bool{
 		"{image: other}": true, "{sparkVersion: 4.0.0}": true, "{executor: {instances: 5}}": true, "{startDeadlineSeconds: 5}": false,
-		"{server: {service: {metadata: {name: own}, spec: {type: NodePort}}}}": false,
+		"{server: {service: {metadata: {name: own}, spec: {type: NodePort}}}}": false, "{server: {service: {spec: {type: ExternalName}}}}": true,
 	} {
 		expect(t, edit, serverPlan(edit).Policy.Fingerprint != base.Policy.Fingerprint, replaces)
 	}
@@ -58,6 +68,7 @@ func TestBadServerIsRefusedByName(t *testing.T) {
 		"{image: null}": "spec.server.image", "{server: {memory: lots}}": "spec.server.memory", "{executor: {cores: two}}": "spec.executor.cores",
 		"{server: {service: {metadata: {name: A_B}}}}": "spec.server.service.metadata.name", "{server: {service: {spec: {type: ExternalName}}}}": "spec.type",
 		"{dynamicAllocation: {enabled: true, minExecutors: 3, maxExecutors: 2}}": "spec.dynamicAllocation.minExecutors",
+		"{server: {gpu: {name: gpu, quantity: 1}}}":                              "spec.server.gpu.name",
 		"{sparkConf: {spark.kubernetes.namespace: other}}":                       "spark.kubernetes.namespace",
 	} {
 		expectPhrases(t, serverPlan(spec).Policy.Invalid, field)

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
 	h "stoker.dev/stoker/test/harness"
 )
@@ -174,6 +175,33 @@ func TestPartialRestartPlacesExecutorsByTheirTemplateAlone(t *testing.T) {
 	} {
 		expect(t, edit, planOf(object(spec, edit), on).Policy.CoreFingerprint == l.Policy.CoreFingerprint, isPartial)
 	}
+}
+
+func TestPartialRestartSwallowsNoEditThatItCannotApply(t *testing.T) {
+	on := func(s *dialect.Settings) { s.PartialRestart = true }
+	const placed = "{executor: {nodeSelector: {pool: spot}}}"
+	expect(t, "under a submitter", planOf(object(), on, delegated).Policy.CoreFingerprint, "")
+	decide := func(spec string, record lifecycle.Record, driver *lifecycle.Driver) lifecycle.Record {
+		return lifecycle.Decide(planOf(object(spec), on).Policy, record, lifecycle.Facts{Driver: driver}, takeover)
+	}
+	failed := decide("{executor: {nodeSelector: {pool: 'not valid'}}}", lifecycle.Record{}, nil)
+	expect(t, "a correction", fmt.Sprint(failed.Phase, " ", decide(placed, failed, nil).Phase), "Failed Replacing")
+
+	driver := &lifecycle.Driver{UID: "pod", State: lifecycle.DriverRunning}
+	adopted := lifecycle.Adopt(planOf(object(), on).Policy, lifecycle.Legacy{Phase: "Running"}, &lifecycle.LegacyDriver{UID: "pod"}, 1, takeover)
+	expect(t, "an adopted driver", decide(placed, decide("{}", adopted, driver), driver).Phase, "Replacing")
+}
+
+func delegated(s *dialect.Settings) { s.Delegation = &spark.Delegation{} }
+
+func TestKeyCannotPassForAnotherAtASubmitter(t *testing.T) {
+	expectPhrases(t, planOf(object("{sparkConf: {'spark.files=file:///token,local:///a': b}}"), delegated).Policy.Invalid, "spec.sparkConf", "another key")
+}
+
+func TestVersionIsFilledIntoImages(t *testing.T) {
+	l := launchOf(t, object("{image: 'spark:{{SPARK_VERSION}}', executor: {image: 'other:{{SPARK_VERSION}}'}}"))
+	expect(t, "the driver's", l.driver.Spec.Containers[0].Image, "spark:3.5.5")
+	l.expectProperties("spark.kubernetes.executor.container.image", "other:3.5.5")
 }
 
 // Faults 13, 17, 18 and 23 need neither a webhook nor anything of the operator's own.

@@ -26,7 +26,7 @@ var validValues = map[string][2]string{
 	".mainApplicationFile": {"s3a://aa", "s3a://bb"}, ".jars[]": {"s3a://aa", "s3a://bb"}, ".files[]": {"s3a://aa", "s3a://bb"},
 	".pyFiles[]": {"s3a://aa", "s3a://bb"}, ".archives[]": {"s3a://aa", "s3a://bb"},
 	".afterSucceeded": {"1m", "2m"}, ".afterFailed": {"1m", "2m"}, "rules[].action": {"Ignore", "Count"}, ".onExitCodes.operator": {"In", "NotIn"},
-	".prometheus.port": {"2000", "3000"}, "service.spec.type": {"ClusterIP", "NodePort"}, ".resources.*": {"1", "2"},
+	".prometheus.port": {"2000", "3000"}, "service.spec.type": {"ClusterIP", "NodePort"}, ".gpu.name": {"a.com/gpu", "b.com/gpu"}, ".resources.*": {"1", "2"},
 	".onPodConditions[].status": {`"True"`, `"False"`},
 }
 
@@ -77,6 +77,10 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 			}
 		}
 		hasEffect := effect(plans[0]) != effect(plans[1]) || slices.ContainsFunc(slices.Concat(plans[0].Findings, plans[1].Findings), names(path))
+		if path == "spec.managedBy" {
+			_, err := kind.Open(dialect.DefaultSettings(), object("{managedBy: aa}")).Stored()
+			hasEffect = err != nil
+		}
 		if hasEffect == exceptions[path] {
 			t.Errorf("%s: has an effect: %t; is a listed exception: %t", path, hasEffect, exceptions[path])
 		}
@@ -161,8 +165,9 @@ func valueWith(fields map[string]crd.Field, path, target string, which int) any 
 	case path != target:
 		which = 0
 	}
-	for suffix, values := range validValues {
-		if strings.HasSuffix(path, suffix) {
+	// The longest ending counts.
+	for at := range path {
+		if values, has := validValues[path[at:]]; has {
 			return parse(values[which])
 		}
 	}

@@ -30,7 +30,7 @@ func (a *application) Job(attempt spark.Attempt, defaults spark.Conf) (*spark.Jo
 	t.addMap("", "spec.sparkConf", a.spec.SparkConf)
 	t.addMap("spark.hadoop.", "spec.hadoopConf", a.spec.HadoopConf)
 	t.addMap(spark.PrefixNodeSelector, "spec.nodeSelector", a.spec.NodeSelector)
-	t.addDependencies()
+	t.addDependencies(&a.spec.Deps)
 	t.addDriverFields()
 	t.addExecutorFields()
 
@@ -51,7 +51,8 @@ func (a *application) Job(attempt spark.Attempt, defaults spark.Conf) (*spark.Jo
 		DefaultsFrom: a.spec.SparkConfigMap,
 		Delegation:   a.settings.Delegation,
 	}
-	if a.settings.PartialRestart && job.Delegation == nil {
+	t.fillInImages(job.Version)
+	if a.revisesExecutors() {
 		job.Revision = a.fingerprint(a.spec)
 	}
 	t.addGang(job)
@@ -64,35 +65,19 @@ func (a *application) Job(attempt spark.Attempt, defaults spark.Conf) (*spark.Jo
 	return job, t.findings
 }
 
+// fillInImages does for every version what Spark does from 4.1 on.
+func (t *translation) fillInImages(version spark.Version) {
+	for _, key := range []string{spark.KeyImage, spark.Driver.ImageKey(), spark.Executor.ImageKey()} {
+		t.set(key, strings.ReplaceAll(t.conf.Get(key), spark.VersionPlaceholder, version.Text), t.conf[key].Field)
+	}
+}
+
 func (t *translation) addSharedFields() {
 	t.set(spark.KeyImage, t.spec.Image, "spec.image")
 	t.set(spark.KeyImagePullPolicy, t.spec.ImagePullPolicy, "spec.imagePullPolicy")
 	t.set(spark.KeyImagePullSecrets, strings.Join(t.spec.ImagePullSecrets, ","), "spec.imagePullSecrets")
 	t.set(spark.KeyOverheadFactor, t.spec.MemoryOverheadFactor, "spec.memoryOverheadFactor")
 	t.set("spark.kubernetes.pyspark.pythonVersion", t.spec.PythonVersion, "spec.pythonVersion")
-}
-
-// addDependencies joins each list with the property that it stands for, so that neither hides the other.
-func (t *translation) addDependencies() {
-	deps := t.spec.Deps
-	for _, list := range []struct {
-		key, field string
-		items      []string
-	}{
-		{spark.KeyJars, "jars", deps.Jars},
-		{spark.KeyFiles, "files", deps.Files},
-		{spark.KeyPyFiles, "pyFiles", deps.PyFiles},
-		{spark.KeyArchives, "archives", deps.Archives},
-		{spark.KeyPackages, "packages", deps.Packages},
-		{"spark.jars.excludes", "excludePackages", deps.ExcludePackages},
-		{"spark.jars.repositories", "repositories", deps.Repositories},
-	} {
-		if len(list.items) == 0 {
-			continue
-		}
-		more := slices.DeleteFunc(t.conf.List(list.key), func(item string) bool { return slices.Contains(list.items, item) })
-		t.conf.Set(list.key, strings.Join(slices.Concat(list.items, more), ","), "spec.deps."+list.field)
-	}
 }
 
 func (t *translation) addDriverFields() {

@@ -48,12 +48,13 @@ func open(settings *dialect.Settings, object *dialect.Object) dialect.Resource {
 			Suspend           *bool                 `json:"suspend"`
 			TimeToLiveSeconds *int64                `json:"timeToLiveSeconds"`
 			RestartPolicy     v1beta2.RestartPolicy `json:"restartPolicy"`
+			ManagedBy         string                `json:"managedBy"`
 			commonv1.JobSpec  `json:",inline"`
 		}
 		var kept controls
 		kept, a.hasControls = dialect.Decode[controls](object.Spec, "spec", new(finding.List))
 		a.spec = v1beta2.SparkApplicationSpec{
-			Suspend: kept.Suspend, TimeToLiveSeconds: kept.TimeToLiveSeconds, RestartPolicy: kept.RestartPolicy, JobSpec: kept.JobSpec,
+			Suspend: kept.Suspend, TimeToLiveSeconds: kept.TimeToLiveSeconds, RestartPolicy: kept.RestartPolicy, ManagedBy: kept.ManagedBy, JobSpec: kept.JobSpec,
 		}
 	}
 	return a
@@ -85,13 +86,18 @@ func (a *application) Policy() lifecycle.Policy {
 	} else if a.hasControls {
 		policy.TimeToLive = a.settings.TimeToLive
 	}
-	if a.settings.PartialRestart && a.decoded {
+	if a.revisesExecutors() && a.decoded {
 		core := a.spec
 		placed := &core.Executor
 		placed.PriorityClassName, placed.NodeSelector, placed.Tolerations, placed.Affinity, placed.SchedulerName = "", nil, nil, nil, ""
 		policy.CoreFingerprint = a.fingerprint(core)
 	}
 	return policy
+}
+
+// revisesExecutors is false under a submitter, which makes the executors' template itself.
+func (a *application) revisesExecutors() bool {
+	return a.settings.PartialRestart && a.settings.Delegation == nil
 }
 
 func (a *application) Controls() *commonv1.JobSpec {
@@ -104,7 +110,7 @@ func (a *application) Controls() *commonv1.JobSpec {
 // fingerprint covers the spec but for the fields that may change under a running job, and the CRD's defaults.
 // It passes through the Go type so that a client that writes zero values back makes no edit.
 func (a *application) fingerprint(spec v1beta2.SparkApplicationSpec) string {
-	spec.Suspend, spec.TimeToLiveSeconds, spec.JobSpec = nil, nil, commonv1.JobSpec{}
+	spec.Suspend, spec.TimeToLiveSeconds, spec.ManagedBy, spec.JobSpec = nil, nil, "", commonv1.JobSpec{}
 	if spec.Mode == "cluster" {
 		spec.Mode = ""
 	}

@@ -75,6 +75,23 @@ func TestFinishedJobKeepsItsStatusWithoutItsPod(t *testing.T) {
 	expect(t, "end", status.TerminationTime.UTC(), takeover)
 }
 
+func TestDriverThatRunsOnUnderAFailedStatusIsLeftToRun(t *testing.T) {
+	policy, running := planOf(object()).Policy, &lifecycle.Driver{UID: "pod", State: lifecycle.DriverRunning, Lingers: true}
+	legacy := lifecycle.Legacy{Phase: "Failed", Outcome: "Failed", Message: "driver pod already exist", Ended: takeover.Add(-time.Hour)}
+	record := lifecycle.Adopt(policy, legacy, &lifecycle.LegacyDriver{UID: "pod"}, 1, takeover)
+	record = lifecycle.Decide(policy, record, lifecycle.Facts{Driver: running}, takeover)
+	expect(t, "stopped or deleted", lifecycle.ActionsFor(policy, record, running, takeover).Halt || record.IsCleared(1), false)
+}
+
+func TestJobOfAnotherManagerIsLeftAlone(t *testing.T) {
+	for manager, isLeft := range map[string]bool{"kueue.x-k8s.io/multikueue": true, v1beta2.ManagedByOperator: false} {
+		o := object("{managedBy: " + manager + "}")
+		_, err := kind.Open(dialect.DefaultSettings(), o).Stored()
+		expect(t, manager, err != nil, isLeft)
+		expect(t, "fingerprint", planOf(o).Policy.Fingerprint, planOf(object()).Policy.Fingerprint)
+	}
+}
+
 func TestUnknownStateIsLeftAlone(t *testing.T) {
 	o := object()
 	o.Status = []byte(`{"applicationState": {"state": "QUEUED"}}`)

@@ -47,6 +47,8 @@ func (t *translation) addMonitoring(job *spark.Job) {
 	t.conf.Set("spark.metrics.conf", sinks, field)
 	if len(files) > 0 {
 		configMap := spark.NewConfigMap(job.Name+"-prom-conf", files)
+		// The Kubeflow operator writes to it, should the job go back there.
+		configMap.Immutable = nil
 		configMap.Labels = map[string]string{v1beta2.LabelAppName: job.Name, v1beta2.LabelCreatedBy: "true"}
 		job.Files = append(job.Files, configMap)
 		// Both roles read spark.metrics.conf, whichever is exposed.

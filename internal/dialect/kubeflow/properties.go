@@ -71,6 +71,28 @@ func boolean(b *bool) string {
 	return strconv.FormatBool(*b)
 }
 
+// addDependencies joins each list with the property that it stands for, so that neither hides the other.
+func (p *properties) addDependencies(deps *v1beta2.Dependencies) {
+	for _, list := range []struct {
+		key, field string
+		items      []string
+	}{
+		{spark.KeyJars, "jars", deps.Jars},
+		{spark.KeyFiles, "files", deps.Files},
+		{spark.KeyPyFiles, "pyFiles", deps.PyFiles},
+		{spark.KeyArchives, "archives", deps.Archives},
+		{spark.KeyPackages, "packages", deps.Packages},
+		{"spark.jars.excludes", "excludePackages", deps.ExcludePackages},
+		{"spark.jars.repositories", "repositories", deps.Repositories},
+	} {
+		if len(list.items) == 0 {
+			continue
+		}
+		more := slices.DeleteFunc(p.conf.List(list.key), func(item string) bool { return slices.Contains(list.items, item) })
+		p.conf.Set(list.key, strings.Join(slices.Concat(list.items, more), ","), "spec.deps."+list.field)
+	}
+}
+
 func (p *properties) addDynamicAllocation(dynamic *v1beta2.DynamicAllocation) {
 	const prefix, field = "spark.dynamicAllocation.", "spec.dynamicAllocation."
 	if dynamic == nil {

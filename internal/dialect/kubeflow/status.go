@@ -60,6 +60,9 @@ func statusOf(report *dialect.Report) (commonv1.JobStatus, map[string]v1beta2.Ex
 
 func (a *application) Stored() (dialect.Report, error) {
 	status, err := decodeStatus[v1beta2.SparkApplicationStatus](a.object)
+	if manager := a.spec.ManagedBy; status.Lifecycle == nil && manager != "" && manager != v1beta2.ManagedByOperator {
+		return dialect.Report{}, fmt.Errorf("spec.managedBy gives it to %.80q", manager)
+	}
 	if err != nil || status.Lifecycle == nil && status.AppState.State == "" {
 		return dialect.Report{}, err
 	}

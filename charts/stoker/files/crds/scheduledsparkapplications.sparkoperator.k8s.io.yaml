@@ -5591,6 +5591,10 @@ spec:
                     description: The class whose main method starts a Java or Scala
                       job.
                     type: string
+                  managedBy:
+                    description: Who runs the job. Stoker begins none that names anyone
+                      but sparkoperator.k8s.io/spark-operator, such as kueue.x-k8s.io/multikueue.
+                    type: string
                   memoryOverheadFactor:
                     description: 'The share of the heap that is added to each pod
                       for other memory: by default 0.1, or 0.4 for Python and R.'

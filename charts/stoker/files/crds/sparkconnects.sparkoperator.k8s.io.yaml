@@ -52,6 +52,46 @@ spec:
             description: The server to run. A change replaces its pod, but for one
               to server.service or startDeadlineSeconds.
             properties:
+              deps:
+                description: What the server fetches as it starts.
+                properties:
+                  archives:
+                    description: 'Archives to unpack in the working directory; #name
+                      after one names its folder.'
+                    items:
+                      type: string
+                    type: array
+                  excludePackages:
+                    description: Packages to leave out while resolving those, as group:artifact.
+                    items:
+                      type: string
+                    type: array
+                  files:
+                    description: Files for the working directory of both roles.
+                    items:
+                      type: string
+                    type: array
+                  jars:
+                    description: Jars for the class path of both roles.
+                    items:
+                      type: string
+                    type: array
+                  packages:
+                    description: Maven packages, as group:artifact:version.
+                    items:
+                      type: string
+                    type: array
+                  pyFiles:
+                    description: Python modules and zip files for the PYTHONPATH.
+                    items:
+                      type: string
+                    type: array
+                  repositories:
+                    description: Further Maven repositories to look in.
+                    items:
+                      type: string
+                    type: array
+                type: object
               dynamicAllocation:
                 description: Lets Spark add and remove executors as the load changes.
                 properties:
@@ -84,11 +124,41 @@ spec:
               executor:
                 description: The executor pods.
                 properties:
+                  coreLimit:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: The most CPU that each pod may use.
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
+                  coreRequest:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: The CPU that each pod requests, such as 500m. The
+                      default is its cores.
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
                   cores:
                     description: The cores that Spark counts on. The default is 1.
                     format: int32
                     minimum: 1
                     type: integer
+                  gpu:
+                    description: The GPUs of each pod, under a name such as nvidia.com/gpu.
+                      Spark also needs a script that finds them.
+                    properties:
+                      name:
+                        description: The resource's name, such as nvidia.com/gpu.
+                        type: string
+                      quantity:
+                        description: How many each pod gets.
+                        format: int64
+                        type: integer
+                    required:
+                    - name
+                    - quantity
+                    type: object
                   instances:
                     description: How many executors to run. The default is Spark's,
                       which is 2.
@@ -116,11 +186,41 @@ spec:
               server:
                 description: The server's pod and Service.
                 properties:
+                  coreLimit:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: The most CPU that each pod may use.
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
+                  coreRequest:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: The CPU that each pod requests, such as 500m. The
+                      default is its cores.
+                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                    x-kubernetes-int-or-string: true
                   cores:
                     description: The cores that Spark counts on. The default is 1.
                     format: int32
                     minimum: 1
                     type: integer
+                  gpu:
+                    description: The GPUs of each pod, under a name such as nvidia.com/gpu.
+                      Spark also needs a script that finds them.
+                    properties:
+                      name:
+                        description: The resource's name, such as nvidia.com/gpu.
+                        type: string
+                      quantity:
+                        description: How many each pod gets.
+                        format: int64
+                        type: integer
+                    required:
+                    - name
+                    - quantity
+                    type: object
                   memory:
                     description: The JVM's heap, such as 512m or 4g. The default is
                       1g.

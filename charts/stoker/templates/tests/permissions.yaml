@@ -1,3 +1,4 @@
+{{- include "stoker.addValues" . }}
 {{- /* A pod that runs `stoker rbac verify`. Takes root, name, namespace, account and identity, and may take engines and tolerate. */}}
 {{- define "stoker.verify" }}
 {{- $root := .root }}

@@ -1,0 +1,9 @@
+apiVersion: sparkoperator.k8s.io/v1alpha1
+kind: SparkConnect
+metadata:
+  name: sql
+spec:
+  sparkVersion: 4.1.2
+  image: apache/spark:4.1.2
+  executor:
+    instances: 1

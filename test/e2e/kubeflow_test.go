@@ -1,0 +1,89 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	h "stoker.dev/stoker/test/harness"
+)
+
+func testSchedule(t *testing.T) {
+	history := cluster.Record(t, namespace)
+	// Forbid holds the next tick back until the test has suspended it.
+	timetable := "{schedule: '@every 2s', concurrencyPolicy: Forbid}"
+	h.Check(t, cluster.Create(t.Context(), h.RawSchedule(namespace, "often", timetable, sized(h.SparkVersions[0]), "{mainApplicationFile: '"+pi+"'}")))
+	kubectl(t, "wait", "--timeout=5m", "scheduledsparkapp/often", "--for=jsonpath={.status.lastRunName}")
+	kubectl(t, "patch", "scheduledsparkapp/often", "--type=merge", `--patch={"spec":{"suspend":true}}`)
+	run := kubectl(t, "get", "scheduledsparkapp/often", "--output=jsonpath={.status.lastRunName}")
+	finish(t, history, run, "Pi is roughly 3.1")
+	kubectl(t, "wait", "--timeout=2m", "scheduledsparkapp/often", "--for=jsonpath={.status.pastSuccessfulRunNames[0]}="+run)
+}
+
+func testConnect(t *testing.T) {
+	version := h.SparkVersions[1]
+	server := h.RawServer(namespace, "sql", fmt.Sprintf(`{sparkVersion: %q, image: "sandbox.invalid/spark:%s",
+		server: {coreRequest: 100m, memory: 512m}, executor: {instances: 1, coreRequest: 100m, memory: 512m}}`, version, version))
+	h.Check(t, cluster.Create(t.Context(), server))
+	defer func() {
+		if t.Failed() {
+			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", "sql-server", "--tail=60")
+			t.Log(kubectl(t, "describe", "sparkconnect/sql"), logs)
+		}
+		kubectl(t, "delete", "sparkconnect/sql")
+	}()
+	kubectl(t, "wait", "--timeout=5m", "sparkconnect/sql", "--for=jsonpath={.status.state}=Ready")
+
+	// The client has classes of the same names as the server's two jars.
+	jars := h.Cached("spark-"+version, "pyspark", "jars")
+	classPath := slices.DeleteFunc(h.Must(filepath.Glob(jars+"/*.jar")), func(jar string) bool {
+		return strings.Contains(jar, "/spark-connect_") || strings.Contains(jar, "/spark-sql_")
+	})
+	address := kubectl(t, "get", "service/sql-server", "--output=jsonpath={.spec.clusterIP}")
+	answer, err := h.Run(t.Context(), nil, "", h.Cached("jdk", "bin", "java"), "-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED",
+		"-cp", strings.Join(append(classPath, jars+"/connect-repl/*"), ":"), "testdata/Query.java", "sc://"+address)
+	h.Check(t, err)
+	expectSays(t, "the client's output", answer, "sum=10")
+	kubectl(t, "wait", "--timeout=2m", "sparkconnect/sql", "--for=jsonpath={.status.executors.running}=1")
+}
+
+// testPartialRestart is slow, since a kubelet takes up to a minute to bring a ConfigMap's files up to date.
+func testPartialRestart(t *testing.T) {
+	reinstall(t, "featureGates.PartialRestart=true")
+	history := start(t, "moved", h.SparkVersions[0], "{mainApplicationFile: '"+hold+"', executor: {instances: 1}}")
+	awaitExecutors(history, "moved", 1, 0)
+	signal(t, "moved", "rest")
+	kubectl(t, "patch", "sparkapp/moved", "--type=merge", `--patch={"spec":{"executor":{"tolerations":[{"key":"later","operator":"Exists"}]}}}`)
+	h.Eventually(t, func() error {
+		_, err := cluster.Kubectl("", "--namespace", namespace, "exec", "moved-driver", "--", "sh", "-c", "grep -Rq later /opt/spark/conf/*")
+		return err
+	})
+	const executors = "--selector=stoker.dev/job=moved,spark-role=executor"
+	kubectl(t, "delete", "pods", executors)
+	h.Eventually(t, func() error {
+		if !strings.Contains(kubectl(t, "get", "pods", executors, "--output=jsonpath={..tolerations}"), "later") {
+			return errors.New("no executor has the new toleration")
+		}
+		return nil
+	})
+	signal(t, "moved", "finish")
+	complete(t, history, "moved", "sum=10")
+	history.ExpectStates("moved", "SUBMITTED", "RUNNING", "COMPLETED")
+}
+
+// reinstall returns once only an operator with those values is left.
+func reinstall(t *testing.T, values ...string) {
+	t.Helper()
+	h.Check(t, installChart("--set", strings.Join(values, ",")))
+	h.Eventually(t, func() error {
+		if pods := strings.Fields(kubectl(t, "get", "pods", "--namespace=stoker", "--output=name", "--selector=app.kubernetes.io/component=controller")); len(pods) != 1 {
+			return fmt.Errorf("there are the operators %v", pods)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,2 @@
+"""Ends at once, with no executor."""
+print("nothing to do")
