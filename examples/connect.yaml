@@ -1,3 +1,4 @@
+# A Spark Connect server, at sc://sql-server:15002.
 apiVersion: sparkoperator.k8s.io/v1alpha1
 kind: SparkConnect
 metadata:

@@ -1,3 +1,4 @@
+# Estimates pi each night.
 apiVersion: sparkoperator.k8s.io/v1beta2
 kind: ScheduledSparkApplication
 metadata:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"testing"
 
@@ -13,11 +14,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestCommands(t *testing.T) {
-	example, err := os.ReadFile("../../examples/pi.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
 	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
-		return os.WriteFile(env.WorkDir+"/pi.yaml", example, 0o600)
+		return errors.Join(os.CopyFS(env.WorkDir+"/examples", os.DirFS("../../examples")), os.Link(env.WorkDir+"/examples/pi.yaml", env.WorkDir+"/pi.yaml"))
 	}})
 }

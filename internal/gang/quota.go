@@ -40,7 +40,8 @@ func CheckQuotas(quotas []corev1.ResourceQuota, members, had []Member) (findings
 			more, left, hard := wanted[name].DeepCopy(), quota.Spec.Hard[name].DeepCopy(), quota.Spec.Hard[name]
 			more.Sub(held[name])
 			if left.Sub(quota.Status.Used[name]); more.Sign() > 0 && more.Cmp(left) > 0 {
-				findings.Refuse("spec", fmt.Sprintf("the driver and its first executors need %s more of %s, and the quota %s has %s of %s left", &more, name, quota.Name, &left, &hard),
+				findings.Refuse("spec",
+					fmt.Sprintf("the driver and its first executors need %s more of %s, and the quota %s has %s of %s left", &more, name, quota.Name, &left, &hard),
 					"ask for less, wait for other jobs to end, or have the quota raised")
 			}
 		}

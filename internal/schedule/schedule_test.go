@@ -54,7 +54,7 @@ func TestTicks(t *testing.T) {
 	} {
 		var findings finding.List
 		timing, tick, got := readTiming(c.schedule, c.zone, &findings), at(c.from), []string{}
-		for range strings.Fields(c.want) {
+		for range strings.FieldsSeq(c.want) {
 			tick = timing.next(tick)
 			got = append(got, tick.UTC().Format("02T15:04"))
 		}

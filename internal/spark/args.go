@@ -3,6 +3,7 @@ package spark
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,9 +41,7 @@ func (s *Submission) Job() (*Job, finding.List) {
 		}
 		job.readOption(option, value, options, &findings)
 	}
-	for key, setting := range options {
-		job.Conf[key] = setting
-	}
+	maps.Copy(job.Conf, options)
 	if job.MainFile.Field = argsField; len(args) > 0 {
 		job.MainFile.Value, job.Arguments = args[0], args[1:]
 	}

@@ -83,7 +83,8 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, request *Request
 
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, s.MostBytes)).Decode(request)
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
-		return nil, refuse(http.StatusRequestEntityTooLarge, CodeBadRequest, fmt.Sprintf("the request has more than %d bytes; move large values into files", s.MostBytes))
+		return nil, refuse(http.StatusRequestEntityTooLarge, CodeBadRequest,
+			fmt.Sprintf("the request has more than %d bytes; move large values into files", s.MostBytes))
 	}
 	if mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err); isMismatch {
 		return nil, refuse(http.StatusBadRequest, CodeBadRequest, mismatch.Field+": the value is not what this member takes; write a "+mismatch.Type.Kind().String())

@@ -32,7 +32,8 @@ func newServer() *Server {
 
 func TestBadRequestsAreRefusedByName(t *testing.T) {
 	job := func(args string) string {
-		return h.JSON("{submission_id: a, spark_submit_args: [--conf, spark.kubernetes.namespace=jobs, -c, spark.kubernetes.container.image=i, " + args + ", 'local:///a.py']}")
+		return h.JSON("{submission_id: a, spark_submit_args: [--conf, spark.kubernetes.namespace=jobs, -c, spark.kubernetes.container.image=i, " +
+			args + ", 'local:///a.py']}")
 	}
 	const account = "--conf=spark.kubernetes.authenticate.driver.serviceAccountName="
 	for _, c := range []struct{ method, path, kind, body, want string }{
@@ -107,7 +108,8 @@ func TestJobThroughTheSubmitterGetsTheSameDriver(t *testing.T) {
 	if diff := cmp.Diff(want, built.Pod); diff != "" {
 		t.Errorf("the driver (-direct +submitted):\n%s", diff)
 	}
-	built.ConfigMap.Data[spark.PropertiesFile] = strings.Replace(built.ConfigMap.Data[spark.PropertiesFile], "spark.kubernetes.submission.waitAppCompletion=false\n", "", 1)
+	built.ConfigMap.Data[spark.PropertiesFile] = strings.Replace(built.ConfigMap.Data[spark.PropertiesFile],
+		"spark.kubernetes.submission.waitAppCompletion=false\n", "", 1)
 	if diff := cmp.Diff(direct.ConfigMap.Data, built.ConfigMap.Data); diff != "" {
 		t.Errorf("its files (-direct +submitted):\n%s", diff)
 	}

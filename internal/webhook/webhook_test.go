@@ -32,7 +32,8 @@ func send(t *testing.T, method, path, body string) (response *httptest.ResponseR
 	request := httptest.NewRequestWithContext(t.Context(), method, path, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
 	response = httptest.NewRecorder()
-	Handler(funcr.New(func(_, line string) { log += line }, funcr.Options{}), &Options{Kinds: apis.All(), Settings: dialect.DefaultSettings()}).ServeHTTP(response, request)
+	Handler(funcr.New(func(_, line string) { log += line }, funcr.Options{}), &Options{Kinds: apis.All(), Settings: dialect.DefaultSettings()}).
+		ServeHTTP(response, request)
 	return response, log
 }
 

@@ -35,7 +35,6 @@ func testConnect(t *testing.T) {
 			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", "sql-server", "--tail=60")
 			t.Log(kubectl(t, "describe", "sparkconnect/sql"), logs)
 		}
-		kubectl(t, "delete", "sparkconnect/sql")
 	}()
 	kubectl(t, "wait", "--timeout=5m", "sparkconnect/sql", "--for=jsonpath={.status.state}=Ready")
 
@@ -46,10 +45,14 @@ func testConnect(t *testing.T) {
 	})
 	address := kubectl(t, "get", "service/sql-server", "--output=jsonpath={.spec.clusterIP}")
 	answer, err := h.Run(t.Context(), nil, "", h.Cached("jdk", "bin", "java"), "-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED",
-		"-cp", strings.Join(append(classPath, jars+"/connect-repl/*"), ":"), "testdata/Query.java", "sc://"+address)
+		"-cp", strings.Join(slices.Insert(classPath, 0, jars+"/connect-repl/*"), ":"), "testdata/Query.java", "sc://"+address)
 	h.Check(t, err)
 	expectSays(t, "the client's output", answer, "sum=10")
 	kubectl(t, "wait", "--timeout=2m", "sparkconnect/sql", "--for=jsonpath={.status.executors.running}=1")
+
+	// An edit replaces the pod. This one also leaves the node's room to the other tests.
+	kubectl(t, "patch", "sparkconnect/sql", "--type=merge", `--patch={"spec":{"server":{"template":{"spec":{"nodeSelector":{"pool":"none"}}}}}}`)
+	kubectl(t, "wait", "--timeout=3m", "sparkconnect/sql", "--for=jsonpath={.status.lifecycle.reason}=Unschedulable")
 }
 
 // testPartialRestart is slow, since a kubelet takes up to a minute to bring a ConfigMap's files up to date.
@@ -60,7 +63,7 @@ func testPartialRestart(t *testing.T) {
 	signal(t, "moved", "rest")
 	kubectl(t, "patch", "sparkapp/moved", "--type=merge", `--patch={"spec":{"executor":{"tolerations":[{"key":"later","operator":"Exists"}]}}}`)
 	h.Eventually(t, func() error {
-		_, err := cluster.Kubectl("", "--namespace", namespace, "exec", "moved-driver", "--", "sh", "-c", "grep -Rq later /opt/spark/conf/*")
+		_, err := cluster.Kubectl("", "--namespace", namespace, "exec", "moved-driver", "--", "grep", "-Rq", "later", "/opt/spark/pod-template")
 		return err
 	})
 	const executors = "--selector=stoker.dev/job=moved,spark-role=executor"
@@ -81,7 +84,8 @@ func reinstall(t *testing.T, values ...string) {
 	t.Helper()
 	h.Check(t, installChart("--set", strings.Join(values, ",")))
 	h.Eventually(t, func() error {
-		if pods := strings.Fields(kubectl(t, "get", "pods", "--namespace=stoker", "--output=name", "--selector=app.kubernetes.io/component=controller")); len(pods) != 1 {
+		pods := strings.Fields(kubectl(t, "get", "pods", "--namespace=stoker", "--output=name", "--selector=app.kubernetes.io/component=controller"))
+		if len(pods) != 1 {
 			return fmt.Errorf("there are the operators %v", pods)
 		}
 		return nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/charts"
 	"stoker.dev/stoker/test/consumers"
 	h "stoker.dev/stoker/test/harness"
@@ -24,11 +25,11 @@ func follow(t *testing.T, heading string) {
 	if len(blocks) == 0 {
 		t.Fatalf("there are no commands under %q", heading)
 	}
-	script := "cd " + h.Path() + "\n"
+	script := []string{"cd " + h.Path()}
 	for _, block := range blocks {
-		script += strings.ReplaceAll(block[1], "registry.example.com/stoker", "sandbox.invalid/stoker")
+		script = append(script, strings.ReplaceAll(block[1], "registry.example.com/stoker", "sandbox.invalid/stoker"))
 	}
-	_, err := h.Run(t.Context(), []string{"PATH=" + h.Cached("e2e") + ":" + os.Getenv("PATH")}, "", "bash", "-euxo", "pipefail", "-c", script)
+	_, err := h.Run(t.Context(), []string{"PATH=" + h.Cached("e2e") + ":" + os.Getenv("PATH")}, "", "bash", "-euxo", "pipefail", "-c", strings.Join(script, "\n"))
 	h.Check(t, err)
 }
 
@@ -46,6 +47,7 @@ func installKubeflow(t *testing.T) {
 	_, err := h.Run(t.Context(), nil, values, h.Cached("bin", "helm"),
 		"install", "spark-operator", chart, "--namespace=spark-operator", "--create-namespace", "--wait", "--timeout=3m", "--values=-")
 	h.Check(t, err)
+	h.Check(t, h.AwaitOwners(cluster.As("spark-operator", "spark-operator-controller"), "default", v1beta2.GroupVersion.WithKind("SparkApplication")))
 }
 
 func testTakeover(t *testing.T) {
@@ -60,7 +62,6 @@ func testTakeover(t *testing.T) {
 		}
 	})
 	inDefault("create", "configmap", "scripts", "--from-file=testdata/scripts")
-	history := cluster.Record(t, "default")
 	const spec = "{mode: cluster, mainApplicationFile: '%s', driver: {serviceAccount: spark-operator-spark}, executor: {instances: 1}}"
 	for name, file := range map[string]string{"running": hold, "finished": "local:///scripts/nothing.py"} {
 		// Until the webhook serves, it refuses everything.
@@ -68,7 +69,8 @@ func testTakeover(t *testing.T) {
 			return cluster.Create(t.Context(), h.RawJob("default", name, sized(h.SparkVersions[0]), fmt.Sprintf(spec, file)))
 		})
 	}
-	h.Check(t, cluster.Create(t.Context(), h.RawSchedule("default", "leap", "{schedule: '0 0 29 2 *'}", sized(h.SparkVersions[0]))))
+	leap := h.RawSchedule("default", "leap", "{schedule: '0 0 29 2 *'}", sized(h.SparkVersions[0]), fmt.Sprintf(spec, hold))
+	h.Check(t, cluster.Create(t.Context(), leap))
 	inDefault("wait", "--timeout=5m", "sparkapp/finished", "--for=jsonpath={.status.applicationState.state}=COMPLETED")
 	inDefault("wait", "--timeout=5m", "sparkapp/running", "--for=jsonpath={.status.executorState.*}=RUNNING")
 	everything := func() string {
@@ -78,6 +80,8 @@ func testTakeover(t *testing.T) {
 	before := everything()
 
 	follow(t, "Switching charts")
+	// A watch from before would have ended with the change of the CRD.
+	history := cluster.Record(t, "default")
 	history.AwaitState("finished", "COMPLETED")
 	history.Await("running", "adopted with its executor", consumers.KueuePodsReady)
 	inDefault("wait", "--timeout=2m", "scheduledsparkapp/leap", "--for=condition=Ready")
@@ -90,7 +94,7 @@ func testTakeover(t *testing.T) {
 
 	inDefault("exec", "running-driver", "--", "touch", "/tmp/rest", "/tmp/finish")
 	history.AwaitState("running", "COMPLETED")
-	history.ExpectStates("running", "SUBMITTED", "RUNNING", "COMPLETED")
+	history.ExpectStates("running", "RUNNING", "COMPLETED")
 	expectSays(t, "the driver's log", inDefault("logs", "running-driver"), "\nsum=10")
 	inDefault("wait", "--timeout=2m", "--for=delete", "pods,services", "--selector=sparkoperator.k8s.io/app-name=running,spark-role!=driver")
 }

@@ -60,17 +60,21 @@ func (c *Cluster) InstallChart(release string, args ...string) error {
 	return err
 }
 
-// AwaitCRD waits until a job can own objects, which the API server's admission allows only some time after
-// the CRD is there.
+// AwaitCRD waits until a release's operator can name each kind as an owner.
 func (c *Cluster) AwaitCRD(release string) error {
-	operator := Must(client.New(c.As(release, release), client.Options{}))
+	return AwaitOwners(c.As(release, release), release,
+		v1beta2.GroupVersion.WithKind("SparkApplication"), v1beta2.GroupVersion.WithKind("ScheduledSparkApplication"),
+		v1alpha1.GroupVersion.WithKind("SparkConnect"), v1beta1.GroupVersion.WithKind("FlinkDeployment"))
+}
+
+// AwaitOwners waits until those kinds can own objects, which the API server's admission allows only some time after
+// their CRDs are there.
+func AwaitOwners(as *rest.Config, namespace string, kinds ...schema.GroupVersionKind) error {
+	operator := Must(client.New(as, client.Options{}))
 	return Await(func() (err error) {
-		for _, kind := range []schema.GroupVersionKind{
-			v1beta2.GroupVersion.WithKind("SparkApplication"), v1beta2.GroupVersion.WithKind("ScheduledSparkApplication"),
-			v1alpha1.GroupVersion.WithKind("SparkConnect"), v1beta1.GroupVersion.WithKind("FlinkDeployment"),
-		} {
+		for _, kind := range kinds {
 			owner := metav1.NewControllerRef(&metav1.ObjectMeta{Name: "probe", UID: "probe"}, kind)
-			probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: release, Name: "probe", OwnerReferences: []metav1.OwnerReference{*owner}}}
+			probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "probe", OwnerReferences: []metav1.OwnerReference{*owner}}}
 			err = errors.Join(err, operator.Create(context.Background(), probe, client.DryRunAll))
 		}
 		return err

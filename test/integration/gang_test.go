@@ -36,12 +36,13 @@ func TestPodGroupFollowsItsJobUnderTheChartsRoles(t *testing.T) {
 	r.env = []string{"KUBE_FEATURE_WatchListClient=false"}
 	r.startOperator()
 	plugins := strings.TrimSpace(h.Must(h.Run(t.Context(), nil, "", "go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/scheduler-plugins")))
+	pluginsCRD := string(h.Must(os.ReadFile(plugins + "/config/crd/bases/scheduling.x-k8s.io_podgroups.yaml")))
 	for _, c := range []struct {
 		scheduler, group, crd string
 		kind                  schema.GroupVersionKind
 	}{
 		{"volcano", "spark-volcano-pg", volcanoCRD, gang.VolcanoGroup},
-		{"kube-scheduler", "kube-scheduler-pg", string(h.Must(os.ReadFile(plugins + "/config/crd/bases/scheduling.x-k8s.io_podgroups.yaml"))), gang.CoschedulingGroup},
+		{"kube-scheduler", "kube-scheduler-pg", pluginsCRD, gang.CoschedulingGroup},
 	} {
 		name, group := c.scheduler, w.group(c.kind, c.group)
 		expectMemory := func(attempt int32, want string) {

@@ -160,7 +160,7 @@ func TestOneNamespaceMovesToStokerAndBackBesideAnotherThatStays(t *testing.T) {
 	kubeflow = startKubeflow(t, s, both...)
 	moves.exit(adopted, 0)
 	moves.awaitTheirs("adopted", "COMPLETED")
-	moves.addTheirExecutor(own, 1)
+	pods = append(pods, moves.addTheirExecutor(own, 1).UID)
 	moves.awaitTheirs("own", "RUNNING")
 
 	// And once more to Stoker.

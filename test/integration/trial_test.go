@@ -218,6 +218,12 @@ func (t *trial) begin(test *testing.T, always func(*operator), apply func()) (fi
 
 func (t *trial) expectStruck(first *operator) {
 	if t.point == 0 {
+		// The last write may have landed while its answer is still on the way.
+		t.await(fmt.Sprint(t.writes, " writes"), func() bool {
+			t.mutex.Lock()
+			defer t.mutex.Unlock()
+			return len(t.made) >= t.writes
+		})
 		first.stop()
 		expect(t.t, fmt.Sprint("the number of the writes ", first.written()), len(t.made), t.writes)
 	} else if !t.struck.Load() {

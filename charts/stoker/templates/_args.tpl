@@ -47,8 +47,10 @@
 {{- end }}
 {{- end }}
 {{- end }}
+{{- if .Values.apis.kubeflow }}
 - --scheduled-spark-application-timestamp-precision={{ .Values.schedules.timestampPrecision }}
 - --max-active-runs-per-schedule={{ int64 .Values.schedules.maxActiveRuns }}
+{{- end }}
 {{- end }}
 
 {{/* Those of the two servers, which have the file too. */}}

@@ -26,11 +26,11 @@ func TestServerHasUpstreamsNamesLabelsAndPorts(t *testing.T) {
 	l.expectProperties("spark.hadoop.a", "1", "spark.hadoop.b", "2", "spark.executor.instances", "0",
 		"spark.kubernetes.executor.label.sparkoperator.k8s.io/connect-name", "tally")
 	expect(t, "probe", l.driver.Spec.Containers[0].ReadinessProbe.TCPSocket.Port.IntVal, 1234)
-	ports := l.Standing.Name
+	var ports []string
 	for _, port := range l.Standing.Spec.Ports {
-		ports += fmt.Sprint(" ", port.Name, ":", port.Port, "/", *port.AppProtocol)
+		ports = append(ports, fmt.Sprint(port.Name, ":", port.Port, "/", *port.AppProtocol))
 	}
-	expect(t, "Service", ports, "tally-server driver-rpc:7078/tcp blockmanager:7079/tcp web-ui:4040/http spark-connect-server:1234/grpc")
+	expect(t, "Service", fmt.Sprint(l.Standing.Name, ports), "tally-server[driver-rpc:7078/tcp blockmanager:7079/tcp web-ui:4040/http spark-connect-server:1234/grpc]")
 	for key, value := range l.Standing.Spec.Selector {
 		expect(t, "the pod's "+key, l.driver.Labels[key], value)
 	}
@@ -38,7 +38,8 @@ func TestServerHasUpstreamsNamesLabelsAndPorts(t *testing.T) {
 }
 
 func TestServersTemplateWins(t *testing.T) {
-	l := taken(t, serverPlan("{server: {cores: 4, memory: 2g, template: {spec: {containers: [{image: own, imagePullPolicy: Always, resources: {limits: {cpu: 1}}}]}}}}"))
+	const template = "{spec: {containers: [{image: own, imagePullPolicy: Always, resources: {limits: {cpu: 1}}}]}}"
+	l := taken(t, serverPlan("{server: {cores: 4, memory: 2g, template: "+template+"}}"))
 	container := l.driver.Spec.Containers[0]
 	expect(t, "image", fmt.Sprintln(container.Image, container.ImagePullPolicy), "own Always\n")
 	expect(t, "resources", fmt.Sprintln(container.Resources.Requests.Cpu(), container.Resources.Limits.Cpu(), l.memoryRequest()), "0 1 2432Mi\n")

@@ -35,7 +35,8 @@ func TestMonitoringKeepsTheUsersJavaOptions(t *testing.T) {
 	expectPhrases(t, l.Objects.Files[0].Data["metrics.properties"], "JmxSink")
 	expect(t, "findings", len(l.Findings), 0)
 
-	l = launchOf(t, object("{"+monitored+"}", `{monitoring: {exposeExecutorMetrics: false, metricsPropertiesFile: /m, prometheus: {configFile: "/a b", port: 9000}}}`))
+	l = launchOf(t, object("{"+monitored+"}",
+		`{monitoring: {exposeExecutorMetrics: false, metricsPropertiesFile: /m, prometheus: {configFile: "/a b", port: 9000}}}`))
 	l.expectProperties("spark.driver.extraJavaOptions", `"-javaagent:/jmx.jar=9000:/a b"`, "spark.executor.extraJavaOptions", unset, "spark.metrics.conf", "/m")
 	expect(t, "ConfigMaps", len(l.Objects.Files), 0)
 	expect(t, "port without a ConfigMap", l.driver.Spec.Containers[0].Ports[0].ContainerPort, 9000)
@@ -110,7 +111,8 @@ func TestUIIngress(t *testing.T) {
 
 func TestFurtherPorts(t *testing.T) {
 	const one = `{servicePort: 80, servicePortName: web, ingressURLFormat: "{{$appName}}.example.com"}`
-	l := launchOf(t, object("{driverIngressOptions: ["+one+", {servicePort: 81, servicePortName: '', serviceLabels: {sparkoperator.k8s.io/app-name: x}}]}"), withIngress(""))
+	l := launchOf(t, object("{driverIngressOptions: ["+one+", {servicePort: 81, servicePortName: '', serviceLabels: {sparkoperator.k8s.io/app-name: x}}]}"),
+		withIngress(""))
 	expect(t, "objects", len(l.Ports), 3)
 	expect(t, "route", routeOf(l.Ports[1].(*networkingv1.Ingress)), "tally-ing-80 tally.example.com tally-driver-80:80 map[of:install] install nginx")
 	bare := l.Ports[2].(*corev1.Service)

@@ -64,11 +64,12 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 			// Something to mount, and something that mounts it.
 			context := "{volumes: [{name: aa}, {name: bb}], driver: {template: {spec: {containers: [{name: main, volumeMounts: " +
 				"[{name: aa, mountPath: /1}, {name: bb, mountPath: /2}]}]}}}}"
-			if strings.HasPrefix(path, "spec.volumes") {
+			switch {
+			case strings.HasPrefix(path, "spec.volumes"):
 				context = "{driver: {volumeMounts: [{name: aa, mountPath: /1}, {name: bb, mountPath: /2}]}}"
-			} else if strings.HasPrefix(path, "spec.batchSchedulerOptions") {
+			case strings.HasPrefix(path, "spec.batchSchedulerOptions"):
 				context = "{batchScheduler: volcano}"
-			} else if !strings.Contains(path, "volumeMounts") {
+			case !strings.Contains(path, "volumeMounts"):
 				context = "{}"
 			}
 			plans[i] = planOf(object(context, string(h.Must(json.Marshal(valueWith(fields, "spec", path, i))))), withGangs, withIngress("example.com"))
@@ -94,7 +95,8 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 func TestEveryFieldOfAServerIsHonouredOrWarnedAbout(t *testing.T) {
 	fields, tried := maps.Collect(crd.Fields(crd.Load(kubeflow.SparkConnect.CRD()))), 0
 	for path, field := range fields {
-		if !isLeafOfSpec(path, field) || strings.HasPrefix(path, "spec.server.service.status") || slices.Contains([]string{"apiVersion", "kind"}, filepath.Ext(path)[1:]) {
+		if !isLeafOfSpec(path, field) || strings.HasPrefix(path, "spec.server.service.status") ||
+			slices.Contains([]string{"apiVersion", "kind"}, filepath.Ext(path)[1:]) {
 			continue
 		}
 		tried++

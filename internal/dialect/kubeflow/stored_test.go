@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/kubeflow"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/test/crd"
 	h "stoker.dev/stoker/test/harness"
@@ -28,6 +29,7 @@ func TestStoredJobsRunOnUntouched(t *testing.T) {
 	for _, file := range files {
 		o := &dialect.Object{}
 		h.Check(t, yaml.Unmarshal(h.Must(os.ReadFile(file)), o))
+		kind := map[string]*dialect.Kind{kind.Kind: kind, kubeflow.SparkConnect.Kind: kubeflow.SparkConnect}[o.Kind]
 		resource := kind.Open(dialect.DefaultSettings(), o)
 		stored := h.Must(resource.Stored())
 		if diff := cmp.Diff(parse(string(o.Status)), parse(string(h.Must(resource.Status(stored))))); diff != "" {
@@ -37,7 +39,7 @@ func TestStoredJobsRunOnUntouched(t *testing.T) {
 		driver := &lifecycle.Driver{
 			UID: stored.Record.Newest().DriverUID, State: lifecycle.DriverRunning, Reason: stored.Record.Reason, Message: stored.Record.Message,
 		}
-		policy := planOf(o).Policy
+		policy := kind.Preview(dialect.DefaultSettings(), o).Policy
 		expect(t, file+": fingerprint", policy.Fingerprint, stored.Record.Fingerprint)
 		if diff := cmp.Diff(stored.Record, lifecycle.Decide(policy, stored.Record, lifecycle.Facts{Driver: driver}, time.Now())); diff != "" {
 			t.Errorf("%s: the job would be disturbed (-stored +next):\n%s", file, diff)

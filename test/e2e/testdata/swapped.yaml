@@ -12,6 +12,7 @@ spec:
       containers:
         - name: spark-operator-controller
           image: IMAGE
+          imagePullPolicy: IfNotPresent
           resources: {limits: {memory: 512Mi}}
           securityContext: {readOnlyRootFilesystem: true, runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           livenessProbe: {httpGet: {path: /healthz, port: 8081}}
