@@ -49,6 +49,7 @@ func TestJobRunsToCompletion(t *testing.T) {
 	w.ExpectStates("pi", "SUBMITTED", "RUNNING", "COMPLETED")
 	expect(t, "submissions", done.Status.SubmissionAttempts, 1)
 	expect(t, "executions", done.Status.ExecutionAttempts, 1)
+	// The closing list of faults: events arrive under the chart's roles.
 	for _, reason := range []string{"SparkApplicationSubmitted", "SparkDriverRunning", "SparkExecutorRunning", "SparkApplicationCompleted"} {
 		w.awaitEvent("pi", reason)
 	}

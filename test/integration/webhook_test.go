@@ -227,7 +227,7 @@ func scopeOf(args []string) (selectors []labels.Selector) {
 	return selectors
 }
 
-func (r *release) startWebhook() *process {
+func (r *release) startWebhook(more ...string) *process {
 	_, port, _ := net.SplitHostPort(r.webhook)
-	return r.serve(&process{}, r.pod("manifest", "Deployment", r.name+"-webhook"), "--webhook-host=127.0.0.1", "--webhook-port", port)
+	return r.serve(&process{}, r.pod("manifest", "Deployment", r.name+"-webhook"), append(more, "--webhook-host=127.0.0.1", "--webhook-port", port)...)
 }
