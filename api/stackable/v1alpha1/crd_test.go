@@ -1,0 +1,13 @@
+package v1alpha1_test
+
+import (
+	"testing"
+
+	"stoker.dev/stoker/test/crd"
+)
+
+func TestCRDsAdmitAllThatUpstreamsDo(t *testing.T) {
+	for _, plural := range []string{"sparkapplications", "sparkapptemplates", "sparkhistoryservers", "sparkconnectservers"} {
+		crd.ExpectSuperset(t, plural+".spark.stackable.tech", "testdata/"+plural+"-fields.tsv")
+	}
+}
