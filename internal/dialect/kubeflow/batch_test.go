@@ -27,14 +27,15 @@ const small = "{driver: {memory: 512m}, executor: {memory: 512m}}"
 // Fault 22.
 func TestVolcanosGroupIsSizedAsThePodsAre(t *testing.T) {
 	const extras = "coreRequest: 500m, gpu: {name: example.com/gpu, quantity: 1}, sidecars: [{name: s, image: i, resources: {limits: {cpu: 100m, memory: 100Mi}}}]"
+	const dynamic = "spark.dynamicAllocation.enabled: 'true', spark.dynamicAllocation.minExecutors: '2'"
 	for spec, want := range map[string]string{
 		"{}":                     `{"cpu":"2","memory":"1792Mi"}`,
 		"{driver: {memory: 4g}}": `{"cpu":"2","memory":"5401Mi"}`,
-		"{executor: {instances: 3, " + extras + "}}":                                                        `{"cpu":"2800m","example.com/gpu":"3","memory":"3884Mi"}`,
-		"{sparkConf: {spark.dynamicAllocation.enabled: 'true', spark.dynamicAllocation.minExecutors: '2'}}": `{"cpu":"3","memory":"2688Mi"}`,
-		"{dynamicAllocation: {enabled: true}}":                                                              `{"cpu":"1","memory":"896Mi"}`,
-		"{driver: {kubernetesMaster: 'local[1]'}}":                                                          `{"cpu":"1","memory":"896Mi"}`,
-		"{batchSchedulerOptions: {resources: {memory: 10Gi}}}":                                              `{"memory":"10Gi"}`,
+		"{executor: {instances: 3, " + extras + "}}":           `{"cpu":"2800m","example.com/gpu":"3","memory":"3884Mi"}`,
+		"{sparkConf: {" + dynamic + "}}":                       `{"cpu":"3","memory":"2688Mi"}`,
+		"{dynamicAllocation: {enabled: true}}":                 `{"cpu":"1","memory":"896Mi"}`,
+		"{driver: {kubernetesMaster: 'local[1]'}}":             `{"cpu":"1","memory":"896Mi"}`,
+		"{batchSchedulerOptions: {resources: {memory: 10Gi}}}": `{"memory":"10Gi"}`,
 	} {
 		group := groupOf[volcano.PodGroup](launchOf(t, object(small, "{batchScheduler: volcano}", spec), withGangs))
 		expect(t, spec, string(h.Must(json.Marshal(group.Spec.MinResources))), want)

@@ -30,7 +30,8 @@ func TestServerHasUpstreamsNamesLabelsAndPorts(t *testing.T) {
 	for _, port := range l.Standing.Spec.Ports {
 		ports = append(ports, fmt.Sprint(port.Name, ":", port.Port, "/", *port.AppProtocol))
 	}
-	expect(t, "Service", fmt.Sprint(l.Standing.Name, ports), "tally-server[driver-rpc:7078/tcp blockmanager:7079/tcp web-ui:4040/http spark-connect-server:1234/grpc]")
+	expect(t, "Service", fmt.Sprint(l.Standing.Name, ports),
+		"tally-server[driver-rpc:7078/tcp blockmanager:7079/tcp web-ui:4040/http spark-connect-server:1234/grpc]")
 	for key, value := range l.Standing.Spec.Selector {
 		expect(t, "the pod's "+key, l.driver.Labels[key], value)
 	}
