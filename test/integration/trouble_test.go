@@ -148,7 +148,7 @@ func TestWhatIsNotTheJobsIsLeftAlone(t *testing.T) {
 	w.edit("pi", "{driver: {podName: other}}")
 	w.run(w.driver("pi", 2))
 	running := w.AwaitState("pi", "RUNNING")
-	expectPhrases(t, meta.FindStatusCondition(running.Status.Conditions, "SpecWarnings").Message, "The UI has no Service", "pi-ui-svc")
+	expectPhrases(t, meta.FindStatusCondition(running.Status.Conditions, "SpecWarnings").Message, "There is no Service pi-ui-svc", "pi-ui-svc")
 	w.edit("pi", "{suspend: true}")
 	w.AwaitState("pi", "SUSPENDED")
 	w.awaitObjects("pi", 2)

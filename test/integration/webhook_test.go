@@ -23,6 +23,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/dialect"
@@ -117,6 +118,7 @@ func TestOwnCertificateIsRenewedWithoutARestart(t *testing.T) {
 		go func() {
 			stopped <- webhook.Run(ctx, webhook.Options{
 				Kinds: apis.All(), Settings: dialect.DefaultSettings(), Certificates: renewer, Address: address, ProbeAddress: "0",
+				Metrics: metricsserver.Options{BindAddress: "0"},
 			})
 		}()
 		t.Cleanup(func() { stop(); h.Check(t, <-stopped) })
