@@ -807,8 +807,9 @@ spec:
     # Spark names a workload after its application, and labels all else with it.
     - name: app
       expression: >-
-        variables.isWorkload ? variables.target.metadata.name.find('spark-[0-9a-f]{32}')
-        : variables.target.metadata.?labels[?'spark-app-selector'].orValue('')
+        !variables.isWorkload ? variables.target.metadata.?labels[?'spark-app-selector'].orValue('')
+        : variables.target.metadata.name.matches('^spark-[sd]-.+-[0-9]+$')
+        ? variables.target.metadata.name.substring(8, variables.target.metadata.name.lastIndexOf('-')) : ''
     - name: makesPods
       expression: variables.creates && (variables.isWorkload || variables.resource == 'pods')
     - name: pod
@@ -900,7 +901,7 @@ spec:
       reason: Forbidden
     - expression: >-
         variables.isFlink || !variables.creates || !has(variables.target.metadata.finalizers) && variables.target.metadata.name.matches(
-        variables.isWorkload ? '^spark-[sd]-spark-[0-9a-f]{32}-[0-9]+$'
+        variables.isWorkload ? '^spark-[sd]-.+-[0-9]+$'
         : variables.resource == 'pods' ? '-exec-[0-9]+$' : '^spark-exec-[0-9a-f]+-conf-map$')
         || variables.resource == 'persistentvolumeclaims'
       message: a driver may create only what Spark does, under the names that Spark gives and with no finalizer

@@ -10,6 +10,8 @@ imagePullSecrets: []
 apis:
   kubeflow: true
   flink: true
+  apache: false
+  stackable: false
 
 crds:
   # The CRDs are upgraded with the chart, and stay after an uninstall.
@@ -67,6 +69,17 @@ flink:
   defaultConfiguration: {}
   # Serves clusters whose REST API has TLS. The operator may then read any Secret in the watched namespaces by its name.
   restTLS: false
+
+kueue:
+  # Has Kueue admit each of Apache's jobs that has the label of a queue. Kueue drives Kubeflow's jobs itself, with no need of this.
+  enabled: false
+
+stackable:
+  # The release whose image a resource gets if it names none.
+  version: 26.3.0
+  # Without Stackable's secret operator, a secretClass is the Secret with that label. The operator may then list the
+  # Secrets of the watched namespaces. If false, it is the Secret of that name.
+  findSecretsByLabel: true
 
 # The operator's own account.
 serviceAccount:

@@ -22,9 +22,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
+	apachev1 "stoker.dev/stoker/api/apache/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/api/kubeflow/v1alpha1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	stackablev1alpha1 "stoker.dev/stoker/api/stackable/v1alpha1"
 	"stoker.dev/stoker/internal/manifest"
 )
 
@@ -44,7 +46,8 @@ func main() {
 
 func run(folder string) error {
 	scheme := runtime.NewScheme()
-	if err := errors.Join(v1beta2.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(v1beta2.AddToScheme(scheme), v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme),
+		apachev1.AddToScheme(scheme), stackablev1alpha1.AddToScheme(scheme)); err != nil {
 		return err
 	}
 	documents, err := manifest.Read(os.Stdin)
@@ -63,6 +66,11 @@ func run(folder string) error {
 				return fmt.Errorf("%s is not in crdgen's scheme", kind)
 			}
 			keepOwnDescriptions(version.Schema.OpenAPIV3Schema, goType)
+		}
+		if crd.Spec.Group == apachev1.GroupVersion.Group {
+			older := crd.Spec.Versions[0]
+			older.Name, older.Storage = apachev1.OlderVersion, false
+			crd.Spec.Versions = append(crd.Spec.Versions, older)
 		}
 		// Deleting a CRD deletes every job of its kind, so neither Helm nor Argo CD may do it unasked.
 		crd.Metadata.Annotations["helm.sh/resource-policy"] = "keep"

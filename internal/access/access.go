@@ -54,7 +54,7 @@ type Permission struct {
 
 // All returns every permission that anyone could need.
 func All() []Permission {
-	return slices.Concat(operatorPermissions, webhookPermissions, submitterPermissions, jobPermissions)
+	return slices.Concat(operatorPermissions, apachePermissions, stackablePermissions, webhookPermissions, submitterPermissions, jobPermissions)
 }
 
 func (p *Permission) isFor(identity Identity, on []Feature) bool {

@@ -3,6 +3,8 @@ package access
 // The features of an install. Each API is one too, under its name in --apis.
 const (
 	Kubeflow Feature = "kubeflow"
+	Apache Feature = "apache"
+	Stackable Feature = "stackable"
 	// Spark is on while any API for Spark is.
 	Spark Feature = "spark"
 	Flink Feature = "flink"
@@ -16,6 +18,9 @@ const (
 	LogTails    Feature = "log-tails"
 	Budgets     Feature = "disruption-budgets"
 	Gangs       Feature = "batch-scheduling"
+	Kueue Feature = "kueue"
+	// SecretsByLabel is on while the Secret of a class is found by its label.
+	SecretsByLabel Feature = "secrets-by-label"
 	// PartialRestart is on while a running job can take an edit of where its executors are placed.
 	PartialRestart Feature = "partial-restart"
 	Quotas         Feature = "quota-enforcement"
@@ -73,7 +78,7 @@ var operatorPermissions = []Permission{
 	kubeflow.allow("ingresses.networking.k8s.io", "create get", "no UI and no port of a driver gets an Ingress"),
 	kubeflow.allow("ingresses.networking.k8s.io", "list watch delete", leftBehind),
 	operator(InCluster, Kubeflow, ClusterWide).allow("customresourcedefinitions.apiextensions.k8s.io", "get",
-		"the operator tells its own CRDs by a category in the API's discovery, which is less direct",
+		byCategory,
 		"sparkapplications.sparkoperator.k8s.io", "scheduledsparkapplications.sparkoperator.k8s.io", "sparkconnects.sparkoperator.k8s.io"),
 
 	gangs.allow("podgroups.scheduling.volcano.sh", "create get", "no job for Volcano starts"),
@@ -117,7 +122,7 @@ var operatorPermissions = []Permission{
 	flink.allow("flinkstatesnapshots.flink.apache.org", "delete", "old snapshots pile up"),
 	flink.allow("flinkstatesnapshots.flink.apache.org/status", "update", "no snapshot is taken"),
 	operator(InCluster, Flink, ClusterWide).allow("customresourcedefinitions.apiextensions.k8s.io", "get",
-		"the operator tells its own CRDs by a category in the API's discovery, which is less direct",
+		byCategory,
 		"flinkdeployments.flink.apache.org", "flinksessionjobs.flink.apache.org", "flinkstatesnapshots.flink.apache.org"),
 	flink.allow("deployments.apps", "list watch", unseen),
 	flink.allow("deployments.apps", "create patch", "no JobManager starts"),

@@ -7,14 +7,21 @@ import (
 	"strings"
 
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/apache"
 	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/dialect/stackable"
 	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/schedule"
 )
 
 // All returns every kind.
 func All() []*dialect.Kind {
-	return []*dialect.Kind{kubeflow.SparkApplication, schedule.Kind, kubeflow.SparkConnect, flink.Deployment, flink.SessionJob, flink.Snapshot}
+	return []*dialect.Kind{
+		kubeflow.SparkApplication, schedule.Kind, kubeflow.SparkConnect,
+		flink.Deployment, flink.SessionJob, flink.Snapshot,
+		apache.SparkApplication, apache.SparkCluster,
+		stackable.SparkApplication, stackable.Template, stackable.SparkHistoryServer, stackable.SparkConnectServer,
+	}
 }
 
 // Default returns the names of the APIs that are served unless --apis says otherwise.

@@ -45,23 +45,18 @@ func (r *jobReader) read() (jobs []plannedJob, err error) {
 	if err := r.settings.resolve(); err != nil {
 		return nil, err
 	}
+	inputs, shelves, err := r.inputs()
+	if err != nil {
+		return nil, err
+	}
 	refused := 0
-	for _, file := range r.files {
-		name, documents, err := r.documents(file)
-		if err != nil {
-			return nil, err
+	for _, input := range inputs {
+		job := r.plan(input, shelves[input.object.Namespace])
+		for _, f := range job.findings {
+			r.command.PrintErrf("%s: %s: %s %s: %s\n", f.Severity, input.file, input.kind.Kind, job.Name, f)
 		}
-		for _, document := range documents {
-			job, known := r.plan(document)
-			if !known {
-				continue
-			}
-			for _, f := range job.findings {
-				r.command.PrintErrf("%s: %s: %s %s: %s\n", f.Severity, name, document.Kind, job.Name, f)
-			}
-			if jobs = append(jobs, job); len(job.findings.Errors()) > 0 {
-				refused++
-			}
+		if jobs = append(jobs, job); len(job.findings.Errors()) > 0 || job.findings.Summary(finding.Missing) != "" {
+			refused++
 		}
 	}
 	if refused > 0 {
@@ -74,51 +69,88 @@ func (r *jobReader) read() (jobs []plannedJob, err error) {
 }
 
 func (r *jobReader) documents(file string) (string, []manifest.Document, error) {
-	input, name := r.command.InOrStdin(), "standard input"
+	stream, name := r.command.InOrStdin(), "standard input"
 	if file != "-" {
 		opened, err := os.Open(file)
 		if err != nil {
 			return "", nil, err
 		}
 		defer opened.Close()
-		input, name = opened, file
+		stream, name = opened, file
 	}
-	documents, err := manifest.Read(input)
+	documents, err := manifest.Read(stream)
 	if err != nil {
 		return "", nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return name, documents, nil
 }
 
-// plan reports false for a document of another kind.
-func (r *jobReader) plan(document manifest.Document) (job plannedJob, known bool) {
-	at := slices.IndexFunc(apis.All(), func(kind *dialect.Kind) bool { return kind.GroupKind() == document.GroupVersionKind().GroupKind() })
-	if at < 0 {
-		return job, false
+// input is a document of a kind that Stoker knows.
+type input struct {
+	file     string
+	kind     *dialect.Kind
+	object   *dialect.Object
+	findings finding.List
+	decoded  bool
+}
+
+// inputs also returns all documents by namespace, for those that refer to others.
+func (r *jobReader) inputs() (inputs []input, shelves map[string]dialect.Shelf, err error) {
+	shelves = map[string]dialect.Shelf{}
+	for _, file := range r.files {
+		name, documents, err := r.documents(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, document := range documents {
+			in := r.decode(name, document)
+			if shelves[in.object.Namespace] = append(shelves[in.object.Namespace], in.object); in.kind != nil {
+				inputs = append(inputs, in)
+			}
+		}
 	}
-	want := apis.All()[at]
-	object, decoded := dialect.Decode[dialect.Object](document.JSON, "", &job.findings)
-	if version := want.GroupVersion().String(); document.APIVersion != version {
-		job.findings.Refuse("apiVersion", fmt.Sprintf("%q is not served", document.APIVersion), "write "+version)
-	}
+	return inputs, shelves, nil
+}
+
+// decode leaves the kind nil for a document of another.
+func (r *jobReader) decode(file string, document manifest.Document) input {
+	in, given := input{file: file}, document.GroupVersionKind()
+	object, decoded := dialect.Decode[dialect.Object](document.JSON, "", &in.findings)
 	object.Namespace = cmp.Or(object.Namespace, r.namespace)
 	if object.Name == "" && object.GenerateName != "" {
 		object.Name = object.GenerateName[:min(len(object.GenerateName), 58)] + "xxxxx"
 	}
-	switch job.Object = &object; {
-	case !decoded:
-	case want.IsSpark():
-		fillSpark(&job, want.Preview(r.settings.Settings, &object))
-	case want == schedule.Kind:
-		plan := schedule.Read(r.settings.Settings, &object)
+	in.object, in.decoded = &object, decoded
+	if at := slices.IndexFunc(apis.All(), func(kind *dialect.Kind) bool { return kind.GroupKind() == given.GroupKind() }); at >= 0 {
+		if in.kind = apis.All()[at]; given.Version != in.kind.Version && !slices.Contains(in.kind.OlderVersions, given.Version) {
+			in.findings.Refuse("apiVersion", fmt.Sprintf("%q is not served", document.APIVersion), "write "+in.kind.GroupVersion().String())
+		}
+	}
+	return in
+}
+
+func (r *jobReader) plan(in input, shelf dialect.Shelf) plannedJob {
+	job, kind, settings := plannedJob{Object: in.object, findings: in.findings}, in.kind, r.settings.Settings
+	switch {
+	case !in.decoded:
+	case kind.IsSpark():
+		fillSpark(&job, kind.PreviewAmong(settings, in.object, shelf))
+	case kind.OpenFleet != nil:
+		plan := kind.PlanFleet(settings, in.object, kind.OpenFleet(settings, in.object), shelf)
+		job.findings.Add(plan.Findings...)
+		for _, object := range plan.Objects {
+			job.objects = append(job.objects, object)
+		}
+	case kind == schedule.Kind:
+		plan := schedule.Read(settings, in.object)
 		plan.Preview.Findings = plan.Findings
 		fillSpark(&job, plan.Preview)
-	case want == flink.Deployment:
-		fillFlink(&job, flink.ReadDeployment(r.settings.Settings, &object, object.Spec))
+	case kind == flink.Deployment:
+		fillFlink(&job, flink.ReadDeployment(settings, in.object, in.object.Spec))
 	default:
-		job.findings.Add(want.Findings(r.settings.Settings, &object, nil)...)
+		job.findings.Add(kind.Findings(settings, in.object, nil)...)
 	}
-	return job, true
+	return job
 }
 
 func fillSpark(job *plannedJob, plan dialect.Plan) {
@@ -127,6 +159,9 @@ func fillSpark(job *plannedJob, plan dialect.Plan) {
 	if driver == nil {
 		return
 	}
+	if driver.Workload != nil {
+		job.objects = append(job.objects, driver.Workload)
+	}
 	for _, object := range driver.Dependents() {
 		job.objects = append(job.objects, object)
 	}
@@ -134,8 +169,8 @@ func fillSpark(job *plannedJob, plan dialect.Plan) {
 	for _, object := range plan.WhileRunning() {
 		job.objects = append(job.objects, object)
 	}
-	if plan.Standing != nil {
-		job.objects = append(job.objects, plan.Standing)
+	for _, service := range plan.Standing {
+		job.objects = append(job.objects, service)
 	}
 	if job.calls, job.role = driver.Calls, job.Name+"-driver"; driver.Account == nil {
 		job.account = driver.Pod.Spec.ServiceAccountName

@@ -88,7 +88,8 @@ func rbacCommand() *cobra.Command {
 	command.RunE = func(*cobra.Command, []string) (err error) {
 		var objects []runtime.Object
 		if len(input.files) > 0 {
-			input.namespace = cmp.Or(namespace, metav1.NamespaceDefault)
+			// A queue changes nothing that a driver does.
+			input.namespace, input.settings.Kueue = cmp.Or(namespace, metav1.NamespaceDefault), true
 			objects, err = rolesOfJobs(input)
 		} else {
 			objects, err = rolesOfInstall(&flags, cmp.Or(namespace, "stoker"), account)
@@ -105,7 +106,7 @@ func rbacCommand() *cobra.Command {
 func rolesOfJobs(input *jobReader) (objects []runtime.Object, err error) {
 	jobs, err := input.read()
 	for _, job := range jobs {
-		// A session job and a snapshot have no pods.
+		// A session job and a snapshot have no pods, and those of a StatefulSet ask nothing of the API server.
 		if job.role == "" {
 			continue
 		}

@@ -13,7 +13,7 @@ func renderCommand() *cobra.Command {
 		Use:   "render -f FILE",
 		Short: "Print the objects that a job's first attempt would get, without a cluster",
 		Long: "Print the objects that a job's first attempt would get, without a cluster.\n" +
-			"Other kinds in the input are passed over. Warnings and errors go to standard error.",
+			"What a job refers to, such as a template, is taken from the input. Other kinds are passed over. Warnings and errors go to standard error.",
 		Example: "  stoker render -f job.yaml\n  kustomize build | stoker render -f - -o json",
 		Args:    cobra.NoArgs,
 	}
@@ -21,7 +21,8 @@ func renderCommand() *cobra.Command {
 	output.add(command.Flags())
 	input := &jobReader{command: command, settings: addSettingsFlags(command.Flags())}
 	input.addFileFlag()
-	// With no install to go by, a job is shown with the gang that it asks for.
+	// With no install to go by, a job is shown with the gang and the queue that it asks for.
+	input.settings.Kueue, command.Flags().Lookup("enable-kueue").DefValue = true, "true"
 	input.settings.Batch.Enabled, command.Flags().Lookup("enable-batch-scheduler").DefValue = true, "true"
 	command.Flags().StringVarP(&input.namespace, "namespace", "n", metav1.NamespaceDefault, "the namespace of a job that names none")
 

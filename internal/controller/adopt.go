@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -16,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
 )
@@ -24,19 +27,11 @@ func isMarked(object client.Object) bool { return object.GetLabels()[commonv1.La
 
 // adopt stands in a record for a job that another operator has begun. The pass goes on from that, and stores it.
 func (p *pass) adopt(ctx context.Context) error {
-	legacy := p.stored.Legacy
 	if record := &p.stored.Record; record.Phase != commonv1.PhaseNew && (record.Phase != commonv1.PhaseLaunching || record.Newest().Number > 1) {
 		return nil
 	}
-	// That operator may have stopped between creating a driver and saying so, or its submission may have landed since.
-	if legacy == nil && slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return p.isLegacy(pod) }) {
-		legacy = &lifecycle.Legacy{}
-	}
-	if legacy == nil {
-		return nil
-	}
-	pod, err := p.legacyDriver(ctx, legacy)
-	if err != nil || pod == nil && legacy.Phase == commonv1.PhaseNew {
+	legacy, pod, err := p.findLegacy(ctx)
+	if err != nil || legacy == nil || pod == nil && legacy.Phase == commonv1.PhaseNew {
 		return err
 	}
 
@@ -64,8 +59,61 @@ func (p *pass) adopt(ctx context.Context) error {
 	return nil
 }
 
+// errSubmitting ends a pass that can tell neither that a job has a driver nor that it will get none.
+var errSubmitting = errors.New("the former operator's Job may yet create the driver")
+
+// findLegacy returns where another operator has left the job, and its driver. Either may be nil.
+func (p *pass) findLegacy(ctx context.Context) (*lifecycle.Legacy, *corev1.Pod, error) {
+	legacy, isSubmitting := p.stored.Legacy, false
+	if p.kind.Predecessor.Submits && p.stored.Record.Phase == commonv1.PhaseNew && (legacy == nil || legacy.Outcome == "") {
+		// This is read before the pods: once it has ended, its driver is among them.
+		submitter := &batchv1.Job{}
+		if err := p.live.Get(ctx, p.key(), submitter); client.IgnoreNotFound(err) != nil {
+			return nil, nil, fmt.Errorf("looking for the former operator's Job: %w", err)
+		} else if err == nil && isOwned(submitter, p.job) {
+			legacy = cmp.Or(legacy, &lifecycle.Legacy{Phase: commonv1.PhaseStarting, Submissions: 1, Executions: 1, Started: submitter.CreationTimestamp.Time})
+			isSubmitting = !slices.ContainsFunc(submitter.Status.Conditions, func(c batchv1.JobCondition) bool {
+				return c.Status == corev1.ConditionTrue && (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed)
+			})
+		}
+	}
+	// That operator may have stopped between creating a driver and saying so, or its submission may have landed since.
+	if legacy == nil && slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return isLegacy(pod, p.job) }) {
+		legacy = &lifecycle.Legacy{}
+	}
+	if legacy == nil {
+		return nil, nil, nil
+	}
+	pod, err := p.legacyDriver(ctx, legacy)
+	if err == nil && pod == nil && isSubmitting {
+		log.FromContext(ctx).Info("Not adopting the job yet", "because", errSubmitting.Error())
+		err = errSubmitting
+	}
+	return legacy, pod, err
+}
+
+// claimedDriver returns the newest pod that the kind takes for the job's driver, or nil.
+func (p *pass) claimedDriver(ctx context.Context) (newest *corev1.Pod, err error) {
+	var pods corev1.PodList
+	if err := p.live.List(ctx, &pods, client.InNamespace(p.job.Namespace), client.MatchingLabels{p.kind.Predecessor.JobLabel: p.job.Name}); err != nil {
+		return nil, fmt.Errorf("looking for the driver: %w", err)
+	}
+	for i := range pods.Items {
+		pod := &pods.Items[i]
+		isFree := metav1.GetControllerOf(pod) == nil || isOwned(pod, p.job)
+		if isFree && p.kind.Predecessor.Claims(p.job, pod) && (newest == nil || newest.CreationTimestamp.Before(&pod.CreationTimestamp)) {
+			spark.NoteContainer(pod)
+			newest = pod
+		}
+	}
+	return newest, nil
+}
+
 // legacyDriver returns the job's driver pod, or nil. One without an owner proves itself by the random id in the status.
 func (p *pass) legacyDriver(ctx context.Context, legacy *lifecycle.Legacy) (*corev1.Pod, error) {
+	if p.kind.Predecessor.Claims != nil {
+		return p.claimedDriver(ctx)
+	}
 	name := cmp.Or(legacy.DriverPod, p.plan.Policy.DriverPod)
 	if name == "" {
 		return nil, nil
@@ -75,7 +123,7 @@ func (p *pass) legacyDriver(ctx context.Context, legacy *lifecycle.Legacy) (*cor
 		return nil, err
 	}
 	hasID := legacy.SubmissionID != "" && pod.Labels[p.kind.Predecessor.AttemptLabel] == legacy.SubmissionID
-	if metav1.IsControlledBy(pod, p.job) || metav1.GetControllerOf(pod) == nil && hasID {
+	if isOwned(pod, p.job) || metav1.GetControllerOf(pod) == nil && hasID {
 		return pod, nil
 	}
 	return nil, nil
@@ -109,14 +157,9 @@ func (p *pass) mark(ctx context.Context) error {
 	return nil
 }
 
-// isLegacy tells an object that the job's former operator made.
-func (p *pass) isLegacy(object client.Object) bool {
-	return metav1.IsControlledBy(object, p.job) && !isMarked(object)
-}
-
-// removeLegacy removes what that operator made for the time that an attempt runs. No cache shows those objects,
+// clearLegacy removes what that operator made for the time that an attempt runs. No cache shows those objects,
 // so this is done once, as the attempt ends; one that is missed goes when its name is needed, or with the job.
-func (p *pass) removeLegacy(ctx context.Context) {
+func (p *pass) clearLegacy(ctx context.Context) {
 	objects := p.plan.WhileRunning()
 	if built := p.plan.Objects; built != nil && built.Budget != nil {
 		objects = append(objects, built.Budget)
@@ -124,14 +167,34 @@ func (p *pass) removeLegacy(ctx context.Context) {
 	if built := p.plan.Objects; built != nil && built.Group != nil {
 		objects = append(objects, built.Group)
 	}
+	if err := p.removeLegacy(ctx, objects); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot remove an object that the former operator made")
+	}
+}
+
+// removeLegacy removes those that that operator has made under the kinds and names of these.
+func (p *pass) removeLegacy(ctx context.Context, objects []spark.Object) (errs error) {
 	for _, object := range objects {
 		stored := builtin(object.GetObjectKind().GroupVersionKind()).metadata()
 		err := p.live.Get(ctx, client.ObjectKeyFromObject(object), stored)
-		if err == nil && p.isLegacy(stored) {
+		if err == nil && isLegacy(stored, p.job) {
 			err = remove(ctx, p.live, stored)
 		}
 		if client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
-			log.FromContext(ctx).Error(err, "Cannot remove an object that the former operator made")
+			errs = errors.Join(errs, err)
 		}
 	}
+	return errs
+}
+
+// letGo takes the former operator's finalizer off a resource that is being deleted. Its objects go with it by their owner.
+func (s *site) letGo(ctx context.Context, resource *dialect.Object) error {
+	finalizer := s.kind.Predecessor.Finalizer
+	if resource == nil || finalizer == "" || !slices.Contains(resource.Finalizers, finalizer) {
+		return nil
+	}
+	if covered, err := s.options.Scope.covers(ctx, s.cache, resource.Namespace); !covered {
+		return err
+	}
+	return removeFinalizer(ctx, s.live, resource.DeepCopy(), finalizer)
 }

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -41,7 +42,7 @@ func newCache(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, oper
 // newLegacyCache caches the pods that the kind's former operator has labelled, and Stoker has not. A driver that was
 // adopted goes on to create such executors.
 func newLegacyCache(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, operator *Options) (cache.Cache, error) {
-	selector, err := labels.Parse(kind.Predecessor.JobLabel + ",!" + commonv1.LabelKind)
+	selector, err := labels.Parse(strings.TrimSuffix(kind.Predecessor.JobLabel+",!"+commonv1.LabelKind+","+kind.Predecessor.Selector, ","))
 	if err != nil {
 		return nil, err
 	}

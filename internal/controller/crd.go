@@ -8,8 +8,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -64,7 +62,7 @@ func (s *supervisor) checkCRD(ctx context.Context, kind *dialect.Kind) error {
 }
 
 func (s *supervisor) checkCategory(ctx context.Context, kind *dialect.Kind) error {
-	switch resource, err := s.discover(ctx, kind.GroupVersion(), kind.Plural); {
+	switch resource, err := (discoverer{s.manager}).find(ctx, kind.GroupVersion(), kind.Plural); {
 	case err != nil:
 		return err
 	case resource == nil:
@@ -75,18 +73,3 @@ func (s *supervisor) checkCategory(ctx context.Context, kind *dialect.Kind) erro
 	return nil
 }
 
-// discover returns nil for a resource that the API server does not serve.
-func (s *supervisor) discover(ctx context.Context, version schema.GroupVersion, plural string) (*metav1.APIResource, error) {
-	api, err := discovery.NewDiscoveryClientForConfigAndClient(s.manager.GetConfig(), s.manager.GetHTTPClient())
-	if err != nil {
-		return nil, err
-	}
-	var served metav1.APIResourceList
-	if err := api.RESTClient().Get().AbsPath("/apis", version.String()).Do(ctx).Into(&served); client.IgnoreNotFound(err) != nil {
-		return nil, err
-	}
-	if at := slices.IndexFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == plural }); at >= 0 {
-		return &served.APIResources[at], nil
-	}
-	return nil, nil
-}

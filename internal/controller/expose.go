@@ -3,19 +3,16 @@ package controller
 import (
 	"context"
 	"fmt"
-	"maps"
 	"net"
 	"slices"
 	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/fleet"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -69,42 +66,24 @@ func (p *pass) expose(ctx context.Context) (ui dialect.UI, trouble string) {
 	return ui, trouble
 }
 
-// exposeServer makes sure of a server's Service, and returns its name or what is wrong.
+// exposeServer makes sure of a server's Services, and returns the name of the one for clients, and what is wrong.
 func (p *pass) exposeServer(ctx context.Context) (name, trouble string) {
-	wanted := p.plan.Standing
-	if wanted == nil {
-		return p.stored.Server.Service, ""
+	name = p.stored.Server.Service
+	// While edits wait, so do those of the Services.
+	if p.plan.Policy.Defers && name != "" {
+		return name, ""
 	}
-	if err := p.writeStanding(ctx, wanted); err != nil {
-		p.wakeIn(exposeAgain)
-		return p.stored.Server.Service, fmt.Sprintf(" The Service %s is not as the spec says yet: %v.", wanted.Name, err)
+	for i, wanted := range p.plan.Standing {
+		var err error
+		if !fleet.HasCurrent(p.seen.dependents, wanted) {
+			err = p.writeLasting(ctx, p.job, wanted, nil)
+		}
+		if err != nil {
+			p.wakeIn(exposeAgain)
+			trouble += fmt.Sprintf(" The Service %s is not as the spec says yet: %v.", wanted.Name, err)
+		} else if i == 0 {
+			name = wanted.Name
+		}
 	}
-	return wanted.Name, ""
-}
-
-// writeStanding changes a Service in place, so that its addresses stay.
-func (p *pass) writeStanding(ctx context.Context, wanted *corev1.Service) error {
-	isCurrent := func(object *metav1.ObjectMeta) bool {
-		return object.Name == wanted.Name && object.Annotations[commonv1.AnnotationFingerprint] == wanted.Annotations[commonv1.AnnotationFingerprint]
-	}
-	if slices.ContainsFunc(p.seen.dependents, func(seen *metav1.PartialObjectMetadata) bool { return isCurrent(&seen.ObjectMeta) }) {
-		return nil
-	}
-	service := &corev1.Service{}
-	switch err := p.live.Get(ctx, client.ObjectKeyFromObject(wanted), service); {
-	case apierrors.IsNotFound(err):
-		return p.live.Create(ctx, wanted.DeepCopy())
-	case err != nil:
-		return err
-	case !metav1.IsControlledBy(service, p.job):
-		return apierrors.NewAlreadyExists(corev1.Resource("services"), wanted.Name)
-	case isCurrent(&service.ObjectMeta):
-		return nil
-	}
-	// The API server keeps what it has allocated. What a load balancer's controller has noted is kept here.
-	others := service.Annotations
-	service.Labels, service.Annotations, service.Spec = wanted.Labels, map[string]string{}, wanted.Spec
-	maps.Copy(service.Annotations, others)
-	maps.Copy(service.Annotations, wanted.Annotations)
-	return p.live.Update(ctx, service.DeepCopy())
+	return name, trouble
 }

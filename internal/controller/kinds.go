@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// builtin is one of Kubernetes' own kinds, of which only the metadata is read.
+// builtin is a kind that is not Stoker's, and of which only the metadata is read.
 type builtin schema.GroupVersionKind
 
 var (
@@ -25,8 +25,17 @@ var (
 	ingressKind    = builtin(networkingv1.SchemeGroupVersion.WithKind("Ingress"))
 	deploymentKind = builtin(appsv1.SchemeGroupVersion.WithKind("Deployment"))
 	replicaSetKind = builtin(appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))
+	setKind = builtin(appsv1.SchemeGroupVersion.WithKind("StatefulSet"))
+	secretKind = builtin(corev1.SchemeGroupVersion.WithKind("Secret"))
 	bindingKind    = builtin(rbacv1.SchemeGroupVersion.WithKind("RoleBinding"))
 )
+
+func builtins(kinds []schema.GroupVersionKind) (all []builtin) {
+	for _, kind := range kinds {
+		all = append(all, builtin(kind))
+	}
+	return all
+}
 
 // dependentKinds returns what an attempt can have besides pods. The operator may not even watch the others.
 func (o *Options) dependentKinds() []builtin {

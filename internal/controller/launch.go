@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,6 +28,9 @@ func (p *pass) launch(ctx context.Context) error {
 	}
 	plan, err := p.fullPlan(ctx)
 	if err == nil {
+		err = p.removeLegacy(ctx, plan.Supersedes)
+	}
+	if err == nil {
 		err = p.createDependents(ctx, plan.Objects)
 	}
 	if err != nil {
@@ -46,7 +50,7 @@ func (p *pass) launch(ctx context.Context) error {
 	if ofFile := slices.DeleteFunc(slices.Clone(plan.Findings), func(f finding.Finding) bool { return slices.Contains(p.plan.Findings, f) }); len(ofFile) > 0 {
 		defer p.announce(p.job, []dialect.Event{{Warning: true, Reason: "SparkDefaultsWarning", Message: ofFile.Summary(finding.Warning)}})
 	}
-	return p.store(ctx, lifecycle.Launched(p.stored.Record, pod.UID))
+	return p.store(ctx, lifecycle.Launched(p.plan.Policy, p.stored.Record, pod.UID, p.now))
 }
 
 func (p *pass) hold(driver *metav1.ObjectMeta) {
@@ -74,16 +78,21 @@ func (p *pass) confirmJob(ctx context.Context) (err error) {
 	return err
 }
 
-// fullPlan is the plan over the job's own file of defaults. No cache has that, so it is read only to create something.
+// fullPlan is the plan over the job's own file of defaults, or as its queue has placed it. No cache has those, so they
+// are read only to create something.
 func (p *pass) fullPlan(ctx context.Context) (*dialect.Plan, error) {
-	if p.plan.DefaultsFrom == "" {
+	switch {
+	case p.plan.Objects == nil:
+		problem := strings.TrimSuffix(p.plan.Findings.Summary(finding.Missing), ".")
+		return nil, &lifecycle.Refusal{Reason: lifecycle.ReasonMissingReference, Problem: problem, Remedy: "the job waits for that"}
+	case p.plan.Objects.Workload != nil:
+		return p.admittedPlan(ctx)
+	case p.plan.DefaultsFrom == "":
 		return &p.plan, nil
 	}
 	files := &corev1.ConfigMap{}
-	if err := p.live.Get(ctx, client.ObjectKey{Namespace: p.job.Namespace, Name: p.plan.DefaultsFrom}, files); apierrors.IsNotFound(err) {
-		return nil, &lifecycle.Refusal{Reason: lifecycle.ReasonMissingReference, Problem: err.Error(), Remedy: "waiting for it to be created"}
-	} else if err != nil {
-		return nil, err
+	if err := p.live.Get(ctx, client.ObjectKey{Namespace: p.job.Namespace, Name: p.plan.DefaultsFrom}, files); err != nil {
+		return nil, awaited(err)
 	}
 	attempt := dialect.AttemptOf(p.job, p.stored.Record.Newest())
 	plan := p.kind.PlanOver(&p.options.Settings, p.job, p.resource, attempt, files.Data[spark.DefaultsFile])
@@ -91,6 +100,17 @@ func (p *pass) fullPlan(ctx context.Context) (*dialect.Plan, error) {
 		return nil, &lifecycle.Refusal{Reason: lifecycle.ReasonInvalidSpec, Problem: plan.Policy.Invalid, Remedy: "it may conflict with " + spark.DefaultsFile}
 	}
 	return &plan, nil
+}
+
+// awaited has a launch wait for an object that it has failed to read, if that can help.
+func awaited(err error) error {
+	switch {
+	case apierrors.IsNotFound(err):
+		return &lifecycle.Refusal{Reason: lifecycle.ReasonMissingReference, Problem: err.Error(), Remedy: "waiting for it to be created"}
+	case apierrors.IsForbidden(err):
+		return &lifecycle.Refusal{Reason: lifecycle.ReasonOperatorDenied, Problem: err.Error(), Remedy: "waiting for the operator to be given that permission"}
+	}
+	return err
 }
 
 // createDependents creates what the driver pod needs, but for what is known to exist.
@@ -112,7 +132,7 @@ func (p *pass) create(ctx context.Context, object client.Object) (client.Object,
 	stored := copyOf(object)
 	err := create(ctx, p.live, p.job, stored)
 	switch {
-	case !apierrors.IsAlreadyExists(err) || !p.isLegacy(stored):
+	case !apierrors.IsAlreadyExists(err) || !isLegacy(stored, p.job):
 		return stored, err
 	case p.stored.Record.Newest().Adopted:
 		return stored, nil

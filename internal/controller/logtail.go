@@ -42,8 +42,8 @@ func (p *pass) decide(ctx context.Context) lifecycle.Record {
 	switch {
 	case before.IsLive(number):
 		tail = p.readTail(ctx, facts.Driver, verdictPatience)
-		// After an edit that cannot be read, there is no telling what to redact.
-		if p.plan.Confidential != nil {
+		// After an edit that cannot be read, or one that waits, there is no telling what to redact.
+		if policy := &p.plan.Policy; p.plan.Confidential != nil && (!policy.Defers || policy.Fingerprint == before.Fingerprint) {
 			facts.Error = lifecycle.ErrorLine(facts.Driver, tail, p.plan.Confidential())
 		}
 		facts.ExecutorFailure = p.executors(&before).LastFailure

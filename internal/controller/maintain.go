@@ -19,7 +19,7 @@ import (
 
 // maintain does what a live driver needs.
 func (p *pass) maintain(ctx context.Context, actions lifecycle.Actions) error {
-	if err := p.mark(ctx); err != nil {
+	if err := errors.Join(p.mark(ctx), p.reportStart(ctx)); err != nil {
 		return err
 	}
 	revises := p.hasOutdatedTemplate()

@@ -37,6 +37,9 @@ var (
 // startMetrics puts every series at zero, so that a rate over the first event is right.
 func startMetrics(kind *dialect.Kind) {
 	served.WithLabelValues(kind.Label())
+	if kind.OpenFleet != nil {
+		return
+	}
 	if kind == schedule.Kind {
 		for _, outcome := range tickOutcomes {
 			ticks.WithLabelValues(outcome)

@@ -3,12 +3,15 @@ package controller
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
 )
 
@@ -20,7 +23,7 @@ func isOfAttempt(object client.Object, job *dialect.Object, attempt int32) bool 
 
 // create creates an object, or finds that this very attempt already has. It leaves the stored object in its argument.
 func create(ctx context.Context, live client.Client, job *dialect.Object, object client.Object) error {
-	kind, attempt := kindOf(object), attemptLabel(object)
+	kind, attempt, wanted := kindOf(object), attemptLabel(object), filesOf(object)
 	err := live.Create(ctx, object)
 	if !apierrors.IsAlreadyExists(err) {
 		return err
@@ -28,6 +31,9 @@ func create(ctx context.Context, live client.Client, job *dialect.Object, object
 	// Decoding merges into what is there, and our own marks must not pass for the stored object's.
 	object.SetLabels(nil)
 	object.SetOwnerReferences(nil)
+	if configMap, is := object.(*corev1.ConfigMap); is {
+		configMap.Data = nil
+	}
 	if getErr := live.Get(ctx, client.ObjectKeyFromObject(object), object); apierrors.IsNotFound(getErr) {
 		// It has gone this very moment, and the next try will do.
 		return err
@@ -36,10 +42,29 @@ func create(ctx context.Context, live client.Client, job *dialect.Object, object
 	}
 	// Someone else's claim is mounted as it is. Spark would take it over, and delete it with the job.
 	_, isClaim := object.(*corev1.PersistentVolumeClaim)
-	if isOfAttempt(object, job, attempt) || isClaim && !metav1.IsControlledBy(object, job) && object.GetDeletionTimestamp() == nil {
+	isShared := isClaim || wanted != nil && maps.Equal(wanted, filesOf(object))
+	if isOfAttempt(object, job, attempt) || isShared && !metav1.IsControlledBy(object, job) && object.GetDeletionTimestamp() == nil {
 		return nil
 	}
 	return err
+}
+
+// filesOf returns those of a ConfigMap that a manifest has named, and that several jobs may therefore have in common.
+// Stoker's own are immutable, or stamped.
+func filesOf(object client.Object) map[string]string {
+	if files, is := object.(*corev1.ConfigMap); is && files.Immutable == nil && files.Annotations[commonv1.AnnotationFingerprint] == "" {
+		return files.Data
+	}
+	return nil
+}
+
+// isLegacy tells an object that a resource's former operator made. Not every operator calls itself its controller.
+func isLegacy(object client.Object, owner *dialect.Object) bool {
+	return isOwned(object, owner) && !isMarked(object)
+}
+
+func isOwned(object client.Object, owner *dialect.Object) bool {
+	return slices.ContainsFunc(object.GetOwnerReferences(), func(r metav1.OwnerReference) bool { return r.UID == owner.UID })
 }
 
 // remove deletes that very object, and not a successor under its name.

@@ -17,6 +17,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/kueue"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
 )
@@ -28,6 +29,8 @@ type observation struct {
 	dependents []*metav1.PartialObjectMetadata
 	sighting   lifecycle.Sighting
 	facts      lifecycle.Facts
+	// workload is the live attempt's, if the cache shows one.
+	workload *kueue.Workload
 }
 
 // uncachedRecheck is the timer for a driver that the cache does not show, and so sends no event about.
@@ -55,7 +58,7 @@ func (p *pass) observe(ctx context.Context) (err error) {
 	if p.seen.pods, err = p.labelledPods(ctx, p.key()); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{p.listDependents, p.adopt, p.confirmMissingDriver} {
+	for _, step := range []func(context.Context) error{p.listDependents, p.adopt, p.confirmMissingDriver, p.observeQueue} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -74,7 +77,24 @@ func (p *pass) observe(ctx context.Context) (err error) {
 			p.seen.facts.Leftover = pod.Name
 		}
 	}
+	p.observeExecutors()
 	return nil
+}
+
+// observeExecutors finds out only what the job's policy asks about.
+func (p *pass) observeExecutors() {
+	record := &p.stored.Record
+	if p.plan.Policy.Health != nil {
+		p.seen.facts.ReadyExecutors = lifecycle.CountReady(p.executorsOf(record.Newest()))
+	}
+	if !p.plan.Policy.AwaitsExecutors || record.IsLive(record.Newest().Number) || record.IsFinished() {
+		return
+	}
+	for _, pod := range p.executorsOf(record.Newest()) {
+		if lifecycle.MayYetGo(pod, p.now) {
+			p.seen.facts.OldExecutor = pod.Name
+		}
+	}
 }
 
 // owns goes by the record too, since a driver that was adopted may have no owner.
@@ -82,20 +102,26 @@ func (p *pass) owns(pod *corev1.Pod) bool {
 	return metav1.IsControlledBy(pod, p.job) || slices.ContainsFunc(p.stored.Record.Attempts, func(a commonv1.Attempt) bool { return a.DriverUID == pod.UID })
 }
 
-func (p *pass) listDependents(ctx context.Context) error {
-	for _, kind := range p.options.dependentKinds() {
+func (p *pass) listDependents(ctx context.Context) (err error) {
+	p.seen.dependents, err = p.owned(ctx, p.job, p.options.dependentKinds())
+	return err
+}
+
+// owned returns the cached objects of those kinds that a resource owns.
+func (s *site) owned(ctx context.Context, owner *dialect.Object, kinds []builtin) (objects []*metav1.PartialObjectMetadata, err error) {
+	for _, kind := range kinds {
 		list := kind.list()
-		if err := p.cache.List(ctx, list, client.InNamespace(p.job.Namespace), client.MatchingFields{jobIndex: p.job.Name}); err != nil {
-			return fmt.Errorf("listing %ss: %w", kind.Kind, err)
+		if err := s.cache.List(ctx, list, client.InNamespace(owner.Namespace), client.MatchingFields{jobIndex: owner.Name}); err != nil {
+			return nil, fmt.Errorf("listing %ss: %w", kind.Kind, err)
 		}
 		for _, item := range list.Items {
-			if metav1.IsControlledBy(&item, p.job) {
+			if metav1.IsControlledBy(&item, owner) {
 				item.TypeMeta = kind.typeMeta("")
-				p.seen.dependents = append(p.seen.dependents, &item)
+				objects = append(objects, &item)
 			}
 		}
 	}
-	return nil
+	return objects, nil
 }
 
 // confirmMissingDriver asks the API server for a driver that the cache lacks. Taken for gone on the cache's word,

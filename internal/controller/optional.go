@@ -3,13 +3,12 @@ package controller
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"stoker.dev/stoker/internal/access"
-	"stoker.dev/stoker/internal/gang"
 	"stoker.dev/stoker/internal/review"
 )
 
@@ -17,10 +16,10 @@ import (
 // them. A cache that waited for any other would never start. Those in known have been found allowed before.
 func (s *supervisor) optionalKinds(ctx context.Context, scope Scope, known []builtin) (found []builtin, err error) {
 	for _, kind := range s.optional {
-		plural := "ingresses"
-		if kind.Kind == gang.Kind {
-			plural = strings.ToLower(kind.Kind) + "s"
-			if resource, err := s.discover(ctx, schema.GroupVersionKind(kind).GroupVersion(), plural); err != nil {
+		guessed, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind(kind))
+		plural := guessed.Resource
+		if kind.Group != ingressKind.Group {
+			if resource, err := (discoverer{s.manager}).find(ctx, guessed.GroupVersion(), plural); err != nil {
 				return known, err
 			} else if resource == nil {
 				continue

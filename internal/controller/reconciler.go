@@ -13,6 +13,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/kueue"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -25,6 +26,7 @@ type reconciler struct {
 	legacy    cache.Cache
 	schedules client.Reader
 	trials    memo[struct{}]
+	workloads memo[*kueue.Workload]
 	flights   flights
 }
 
@@ -40,6 +42,8 @@ type pass struct {
 	seen   observation
 	// confirmed is set once the API server has shown that job is not stale.
 	confirmed bool
+	// isUnresolved says that what the job refers to has not been read, since it has ended.
+	isUnresolved bool
 	// isAdopting says that this pass found a status that another operator wrote.
 	isAdopting bool
 	// wake is the soonest time after which some step wants another pass, or zero.
@@ -59,7 +63,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	if job == nil || job.DeletionTimestamp != nil {
-		return reconcile.Result{}, r.leave(ctx, key, "")
+		return reconcile.Result{}, errors.Join(r.leave(ctx, key, ""), r.letGo(ctx, job))
 	}
 	if covered, err := r.options.Scope.covers(ctx, r.cache, job.Namespace); err != nil {
 		return reconcile.Result{}, err
@@ -91,8 +95,12 @@ func (p *pass) key() client.ObjectKey { return client.ObjectKeyFromObject(p.job)
 // run observes, decides, stores and acts. Storing comes before acting: an attempt is recorded before its pod is
 // created, and an outcome before its pod is let go.
 func (p *pass) run(ctx context.Context) error {
+	p.resolve(ctx)
 	p.planFor(&p.stored.Record)
-	if err := p.observe(ctx); err != nil {
+	if err := p.observe(ctx); errors.Is(err, errSubmitting) {
+		p.wakeIn(uncachedRecheck)
+		return nil
+	} else if err != nil {
 		return err
 	}
 	before := p.stored.Record
@@ -135,6 +143,14 @@ func (p *pass) run(ctx context.Context) error {
 		p.wakeIn(time.Millisecond)
 	}
 	return nil
+}
+
+// resolve reads what the job refers to. An attempt is made from what is there now, and one that runs can do with less.
+func (p *pass) resolve(ctx context.Context) {
+	referrer, refers := p.resource.(dialect.Referrer)
+	if p.isUnresolved = refers && p.stored.Record.IsFinished(); refers && !p.isUnresolved {
+		referrer.Resolve(p.library(ctx, p.job.Namespace, !p.stored.Record.HasDriver()))
+	}
 }
 
 func (p *pass) planFor(record *lifecycle.Record) {

@@ -17,7 +17,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/schedule"
+	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -38,7 +38,7 @@ func (h *Held) selects(pod client.Object) bool {
 
 // Release takes Stoker's finalizer off a kind's drivers, or off its resources if it has none, and returns how many had it.
 func Release(ctx context.Context, reader client.Reader, writer client.Writer, kind *dialect.Kind, held Held) (int, error) {
-	if kind == schedule.Kind {
+	if !kind.IsSpark() && kind.API != flink.API {
 		return 0, nil
 	}
 	notExecutor, err := labels.NewRequirement(spark.LabelRole, selection.NotEquals, []string{string(spark.Executor)})
@@ -108,10 +108,14 @@ func release(ctx context.Context, writer client.Writer, pod client.Object) error
 	return nil
 }
 
-// releaseResource removes our finalizer by its place, and fails if another has taken that. A custom resource knows no merging patch.
 func releaseResource(ctx context.Context, writer client.Writer, resource client.Object) error {
-	path := fmt.Sprint("/metadata/finalizers/", slices.Index(resource.GetFinalizers(), commonv1.FinalizerState))
-	patch := fmt.Appendf(nil, `[{"op":"test","path":%[1]q,"value":%[2]q},{"op":"remove","path":%[1]q}]`, path, commonv1.FinalizerState)
+	return removeFinalizer(ctx, writer, resource, commonv1.FinalizerState)
+}
+
+// removeFinalizer goes by its place, and fails if another has taken that. A custom resource knows no merging patch.
+func removeFinalizer(ctx context.Context, writer client.Writer, resource client.Object, finalizer string) error {
+	path := fmt.Sprint("/metadata/finalizers/", slices.Index(resource.GetFinalizers(), finalizer))
+	patch := fmt.Appendf(nil, `[{"op":"test","path":%[1]q,"value":%[2]q},{"op":"remove","path":%[1]q}]`, path, finalizer)
 	if err := writer.Patch(ctx, resource, client.RawPatch(types.JSONPatchType, patch)); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("releasing %s/%s: %w", resource.GetNamespace(), resource.GetName(), err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
@@ -65,7 +66,7 @@ func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	r.trials.lifetime = askAgain
+	r.trials.lifetime, r.workloads.lifetime = askAgain, askAgain
 	defer options.Jobs.Forget(kind, nil)
 
 	var requests sync.WaitGroup
@@ -101,12 +102,35 @@ func serveSchedules(ctx context.Context, mgr manager.Manager, options Options) e
 	return s.serve(ctx, s, lanes, sources, s.runs)
 }
 
+// serveFleet does the same for a kind that stands for StatefulSets.
+func serveFleet(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options) (err error) {
+	k, lanes := &keeper{kinds: builtins(kind.Makes)}, newFairQueue()
+	if options.Settings.Accounts.Generate {
+		k.kinds = append(k.kinds, accountKind)
+	}
+	labelled := []client.Object{&corev1.Pod{}, &appsv1.StatefulSet{}}
+	for _, dependent := range k.kinds {
+		labelled = append(labelled, dependent.metadata())
+	}
+	if k.site, err = newSite(ctx, mgr, kind, options, labelled); err != nil {
+		return err
+	}
+	sources := []source.Source{source.Kind(k.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste))}
+	for _, object := range labelled {
+		sources = append(sources, source.Kind(k.cache, object, enqueue(lanes, labelledJob, always[client.Object](batched))))
+	}
+	if options.Scope.Selector != nil {
+		sources = append(sources, comingsAndGoings(k.cache, namespaceKind))
+	}
+	return k.serve(ctx, k, lanes, sources)
+}
+
 func scheduleOf(run client.Object) string { return run.GetLabels()[v1beta2.LabelSchedule] }
 
-// serve runs the site's cache and one more, and the workers that the sources feed.
-func (s *site) serve(ctx context.Context, r reconcile.Reconciler, lanes *fairQueue, sources []source.Source, other cache.Cache) error {
+// serve runs the site's cache and any others, and the workers that the sources feed.
+func (s *site) serve(ctx context.Context, r reconcile.Reconciler, lanes *fairQueue, sources []source.Source, others ...cache.Cache) error {
 	name := s.kind.Label()
-	if s.options.ShortNames {
+	if s.options.ShortNames && s.kind.API == kubeflow.API {
 		name = strings.ToLower(s.kind.Kind)
 	}
 	workers, err := controller.NewUnmanaged(name, controller.Options{
@@ -130,8 +154,9 @@ func (s *site) serve(ctx context.Context, r reconcile.Reconciler, lanes *fairQue
 	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.cache.Start(ctx) })
-	group.Go(func() error { return other.Start(ctx) })
+	for _, cached := range append(others, s.cache) {
+		group.Go(func() error { return cached.Start(ctx) })
+	}
 	group.Go(func() error { return workers.Start(ctx) })
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -19,10 +20,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/gang"
+	"stoker.dev/stoker/internal/kueue"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -39,6 +42,10 @@ type site struct {
 	reviews  memo[[]access.Need]
 	warnings memo[map[types.UID]string]
 	tls      memo[*tls.Config]
+
+	discovery discoverer
+	resources memo[*metav1.APIResource]
+	referents memo[*dialect.Object]
 }
 
 // newSite caches a kind's resources, and those of the labelled kinds that are made for them.
@@ -50,6 +57,7 @@ func newSite(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, optio
 	cached, err := newCache(ctx, mgr, kind, &options, labelled)
 	s := &site{kind: kind, options: options, live: live, cache: cached, events: mgr.GetEventRecorder("stoker")}
 	s.reviews.lifetime, s.warnings.lifetime, s.tls.lifetime = reviewLifetime, askAgain, tlsLifetime
+	s.discovery, s.resources.lifetime, s.referents.lifetime = discoverer{mgr}, reviewLifetime, askAgain
 	return s, err
 }
 
@@ -63,7 +71,8 @@ func schemeOf(kind *dialect.Kind) *runtime.Scheme {
 		scheme = runtime.NewScheme()
 		kind.AddToScheme(scheme)
 		gang.AddToScheme(scheme)
-		utilruntime.Must(clientgoscheme.AddToScheme(scheme))
+		kueue.AddToScheme(scheme)
+		utilruntime.Must(errors.Join(clientgoscheme.AddToScheme(scheme), gatewayv1.Install(scheme)))
 		schemes.Store(kind, scheme)
 	}
 	return scheme

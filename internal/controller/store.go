@@ -1,14 +1,21 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/metrics"
 )
@@ -18,7 +25,7 @@ import (
 func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
 	report := dialect.Report{Record: record, ObservedGeneration: p.job.Generation, Executors: p.executors(&record)}
 	notes := lifecycle.Notes{
-		Generation: p.job.Generation, Warnings: p.plan.Warnings(),
+		Generation: p.job.Generation, Warnings: p.specWarnings(),
 		MissingPermissions: p.missingPermissions(ctx, &record), Executors: p.executorTrouble(ctx, &record, report.Executors),
 	}
 	notes.Warnings = strings.TrimSpace(p.addAddresses(ctx, &report) + " " + notes.Warnings)
@@ -32,7 +39,7 @@ func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
 		return nil
 	}
 
-	status, err := p.resource.Status(report)
+	status, err := p.resource.Status(report, p.moment(&record))
 	if err != nil {
 		return fmt.Errorf("encoding the status: %w", err)
 	}
@@ -47,6 +54,22 @@ func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
 	return nil
 }
 
+// specWarnings stay as they are stored while the plan lacks what the job refers to.
+func (p *pass) specWarnings() string {
+	if !p.isUnresolved && (!p.stored.Record.HasDriver() || p.plan.Findings.Summary(finding.Missing) == "") {
+		return p.plan.Warnings()
+	}
+	return cmp.Or(meta.FindStatusCondition(p.stored.Conditions, commonv1.ConditionSpecWarnings), &metav1.Condition{}).Message
+}
+
+func (p *pass) moment(record *lifecycle.Record) dialect.Moment {
+	moment := dialect.Moment{Now: p.now, Stored: p.job.Status}
+	if at := slices.IndexFunc(p.seen.pods, func(pod *corev1.Pod) bool { return pod.UID == record.Newest().DriverUID }); at >= 0 {
+		moment.Driver = &p.seen.pods[at].Status
+	}
+	return moment
+}
+
 // addAddresses makes sure of what leads to the driver, and returns what is wrong with that.
 func (p *pass) addAddresses(ctx context.Context, report *dialect.Report) string {
 	var ofUI, ofServer string
@@ -56,7 +79,7 @@ func (p *pass) addAddresses(ctx context.Context, report *dialect.Report) string 
 		report.UI, ofUI = p.expose(ctx)
 	case !was.Newest().Adopted:
 	case was.HasDriver() && !record.HasDriver():
-		p.removeLegacy(ctx)
+		p.clearLegacy(ctx)
 	case was.IsFinished() && record.IsFinished():
 		// It had ended when it was adopted, and stays as it stood.
 		report.UI = p.stored.UI

@@ -36,6 +36,10 @@ type supervisor struct {
 func supervisors(mgr manager.Manager, options Options) (all []*supervisor) {
 	ofFlink := &supervisor{manager: mgr, options: options, serve: func(ctx context.Context, o Options) error { return serveFlink(ctx, mgr, o) }}
 	for _, kind := range options.Kinds {
+		// Whoever has installed its CRD, and with whichever scope, such a kind is only read.
+		if kind.IsData {
+			continue
+		}
 		startMetrics(kind)
 		s := &supervisor{manager: mgr, options: options, kinds: []*dialect.Kind{kind}}
 		switch {
@@ -43,15 +47,16 @@ func supervisors(mgr manager.Manager, options Options) (all []*supervisor) {
 			s.relies = []*dialect.Kind{kubeflow.SparkApplication}
 			s.serve = func(ctx context.Context, o Options) error { return serveSchedules(ctx, mgr, o) }
 		case kind.IsSpark():
+			s.optional = builtins(kind.Makes)
 			s.serve = func(ctx context.Context, o Options) error { return serveSpark(ctx, mgr, kind, o) }
+		case kind.OpenFleet != nil:
+			s.serve = func(ctx context.Context, o Options) error { return serveFleet(ctx, mgr, kind, o) }
 		default:
 			ofFlink.kinds = append(ofFlink.kinds, kind)
 			continue
 		}
-		if kind == kubeflow.SparkApplication {
-			if s.optional = []builtin{ingressKind}; options.Settings.Batch.Enabled {
-				s.optional = append(s.optional, builtin(gang.VolcanoGroup), builtin(gang.CoschedulingGroup))
-			}
+		if kind == kubeflow.SparkApplication && options.Settings.Batch.Enabled {
+			s.optional = append(s.optional, builtin(gang.VolcanoGroup), builtin(gang.CoschedulingGroup))
 		}
 		all = append(all, s)
 	}

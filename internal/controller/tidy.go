@@ -10,11 +10,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/gang"
+	"stoker.dev/stoker/internal/kueue"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -34,7 +36,7 @@ func (p *pass) tidy(ctx context.Context) error {
 			errs = append(errs, release(ctx, p.live, pod))
 		}
 		if owned && record.IsCleared(attempt) {
-			errs = append(errs, remove(ctx, p.live, pod))
+			errs = append(errs, remove(ctx, p.live, pod, p.grace(pod)...))
 		}
 	}
 	for _, object := range p.seen.dependents {
@@ -45,13 +47,28 @@ func (p *pass) tidy(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
+func (p *pass) grace(pod *corev1.Pod) []client.DeleteOption {
+	most := int64(p.plan.Policy.MostGrace / time.Second)
+	if most == 0 || ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, 0) <= most {
+		return nil
+	}
+	return []client.DeleteOption{client.GracePeriodSeconds(most)}
+}
+
 func (p *pass) isSpent(object *metav1.PartialObjectMetadata) bool {
 	record, attempt := &p.stored.Record, attemptLabel(object)
 	switch {
 	case object.Labels[commonv1.LabelLogTail] != "":
 		return !record.KeepsLogOf(attempt)
 	case object.Labels[commonv1.LabelStanding] != "":
-		return p.plan.Standing != nil && p.stored.Server.Service == p.plan.Standing.Name && object.Name != p.plan.Standing.Name
+		standing := p.plan.Standing
+		return len(standing) > 0 && p.stored.Server.Service == standing[0].Name &&
+			!slices.ContainsFunc(standing, func(service *corev1.Service) bool { return service.Name == object.Name })
+	case object.Kind == kueue.WorkloadKind.Kind:
+		// Its quota is given to others as soon as it goes.
+		return attempt <= record.Newest().Number && !record.IsLive(attempt) && !slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool {
+			return attemptLabel(pod) == attempt && lifecycle.TakesRoom(pod, p.now)
+		})
 	case object.Labels[commonv1.LabelUI] != "", object.Kind == budgetKind.Kind, object.Kind == gang.Kind:
 		return attempt <= record.Newest().Number && !record.IsLive(attempt)
 	case object.Kind == accountKind.Kind, object.Kind == bindingKind.Kind:

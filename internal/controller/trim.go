@@ -28,6 +28,9 @@ func trim(object any) (any, error) {
 	case *appsv1.Deployment:
 		trimMetadata(&o.ObjectMeta)
 		o.Spec = appsv1.DeploymentSpec{Replicas: o.Spec.Replicas, Paused: o.Spec.Paused}
+	case *appsv1.StatefulSet:
+		trimMetadata(&o.ObjectMeta)
+		o.Spec = appsv1.StatefulSetSpec{Replicas: o.Spec.Replicas, UpdateStrategy: o.Spec.UpdateStrategy}
 	case *corev1.Pod:
 		if o.Labels[commonv1.LabelKind] == flink.Deployment.Label() {
 			trimMetadata(&o.ObjectMeta)
@@ -82,12 +85,13 @@ func trimPod(pod *corev1.Pod) {
 			if ended := status.State.Terminated; ended != nil && !isDriver {
 				ended.Message = ""
 			}
-			kept = append(kept, corev1.ContainerStatus{Name: status.Name, Image: status.Image, State: status.State})
+			kept = append(kept, corev1.ContainerStatus{Name: status.Name, Image: status.Image, State: status.State, Ready: status.Ready})
 		}
 		return kept
 	}
 	unread := func(c corev1.PodCondition) bool {
-		return !isDriver && (c.Type != corev1.PodScheduled || c.Status == corev1.ConditionTrue)
+		holds := c.Status == corev1.ConditionTrue
+		return !isDriver && (c.Type != corev1.PodScheduled || holds) && (c.Type != corev1.PodReady || !holds)
 	}
 	trimMetadata(&pod.ObjectMeta)
 	pod.Spec = corev1.PodSpec{

@@ -20,6 +20,23 @@ func Seconds(n int64) time.Duration {
 	return time.Duration(min(max(n, 0), int64(lifecycle.Longest/time.Second))) * time.Second
 }
 
+// Millis returns a number of milliseconds from a spec as a duration.
+func Millis(n int64) time.Duration {
+	return time.Duration(min(max(n, 0), lifecycle.Longest.Milliseconds())) * time.Millisecond
+}
+
+// ServerPolicy returns the policy of a Connect server, which is a job that always runs again.
+func ServerPolicy(fingerprint string) lifecycle.Policy {
+	always := lifecycle.Retry{Unlimited: true, Interval: RetryInterval}
+	return lifecycle.Policy{Fingerprint: fingerprint, Serves: true, Restarts: true, RerunAfterSuccess: true, OnFailure: always, OnSubmissionFailure: always}
+}
+
+// RetryInterval is the first wait before a retry, where a spec has no field for it.
+const RetryInterval = 5 * time.Second
+
+// DefersEdits reports whether an edit of that job leaves its driver alone, in an API where that is the rule.
+func DefersEdits(job *Object) bool { return job.Annotations[commonv1.AnnotationApplyEdits] != "now" }
+
 // controls reads the fields that all kinds share into a policy.
 type controls struct {
 	settings *Settings
@@ -36,7 +53,9 @@ func Controls(settings *Settings, defaults lifecycle.Cleanup, spec *commonv1.Job
 // apply takes a nil spec for one that cannot be read. With that or any fault, nothing is cleaned up: the job may
 // have meant to keep it.
 func (c *controls) apply(spec *commonv1.JobSpec, defaults lifecycle.Cleanup, policy *lifecycle.Policy) {
-	policy.MaxDisruptions = lifecycle.DefaultMaxDisruptions
+	// That is what the fields of the job's own API say.
+	own := policy.Cleanup
+	policy.Cleanup, policy.MaxDisruptions = lifecycle.Cleanup{}, lifecycle.DefaultMaxDisruptions
 	if spec == nil {
 		return
 	}
@@ -59,8 +78,8 @@ func (c *controls) apply(spec *commonv1.JobSpec, defaults lifecycle.Cleanup, pol
 
 	asked, operators := ptr.Deref(spec.Cleanup, commonv1.Cleanup{}), c.settings.Cleanup
 	cleanup := lifecycle.Cleanup{
-		AfterSucceeded: c.retention("spec.cleanup.afterSucceeded", asked.AfterSucceeded, cmp.Or(operators.AfterSucceeded, defaults.AfterSucceeded)),
-		AfterFailed:    c.retention("spec.cleanup.afterFailed", asked.AfterFailed, cmp.Or(operators.AfterFailed, defaults.AfterFailed)),
+		AfterSucceeded: c.retention("spec.cleanup.afterSucceeded", asked.AfterSucceeded, cmp.Or(own.AfterSucceeded, operators.AfterSucceeded, defaults.AfterSucceeded)),
+		AfterFailed:    c.retention("spec.cleanup.afterFailed", asked.AfterFailed, cmp.Or(own.AfterFailed, operators.AfterFailed, defaults.AfterFailed)),
 	}
 	if len(c.findings.Errors()) == 0 {
 		policy.Cleanup = cleanup

@@ -9,10 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	kjson "sigs.k8s.io/json"
 
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/spark"
 )
 
 // Decode reads the JSON at a field of a manifest. It warns of each unknown field, and refuses a value of the
@@ -36,6 +41,34 @@ func Decode[T any](raw json.RawMessage, field string, findings *finding.List) (T
 		}
 	}
 	return value, true
+}
+
+// DecodeField is Decode for a field that the Go type leaves raw, and that may be absent.
+func DecodeField[T any](raw *runtime.RawExtension, field string, findings *finding.List) (value T) {
+	if raw != nil {
+		value, _ = Decode[T](raw.Raw, field, findings)
+	}
+	return value
+}
+
+// DecodeTemplate admits the apiVersion and kind of a template that was copied from a pod.
+func DecodeTemplate(raw json.RawMessage, field string, findings *finding.List) corev1.PodTemplateSpec {
+	template, _ := Decode[struct {
+		metav1.TypeMeta        `json:",inline"`
+		corev1.PodTemplateSpec `json:",inline"`
+	}](raw, field, findings)
+	return template.PodTemplateSpec
+}
+
+// DecodeMetadata reads the name, the labels and the annotations of an object that a spec describes.
+func DecodeMetadata(raw *runtime.RawExtension, field string, findings *finding.List) metav1.ObjectMeta {
+	given := DecodeField[metav1.ObjectMeta](raw, field, findings)
+	kept := metav1.ObjectMeta{Name: given.Name, Labels: given.Labels, Annotations: given.Annotations}
+	if !equality.Semantic.DeepEqual(given, kept) {
+		findings.Warn(field, "only its name, labels and annotations have an effect", "remove the rest")
+	}
+	spark.CheckMetadata(findings, field, kept.Labels, kept.Annotations)
+	return kept
 }
 
 // narrow finds the smallest part of raw that still fails, by trying each member alone.
@@ -63,7 +96,7 @@ func narrow(path string, raw json.RawMessage, fails func(json.RawMessage) bool) 
 	return path, raw
 }
 
-var mayBeSecret = regexp.MustCompile(`Conf(iguration)?\b|\.env|\.arg|\.command|Options$`)
+var mayBeSecret = regexp.MustCompile(`Conf(iguration)?\b|\.env|\.arg|Args|\.command|Options$|Overrides`)
 
 func describe(path string, value json.RawMessage) string {
 	switch {

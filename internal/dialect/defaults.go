@@ -23,7 +23,7 @@ func (k *Kind) PlanOver(settings *Settings, object *Object, resource Resource, a
 		delete(defaults, spark.KeyDriverPodName)
 	}
 	for {
-		plan, before := k.plan(settings, object, resource, attempt, defaults), len(defaults)
+		plan, before := k.plan(settings, object, resource, attempt, defaults, nil), len(defaults)
 		refusals := plan.Findings.Errors()
 		maps.DeleteFunc(defaults, func(_ string, setting spark.Setting) bool {
 			at := slices.IndexFunc(refusals, func(f finding.Finding) bool { return f.Field == setting.Field })

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -30,12 +32,28 @@ type Kind struct {
 	Open func(*Settings, *Object) Resource
 	// Predecessor describes the pods of the operator that this kind comes from.
 	Predecessor Predecessor
-	// Check stands in Open's place in a kind that is no Spark job.
-	Check func(settings *Settings, object, before *Object) finding.List
+	// Makes lists the kinds that only some of its jobs have objects of.
+	Makes []schema.GroupVersionKind
+	// OlderVersions are served too, with the same fields.
+	OlderVersions []string
+	// OpenFleet stands in Open's place in a kind that is run by StatefulSets, and Check in any other that is no Spark job.
+	OpenFleet func(*Settings, *Object) Fleet
+	Check     func(settings *Settings, object, before *Object) finding.List
+	// IsData says that the kind is only read, for the jobs that refer to it.
+	IsData bool
 }
 
-// Predecessor holds the labels by which another operator names a pod's job and, if it does, its attempt.
-type Predecessor struct{ JobLabel, AttemptLabel string }
+// Predecessor describes what another operator leaves of a job.
+type Predecessor struct {
+	// JobLabel and AttemptLabel name a pod's job and, if that operator does, its attempt. Selector narrows those pods further.
+	JobLabel, AttemptLabel, Selector string
+	// Claims, if it is set, tells the job's driver, which has neither an owner nor a name that could be known.
+	Claims func(job *Object, pod *corev1.Pod) bool
+	// Submits says that a Job of the resource's name may be about to create that driver.
+	Submits bool
+	// Finalizer is on its resources, and nobody else is left to take it off.
+	Finalizer string
+}
 
 // IsSpark reports whether the kind runs on the engine for Spark jobs.
 func (k *Kind) IsSpark() bool { return k.Open != nil }
@@ -77,9 +95,23 @@ type Resource interface {
 	// Stored reads the status. It fails for one that does not tell whether the job has run.
 	Stored() (Report, error)
 	// Status writes a report as a status.
-	Status(Report) (json.RawMessage, error)
+	Status(Report, Moment) (json.RawMessage, error)
 	// Events returns what to announce once after has been stored in place of before.
 	Events(before, after Report) []Event
+}
+
+// Namer is a Resource that chooses Spark's id for each attempt.
+type Namer interface {
+	AppID(attempt int32) string
+}
+
+// Moment is what a status may tell besides its report.
+type Moment struct {
+	Now time.Time
+	// Stored is the status that is being replaced.
+	Stored json.RawMessage
+	// Driver is nil unless the newest attempt has its pod.
+	Driver *corev1.PodStatus
 }
 
 // Report is all that a status says, in no particular dialect.

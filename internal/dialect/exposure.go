@@ -1,13 +1,16 @@
 package dialect
 
 import (
-	"encoding/json"
+	"crypto/md5" //nolint:gosec // It only shortens a name, and Kubeflow's users already have those names.
+	"encoding/hex"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/fleet"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -19,8 +22,10 @@ type Exposure struct {
 	UIAddress string
 	// Ports holds the Services and Ingresses of further ports.
 	Ports []spark.Object
-	// Standing is the Service of a server. Clients hold on to its address, so it outlives every attempt.
-	Standing *corev1.Service
+	// Standing holds the Services of a server, first the one for clients. They hold on to its address, so these outlive every attempt.
+	Standing []*corev1.Service
+	// Supersedes holds the kind and name of what the server's former operator runs it by.
+	Supersedes []spark.Object
 }
 
 // WhileRunning returns all that exists only while the driver runs.
@@ -37,18 +42,27 @@ func (e *Exposure) WhileRunning() (objects []spark.Object) {
 // claim gives all of it the job's namespace, owner and labels.
 func (e *Exposure) claim(job *spark.Job) {
 	for _, object := range e.WhileRunning() {
-		meta := metav1.ObjectMeta{Labels: object.GetLabels()}
-		job.Claim(&meta)
-		meta.Labels[commonv1.LabelUI] = "true"
-		object.SetNamespace(meta.Namespace)
-		object.SetLabels(meta.Labels)
-		object.SetOwnerReferences(meta.OwnerReferences)
+		job.ClaimObject(object)
+		object.GetLabels()[commonv1.LabelUI] = "true"
 	}
-	if service := e.Standing; service != nil {
+	for _, service := range e.Standing {
 		job.Claim(&service.ObjectMeta)
 		delete(service.Labels, commonv1.LabelAttempt)
 		service.Labels[commonv1.LabelStanding] = "true"
-		text, _ := json.Marshal(service) //nolint:errchkjson // It has been read from JSON.
-		metav1.SetMetaDataAnnotation(&service.ObjectMeta, commonv1.AnnotationFingerprint, Fingerprint(text))
+		fleet.Stamp(service, FingerprintOf(service))
 	}
+}
+
+// ServiceName returns <job>-<suffix>, or a shortened form with a hash where a Service cannot have that name.
+func ServiceName(job, suffix string) string {
+	name := job + "-" + suffix
+	if len(validation.IsDNS1035Label(name)) == 0 {
+		return name
+	}
+	stem := strings.ReplaceAll(job, ".", "-")
+	if stem[0] < 'a' {
+		stem = "x" + stem
+	}
+	sum := md5.Sum([]byte(name)) //nolint:gosec // See the import.
+	return stem[:min(len(stem), 53-len(suffix))] + "-" + hex.EncodeToString(sum[:4]) + "-" + suffix
 }

@@ -22,6 +22,12 @@ func Fingerprint(spec json.RawMessage) string {
 	return "v1:" + hex.EncodeToString(sum[:16])
 }
 
+// FingerprintOf is Fingerprint of a Go value, so a client that writes zero values back makes no edit.
+func FingerprintOf[T any](spec T) string {
+	raw, _ := json.Marshal(spec) //nolint:errchkjson // It has been read from JSON.
+	return Fingerprint(raw)
+}
+
 // canonical returns one spelling for the JSON value under key, which is empty if the value says nothing.
 func canonical(parent, key string, raw json.RawMessage) string {
 	var (

@@ -34,6 +34,12 @@ type Settings struct {
 	MostActiveRuns int
 	// RunNameUnit is the unit of the time in the name of a schedule's run.
 	RunNameUnit time.Duration
+	// Kueue lets a job ask for a place in a queue.
+	Kueue bool
+	// StackableVersion is the release whose image a job of that API gets if it names none.
+	StackableVersion string
+	// SecretsByLabel lets the operator list Secrets, to find the one of a class.
+	SecretsByLabel bool
 	// FlinkDefaults lies under every Flink resource's configuration.
 	FlinkDefaults map[string]string
 	// FlinkTLS lets the operator read the Secret with a JobManager's certificate.
@@ -63,6 +69,7 @@ type BatchSettings struct {
 func DefaultSettings() *Settings {
 	return &Settings{
 		Accounts: access.DefaultAccounts(), DisruptionBudgets: true, RunNameUnit: time.Nanosecond, FlinkDefaults: map[string]string{},
+		StackableVersion: "26.3.0", SecretsByLabel: true,
 		Batch: BatchSettings{Coscheduling: []string{"kube-scheduler", "scheduler-plugins-scheduler"}},
 	}
 }

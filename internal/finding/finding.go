@@ -13,6 +13,8 @@ type Severity string
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
+	// Missing is for something that the job refers to, and waits for.
+	Missing Severity = "missing"
 )
 
 // Finding is one fault in a manifest. It ends up in status and events, so it never quotes a value that could be a secret.
@@ -38,6 +40,11 @@ func (l *List) Refuse(field, problem, remedy string) {
 // Warn records something that has no effect, or not the one that its author would expect.
 func (l *List) Warn(field, problem, remedy string) {
 	l.Add(Finding{Severity: Warning, Field: field, Problem: problem, Remedy: remedy})
+}
+
+// Await records what must be there before the job can run.
+func (l *List) Await(field, problem, remedy string) {
+	l.Add(Finding{Severity: Missing, Field: field, Problem: problem, Remedy: remedy})
 }
 
 // Add records findings, each once: a field that both roles share would otherwise be reported twice.

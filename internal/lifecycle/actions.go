@@ -46,7 +46,7 @@ func ActionsFor(policy Policy, record Record, driver *Driver, now time.Time) Act
 	if actions.Halt = halt <= 0; actions.Halt {
 		halt = Never
 	}
-	actions.wakeBy(start, active, halt, remove)
+	actions.wakeBy(start, active, halt, remove, untilStageEnds(&policy, &record, now))
 	if driver != nil && driver.Recheck > 0 {
 		actions.wakeBy(driver.Recheck)
 	}
@@ -68,7 +68,9 @@ func actionsOfPhase(policy *Policy, record *Record, now time.Time) (actions Acti
 		// No event says that quota has come free. The longer the wait has been, the less often it is asked.
 		return Actions{Launch: true, Wake: min(max(age/4, time.Second), recheck)}
 	case commonv1.PhaseStarting:
-		return Actions{Repair: age >= repairAfter && !record.Newest().Adopted, Wake: recheck}
+		// After an edit that waits, the plan is no longer the one that the pod was made from.
+		isOutdated := policy.Defers && policy.Fingerprint != record.Fingerprint
+		return Actions{Repair: age >= repairAfter && !record.Newest().Adopted && !isOutdated, Wake: recheck}
 	case commonv1.PhaseRunning:
 		if actions.ExposeUI = true; record.Reason != ReasonDriverRunning {
 			actions.wakeBy(recheck)

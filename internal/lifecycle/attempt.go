@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -20,7 +21,7 @@ func (s *step) followDriver() {
 	driver := s.facts.Driver
 	if s.Phase == commonv1.PhaseLaunching && driver != nil {
 		s.adopt(driver.UID)
-		s.Newest().ApplicationID = driver.AppID
+		s.Newest().ApplicationID = cmp.Or(driver.AppID, s.Newest().ApplicationID)
 	}
 	if !s.HasDriver() {
 		return
@@ -34,6 +35,7 @@ func (s *step) followDriver() {
 	if driver.Stopping && attempt.StoppingTime == nil {
 		attempt.StoppingTime = stamp(s.now)
 	}
+	s.grade(driver)
 	switch driver.State {
 	case DriverPending:
 		// The cache may be behind the live read that saw it run.
@@ -75,17 +77,21 @@ func (s *step) adopt(driver types.UID) {
 	s.Newest().DriverUID = driver
 	s.Executions++
 	s.SubmissionFailures = 0
+	s.reach(commonv1.StageRequested)
 	s.enter(commonv1.PhaseStarting, ReasonDriverPending, pendingMessage)
 }
 
 func (s *step) succeed(driver *Driver) {
 	s.endWith(driver, commonv1.OutcomeSucceeded, driver.Reason, driver.Message)
 	s.Streak = 0
-	if s.policy.RerunAfterSuccess {
+	switch {
+	case s.policy.Budget != nil:
+		s.spend()
+	case s.policy.RerunAfterSuccess:
 		s.backOff(s.policy.OnFailure)
-		return
+	default:
+		s.finish(commonv1.PhaseSucceeded, driver.Reason, driver.Message)
 	}
-	s.finish(commonv1.PhaseSucceeded, driver.Reason, driver.Message)
 }
 
 func (s *step) fail(driver *Driver, reason, message string) {
@@ -111,15 +117,22 @@ func (s *step) rejectSpec(message string) {
 
 func (s *step) retryOrGiveUp(retry Retry, failures int32) {
 	s.Streak++
-	if retry.Unlimited || failures <= retry.Limit {
+	switch {
+	case s.policy.Budget != nil:
+		s.spend()
+	case retry.Unlimited || failures <= retry.Limit:
 		s.backOff(retry)
-		return
+	default:
+		s.finish(commonv1.PhaseFailed, s.Newest().Reason, s.Newest().Message)
 	}
-	s.finish(commonv1.PhaseFailed, s.Newest().Reason, s.Newest().Message)
 }
 
 // backOff counts from the attempt's start, so a long run restarts at once and a crash loop slows down.
 func (s *step) backOff(retry Retry) {
+	if s.policy.Budget != nil {
+		s.pause()
+		return
+	}
 	wait := retry.Interval
 	if wait < maxBackOff {
 		wait = min(wait*time.Duration(min(max(s.Streak, 1), 1000)), maxBackOff)

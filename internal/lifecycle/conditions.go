@@ -56,6 +56,9 @@ func Conditions(previous []metav1.Condition, policy Policy, record Record, notes
 	case record.Phase != commonv1.PhaseRunning && record.Phase != commonv1.PhaseSuspended && !record.IsFinished():
 		hold(commonv1.ConditionReconciling)
 	}
+	if reason, message := pendingEdit(&policy, &record); reason != "" {
+		add(commonv1.ConditionEditPending, metav1.ConditionTrue, reason, message)
+	}
 	if notes.Warnings != "" {
 		add(commonv1.ConditionSpecWarnings, metav1.ConditionTrue, ReasonSpecWarnings, notes.Warnings)
 	}
@@ -66,6 +69,24 @@ func Conditions(previous []metav1.Condition, policy Policy, record Record, notes
 		add(commonv1.ConditionExecutorsDegraded, metav1.ConditionTrue, notes.Executors.Reason, notes.Executors.Message)
 	}
 	return conditions.Items
+}
+
+// pendingEdit says why the job does not go by its spec. The reason is empty if it does.
+func pendingEdit(policy *Policy, record *Record) (reason, message string) {
+	isEdited, remedy := policy.Fingerprint != record.Fingerprint, "; annotate it with "+commonv1.AnnotationApplyEdits+"=now to "
+	if policy.Serves {
+		remedy = "; unpause it to "
+	}
+	switch {
+	case !policy.Defers:
+	case isEdited && record.IsFinished():
+		return ReasonJobFinished, "the job had ended, so the edit runs nothing" + remedy + "run it again"
+	case isEdited && record.HasDriver():
+		return ReasonNextAttempt, "the driver goes by the spec that it began with, and the edit applies to the next attempt" + remedy + "replace the driver"
+	case policy.Suspend && record.HasDriver():
+		return ReasonNextAttempt, "the driver runs on, and the suspension holds back the next attempt" + remedy + "stop the driver"
+	}
+	return "", ""
 }
 
 // ConditionList builds conditions that keep their time for as long as they keep their status.

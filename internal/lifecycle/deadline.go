@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -46,8 +47,10 @@ func (s *step) enforceDeadlines() bool {
 			s.abandonAttempt(commonv1.OutcomeFailed, ReasonStartDeadlineExceeded, message)
 			s.charge(nil)
 		}
+	default:
+		return s.enforceStage()
 	}
-	return start <= 0 || active <= 0
+	return true
 }
 
 const (
@@ -56,6 +59,8 @@ const (
 	// haltPatience is how long after its grace period a driver that does not stop is deleted.
 	haltPatience = 30 * time.Second
 )
+
+var timeouts = []string{ReasonDeadlineExceeded, ReasonStartDeadlineExceeded, ReasonDriverNotReady, ReasonExecutorsNotReady}
 
 // untilStops returns the time left until a pod that outlives its attempt is to be halted, and until it is to be deleted.
 func untilStops(record *Record, driver *Driver, now time.Time) (halt, remove time.Duration) {
@@ -67,7 +72,7 @@ func untilStops(record *Record, driver *Driver, now time.Time) (halt, remove tim
 	halt, remove = sidecarGrace-since, Never
 	if driver.State <= DriverRunning && driver.ExitCode == nil {
 		// Another operator may have failed a job by mistake, and left its driver to work on.
-		if newest.Adopted && newest.Reason != ReasonDeadlineExceeded && newest.Reason != ReasonStartDeadlineExceeded {
+		if newest.Adopted && !slices.Contains(timeouts, newest.Reason) {
 			return Never, Never
 		}
 		halt, remove = 0, driver.Grace+haltPatience-since

@@ -14,6 +14,11 @@ type Facts struct {
 	Driver *Driver
 	// Leftover names a driver pod of a cleared attempt that has not gone yet.
 	Leftover string
+	// OldExecutor names an executor of an attempt that has ended, while it is worth waiting for.
+	OldExecutor    string
+	ReadyExecutors int32
+	// Revocation is zero unless a queue has taken back the room of the live attempt.
+	Revocation Revocation
 	// Error is the ErrorLine of a driver that has failed, and ExecutorFailure how the last of its executors did.
 	Error, ExecutorFailure string
 }
@@ -43,8 +48,10 @@ func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 	case s.HasDriver() && facts.Driver.AwaitsReport:
 	case s.isEdited():
 		s.applyEdit()
-	case s.policy.Suspend && !s.IsFinished():
+	case s.policy.Suspend && !s.IsFinished() && (!s.policy.Defers || !s.HasDriver()):
 		s.suspend()
+	case facts.Revocation.Message != "" && s.IsLive(s.Newest().Number):
+		s.revoke()
 	case s.enforceDeadlines():
 	case s.Phase == record.Phase:
 		s.advance()
@@ -63,6 +70,10 @@ func Decide(policy Policy, record Record, facts Facts, now time.Time) Record {
 func (s *step) isEdited() bool {
 	if s.Phase == commonv1.PhaseNew || s.Fingerprint == s.policy.Fingerprint {
 		return false
+	}
+	if s.policy.Defers {
+		// What was made for an attempt that has no driver yet would not fit the new spec.
+		return s.Phase == commonv1.PhaseLaunching || s.IsFinished() && (s.Reason == ReasonInvalidSpec || !s.HasRun())
 	}
 	passedOver := s.HasDriver() || s.IsFinished() && s.RefusedEdit == s.policy.Fingerprint
 	return s.policy.Invalid == "" || !passedOver
@@ -91,7 +102,7 @@ func (s *step) applyEdit() {
 func (s *step) suspend() {
 	s.Fingerprint, s.ActiveSince = s.policy.Fingerprint, nil
 	s.abandonAttempt(commonv1.OutcomeSuspended, ReasonSuspended, "the job was suspended")
-	if s.remainingDriver() != "" {
+	if s.hasOldPod() {
 		s.awaitDriver(commonv1.PhaseSuspending)
 		return
 	}
@@ -110,13 +121,13 @@ func (s *step) advance() {
 	case commonv1.PhaseReplacing:
 		s.restart()
 	case commonv1.PhaseRestarting:
-		if s.remainingDriver() != "" {
+		if s.hasOldPod() {
 			s.restart()
 		} else {
 			s.begin()
 		}
 	case commonv1.PhaseSuspending, commonv1.PhaseSuspended:
-		if s.remainingDriver() != "" {
+		if s.hasOldPod() {
 			s.suspend()
 		} else {
 			s.enter(commonv1.PhaseResuming, ReasonResuming, "the suspension is lifted")
@@ -126,13 +137,14 @@ func (s *step) advance() {
 		if s.policy.Invalid != "" {
 			s.rejectSpec(s.policy.Invalid)
 		}
+		s.Newest().DriverPod = cmp.Or(s.Newest().DriverPod, s.policy.DriverPod)
 	case commonv1.PhaseStarting, commonv1.PhaseRunning, commonv1.PhaseSucceeded, commonv1.PhaseFailed:
 	}
 }
 
 func (s *step) restart() {
 	s.ClearedAttempt = s.Newest().Number
-	if s.remainingDriver() != "" {
+	if s.hasOldPod() {
 		s.awaitDriver(commonv1.PhaseRestarting)
 		return
 	}
@@ -147,7 +159,9 @@ func (s *step) begin() {
 		return
 	}
 	s.ClearedAttempt = s.Newest().Number
-	s.Attempts = append(s.Attempts, commonv1.Attempt{Number: s.Newest().Number + 1, DriverPod: s.policy.DriverPod, StartTime: *stamp(s.now)})
+	s.Attempts = append(s.Attempts, commonv1.Attempt{
+		Number: s.Newest().Number + 1, DriverPod: s.policy.DriverPod, ApplicationID: s.policy.AppID, StartTime: *stamp(s.now),
+	})
 	s.Attempts = s.Attempts[max(0, len(s.Attempts)-keptAttempts):]
 	s.Submissions++
 	s.ActiveSince = cmp.Or(s.ActiveSince, stamp(s.now))
@@ -162,12 +176,19 @@ func (s *step) remainingDriver() string {
 	return s.facts.Leftover
 }
 
+func (s *step) hasOldPod() bool {
+	return s.remainingDriver() != "" || s.policy.AwaitsExecutors && s.facts.OldExecutor != ""
+}
+
 func (s *step) awaitDriver(phase commonv1.Phase) {
-	if driver := s.facts.Driver; driver != nil && driver.Reason == ReasonNodeUnreachable {
+	switch driver := s.facts.Driver; {
+	case driver != nil && driver.Reason == ReasonNodeUnreachable:
 		s.enter(phase, driver.Reason, driver.Message)
-		return
+	case s.remainingDriver() == "":
+		s.enter(phase, ReasonExecutorsTerminating, "waiting for the last attempt's executors to go")
+	default:
+		s.enter(phase, ReasonDriverTerminating, fmt.Sprintf("waiting for the driver pod %s to go", s.remainingDriver()))
 	}
-	s.enter(phase, ReasonDriverTerminating, fmt.Sprintf("waiting for the driver pod %s to go", s.remainingDriver()))
 }
 
 // abandonAttempt ends the newest attempt, if it is live, at no cost to the retry budget, and clears it.

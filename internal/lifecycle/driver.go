@@ -26,6 +26,8 @@ type Driver struct {
 	// Ready says that the pod takes connections, at the address IP.
 	Ready bool
 	IP    string
+	// SparkReady says that of the Spark container alone.
+	SparkReady bool
 	// Started and Ended are the times of a Spark container that has ended, by its node's clock.
 	Started, Ended time.Time
 	// Disrupted says that the cluster ended it, through no fault of the job's.
@@ -125,6 +127,7 @@ func newDriver(pod *corev1.Pod) *Driver {
 		Gated: slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: commonv1.GateAccount}),
 		Ready: conditionOf(pod, corev1.PodReady, corev1.ConditionTrue) != nil && pod.DeletionTimestamp == nil, IP: pod.Status.PodIP,
 	}
+	d.SparkReady = slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.Name == d.Container && s.Ready })
 	if ended := sparkContainer(pod).Terminated; ended != nil {
 		d.Started, d.Ended = ended.StartedAt.Time, ended.FinishedAt.Time
 	}

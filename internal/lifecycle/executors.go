@@ -124,6 +124,19 @@ func ObserveExecutor(pod *corev1.Pod) ExecutorState {
 	return ExecutorPending
 }
 
+// CountReady counts the executors that run and are ready.
+func CountReady(pods []*corev1.Pod) (ready int32) {
+	for _, pod := range pods {
+		if ObserveExecutor(pod) == ExecutorRunning && conditionOf(pod, corev1.PodReady, corev1.ConditionTrue) != nil && pod.DeletionTimestamp == nil {
+			ready++
+		}
+	}
+	return ready
+}
+
+// MayYetGo reports whether an executor whose driver has ended is worth waiting for. One on a silent node is not.
+func MayYetGo(pod *corev1.Pod, now time.Time) bool { return untilUnreachable(pod, now) > 0 }
+
 func executorFailure(memory MemoryFields, pod *corev1.Pod) string {
 	ended := sparkContainer(pod).Terminated
 	if init := blockingInitContainer(pod); init != nil && init.State.Terminated != nil {

@@ -48,6 +48,11 @@ func (s *step) charge(driver *Driver) {
 	if action == "" && disrupted && s.policy.Restarts {
 		action = commonv1.ActionIgnore
 	}
+	if s.policy.SparesAdopted && s.Newest().Adopted {
+		s.Failures++
+		s.finish(commonv1.PhaseFailed, s.Newest().Reason, s.Newest().Message)
+		return
+	}
 	if action == commonv1.ActionIgnore && disrupted {
 		if s.Disruptions >= s.policy.MaxDisruptions {
 			action = commonv1.ActionCount

@@ -14,8 +14,8 @@ import (
 )
 
 // Launched returns the record of a job whose driver pod has just been created.
-func Launched(record Record, driver types.UID) Record {
-	s := &step{Record: record.clone()}
+func Launched(policy Policy, record Record, driver types.UID, now time.Time) Record {
+	s := &step{Record: record.clone(), policy: policy, now: now}
 	s.adopt(driver)
 	return s.Record
 }
@@ -53,7 +53,7 @@ func Classify(err error) (reason, remedy string) {
 	}
 	switch {
 	case meta.IsNoMatchError(err):
-		return ReasonMissingReference, "waiting for the scheduler's CRD to be installed"
+		return ReasonMissingReference, "waiting for that kind's CRD to be installed"
 	case says("denied the request"), says("denied request"):
 		return ReasonAdmissionDenied, "change the job so that the cluster's policy admits it"
 	case apierrors.IsAlreadyExists(err):

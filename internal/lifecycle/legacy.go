@@ -18,6 +18,17 @@ type Legacy struct {
 	// Outcome is that of an attempt that has ended, and Message says why.
 	Outcome commonv1.Outcome
 	Message string
+	// Reason stands in place of what the message suggests, if it is set.
+	Reason string
+	// Number is the attempt's, if that operator numbers them. Cleared says that its objects have been removed.
+	Number  int32
+	Cleared bool
+	// Next is when the next attempt is due, if that is settled. DriverPod and ApplicationID are then that one's.
+	Next   time.Time
+	Counts commonv1.RestartCounts
+	// Stage is how far a live attempt had got, and Staged says when.
+	Stage  commonv1.Stage
+	Staged time.Time
 
 	DriverPod, SubmissionID, ApplicationID string
 	Submissions, Executions                int32
@@ -36,10 +47,14 @@ type LegacyDriver struct {
 // is taken for the one that the job runs by, so nothing is rerun. The driver is nil if there is none.
 func Adopt(policy Policy, legacy Legacy, driver *LegacyDriver, number int32, now time.Time) Record {
 	legacy = legacy.with(driver)
+	number = max(number, legacy.Number)
 	s := &step{policy: policy, now: cmp.Or(legacy.Ended, now)}
 	s.Lifecycle = commonv1.Lifecycle{
 		Fingerprint: policy.Fingerprint, Submissions: legacy.Submissions, Executions: legacy.Executions,
-		Failures: max(legacy.Executions-1, 0), ClearedAttempt: number - 1, ActiveSince: stamp(legacy.Started),
+		Failures: max(legacy.Executions-1, 0), ClearedAttempt: number - 1, ActiveSince: stamp(legacy.Started), RestartCounts: legacy.Counts,
+	}
+	if legacy.Cleared {
+		s.ClearedAttempt, s.CleanedAttempt = number, number
 	}
 	s.Attempts = []commonv1.Attempt{{
 		Number: number, Adopted: true, DriverPod: legacy.DriverPod, SubmissionID: legacy.SubmissionID, ApplicationID: legacy.ApplicationID,
@@ -47,6 +62,9 @@ func Adopt(policy Policy, legacy Legacy, driver *LegacyDriver, number int32, now
 	}}
 	if driver != nil {
 		s.Newest().DriverUID = driver.UID
+	}
+	if policy.Health != nil && (driver != nil || legacy.Stage != "") {
+		s.Newest().Stage, s.Newest().StageTime = cmp.Or(legacy.Stage, commonv1.StageRequested), microStamp(cmp.Or(legacy.Staged, legacy.Started))
 	}
 
 	switch reason, message := legacy.cause(); legacy.Phase {
@@ -79,9 +97,11 @@ func (l Legacy) with(driver *LegacyDriver) Legacy {
 		return l
 	}
 	isOver := l.Phase == commonv1.PhaseSucceeded || l.Phase == commonv1.PhaseFailed
-	if l.Phase == commonv1.PhaseNew || !isOver && !driver.Deleted && driver.SubmissionID != "" && driver.SubmissionID != l.SubmissionID {
+	hasOtherID := !isOver && !driver.Deleted && driver.SubmissionID != "" && driver.SubmissionID != l.SubmissionID
+	if l.Phase == commonv1.PhaseNew || !l.Next.IsZero() || hasOtherID {
 		l = Legacy{
 			Phase: commonv1.PhaseStarting, SubmissionID: driver.SubmissionID, Submissions: l.Submissions + 1, Executions: l.Executions + 1, Started: driver.Created,
+			Number: l.Number + 1, Counts: l.Counts,
 		}
 	}
 	l.DriverPod, l.ApplicationID = driver.Name, cmp.Or(l.ApplicationID, driver.ApplicationID)
@@ -92,6 +112,8 @@ func (l Legacy) cause() (reason, message string) {
 	switch {
 	case l.Outcome == commonv1.OutcomeSucceeded:
 		return ReasonSucceeded, "the driver has finished"
+	case l.Reason != "":
+		reason = l.Reason
 	case l.Outcome == commonv1.OutcomeNotSubmitted:
 		reason = ReasonSubmissionFailed
 	case strings.Contains(l.Message, "driver pod not found"):
@@ -106,10 +128,14 @@ func (l Legacy) cause() (reason, message string) {
 
 // settle applies the restart policy to an attempt that has ended, as that operator was about to.
 func (s *step) settle(legacy *Legacy) {
-	switch reason, message := legacy.cause(); legacy.Outcome {
-	case commonv1.OutcomeSucceeded:
+	switch reason, message := legacy.cause(); {
+	case !legacy.Next.IsZero():
+		s.endAttempt(legacy.Outcome, reason, message)
+		s.enter(commonv1.PhaseBackingOff, reason, message)
+		s.Newest().DriverPod, s.Newest().ApplicationID, s.NextAttemptTime = "", "", stamp(legacy.Next)
+	case legacy.Outcome == commonv1.OutcomeSucceeded:
 		s.succeed(&Driver{Reason: reason, Message: message})
-	case commonv1.OutcomeNotSubmitted:
+	case legacy.Outcome == commonv1.OutcomeNotSubmitted:
 		s.Failures, s.SubmissionFailures = legacy.Executions, max(legacy.Submissions-legacy.Executions-1, 0)
 		s.refuse(reason, message)
 	default:

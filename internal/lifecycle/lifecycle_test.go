@@ -46,7 +46,7 @@ var (
 func (s *story) launch() {
 	s.t.Helper()
 	s.see(nil, commonv1.PhaseLaunching)
-	s.record = Launched(s.record, "pod")
+	s.record = Launched(s.policy, s.record, "pod", s.now)
 	s.see(running, commonv1.PhaseRunning)
 }
 

@@ -14,6 +14,7 @@ const (
 	ReasonOperatorDenied       = "OperatorDenied"
 	ReasonAPIUnavailable       = "APIUnavailable"
 	ReasonSubmitterUnavailable = "SubmitterUnavailable"
+	ReasonQueued               = "Queued"
 
 	// Why Spark has not started in it.
 	ReasonUnschedulable   = "Unschedulable"
@@ -34,6 +35,9 @@ const (
 	ReasonDeleted               = "Deleted"
 	ReasonDeadlineExceeded      = "DeadlineExceeded"
 	ReasonStartDeadlineExceeded = "StartDeadlineExceeded"
+	ReasonDriverNotReady        = "DriverNotReady"
+	ReasonExecutorsNotReady     = "ExecutorsNotReady"
+	ReasonDeactivated           = "Deactivated"
 	// ReasonDriverLost is for a pod that went without a trace, which the finalizer prevents.
 	ReasonDriverLost = "DriverLost"
 
@@ -46,11 +50,16 @@ const (
 	ReasonSpecChanged       = "SpecChanged"
 	ReasonRestarting        = "Restarting"
 	ReasonDriverTerminating = "DriverTerminating"
+	ReasonExecutorsTerminating = "ExecutorsTerminating"
+	ReasonRequeued = "Requeued"
 	ReasonSuspended         = "Suspended"
 	ReasonResuming          = "Resuming"
 
 	// ReasonInvalidEdit marks a job that runs on under its old spec because the new one cannot work.
 	ReasonInvalidEdit = "InvalidEdit"
+	// ReasonNextAttempt and ReasonJobFinished say why an edit that can work has not been applied.
+	ReasonNextAttempt = "NextAttempt"
+	ReasonJobFinished = "JobFinished"
 	// ReasonSpecWarnings is the reason of the condition of that name.
 	ReasonSpecWarnings = "SpecWarnings"
 	// ReasonAccountLacksPermissions is the reason of the condition PermissionsMissing.
@@ -62,5 +71,6 @@ func Causes() []string {
 	return []string{
 		ReasonInvalidSpec, ReasonAdmissionDenied, ReasonSubmissionFailed, ReasonApplicationFailed, ReasonOutOfMemory, ReasonCouldNotStart, ReasonEvicted,
 		ReasonPreempted, ReasonNodeLost, ReasonDeleted, ReasonDeadlineExceeded, ReasonStartDeadlineExceeded, ReasonDriverLost,
+		ReasonDriverNotReady, ReasonExecutorsNotReady, ReasonDeactivated,
 	}
 }

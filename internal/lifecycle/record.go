@@ -5,6 +5,7 @@
 package lifecycle
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -20,9 +21,13 @@ type Policy struct {
 	// CoreFingerprint is set where an edit that leaves it the same reruns nothing.
 	CoreFingerprint string
 	// Invalid says why the spec cannot work, and is empty if it can.
-	Invalid   string
-	DriverPod string
-	Suspend   bool
+	Invalid string
+	// DriverPod and AppID name an attempt that begins now. AppID is empty unless the dialect chooses it, and both are
+	// while the spec waits for something that it refers to.
+	DriverPod, AppID string
+	Suspend          bool
+	// Defers has an edit or a suspension leave a driver alone, and an edit rerun no job that has run.
+	Defers bool
 	// Serves says that the job is ready only while its driver takes connections.
 	Serves bool
 	// TimeToLive is nil for a job that is kept for ever.
@@ -38,6 +43,16 @@ type Policy struct {
 	OnSubmissionFailure Retry
 	Rules               []commonv1.FailureRule
 	MaxDisruptions      int32
+	// Budget, unless it is nil, stands in place of RerunAfterSuccess and the two kinds of Retry.
+	Budget *Budget
+	// SparesAdopted says that another operator's attempt is never followed by another.
+	SparesAdopted bool
+	// AwaitsExecutors has an attempt wait for the last one's executors to go, and not only for its driver.
+	AwaitsExecutors bool
+	// MostGrace caps the time that a driver gets to stop in, unless it is zero.
+	MostGrace time.Duration
+	// Health is nil unless attempts go through stages.
+	Health *Health
 
 	DriverMemory, ExecutorMemory MemoryFields
 	// KeptExecutors lowers the number of ended executors that are listed, unless it is zero.
@@ -91,6 +106,11 @@ func (r *Record) HasResult() bool {
 	ran := newest.Outcome == commonv1.OutcomeSucceeded || newest.Outcome == commonv1.OutcomeFailed
 	hadDriver := newest.DriverUID != "" || newest.Adopted && newest.DriverPod != ""
 	return hadDriver && (!r.IsCleared(newest.Number) || ran && r.IsFinished())
+}
+
+// HasRun reports whether any attempt is known to have had a driver, or may have had one under another operator.
+func (r *Record) HasRun() bool {
+	return r.Executions > 0 || slices.ContainsFunc(r.Attempts, func(a commonv1.Attempt) bool { return a.DriverUID != "" || a.Adopted })
 }
 
 // IsFinished reports whether the job has ended for good, unless it is edited.

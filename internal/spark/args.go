@@ -27,21 +27,8 @@ const argsField = "spark_submit_args"
 // Job reads a submission as spark-submit would. The job still lacks its attempt, its version and its identity.
 func (s *Submission) Job() (*Job, finding.List) {
 	var findings finding.List
-	job, options, args := &Job{Conf: Conf{}}, Conf{}, s.Args
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		option, value, joined := strings.Cut(args[0], "=")
-		switch args = args[1:]; {
-		case slices.Contains([]string{"--load-spark-defaults", "--verbose", "-v"}, option):
-			continue
-		case !joined && len(args) == 0:
-			findings.Refuse(argsField, option+" has no value", "give it one")
-			continue
-		case !joined:
-			value, args = args[0], args[1:]
-		}
-		job.readOption(option, value, options, &findings)
-	}
-	maps.Copy(job.Conf, options)
+	job := &Job{Conf: Conf{}}
+	args := job.ReadOptions(s.Args, argsField, &findings)
 	if job.MainFile.Field = argsField; len(args) > 0 {
 		job.MainFile.Value, job.Arguments = args[0], args[1:]
 	}
@@ -54,10 +41,30 @@ func (s *Submission) Job() (*Job, finding.List) {
 	return job, findings
 }
 
-func (j *Job) readOption(option, value string, options Conf, findings *finding.List) {
+// ReadOptions reads the options of spark-submit at the start of the arguments in a field, and returns what follows them.
+func (j *Job) ReadOptions(args []string, field string, findings *finding.List) []string {
+	options := Conf{}
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		option, value, joined := strings.Cut(args[0], "=")
+		switch args = args[1:]; {
+		case slices.Contains([]string{"--load-spark-defaults", "--verbose", "-v"}, option):
+			continue
+		case !joined && len(args) == 0:
+			findings.Refuse(field, option+" has no value", "give it one")
+			continue
+		case !joined:
+			value, args = args[0], args[1:]
+		}
+		j.readOption(option, value, field, options, findings)
+	}
+	maps.Copy(j.Conf, options)
+	return args
+}
+
+func (j *Job) readOption(option, value, field string, options Conf, findings *finding.List) {
 	switch option {
 	case "--conf", "-c":
-		j.readProperty(value, findings)
+		j.readProperty(value, field, findings)
 	case "--class":
 		j.MainClass.Value = value
 	case "--proxy-user":
@@ -77,15 +84,15 @@ func (j *Job) readOption(option, value string, options Conf, findings *finding.L
 		if key, known := optionKeys[option]; known {
 			options.Set(key, value, option)
 		} else {
-			findings.Refuse(argsField, fmt.Sprintf("%.40q is not an option of spark-submit on Kubernetes", option), "remove it")
+			findings.Refuse(field, fmt.Sprintf("%.40q is not an option of spark-submit on Kubernetes", option), "remove it")
 		}
 	}
 }
 
-func (j *Job) readProperty(pair string, findings *finding.List) {
+func (j *Job) readProperty(pair, field string, findings *finding.List) {
 	switch key, value, isPair := strings.Cut(pair, "="); {
 	case !isPair:
-		findings.Refuse(argsField, "a --conf has no =", "write it like --conf spark.executor.cores=2")
+		findings.Refuse(field, "a --conf has no =", "write it like --conf spark.executor.cores=2")
 	// The Kubeflow controller names the job's namespace, and then passes on whatever the job's author wrote.
 	case key == keyNamespace && j.Conf.Has(key) && j.Conf.Get(key) != value:
 		findings.Refuse("--conf "+key, "two namespaces are named", "remove it from the job's sparkConf")

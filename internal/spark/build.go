@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strconv"
@@ -24,6 +25,9 @@ func newBuilder(job *Job, findings *finding.List) *builder {
 	b := &builder{reader: reader{conf: Conf{}, findings: findings}, job: job, language: LanguageOf(job.MainFile.Value)}
 	maps.Copy(b.conf, job.Conf)
 	b.names = namesFor(b.text(keyAppName, job.Name), job.Attempt)
+	if job.NamedByID {
+		b.names.followID()
+	}
 	b.guardKeys()
 	return b
 }
@@ -47,7 +51,8 @@ func Build(job *Job) (*Objects, finding.List) {
 	objects.Account, objects.Bindings = b.identity(executor)
 	objects.ConfigMap = b.addConfDirectory(driver, files)
 	objects.Pod = b.finishDriver(driver)
-	objects.Files, objects.Members = b.files(), b.members(objects.Pod, executor)
+	objects.Files, objects.Extras, objects.Members = claimed(job, job.Files), claimed(job, job.Extras), b.members(objects.Pod, executor)
+	objects.Workload = b.workload(objects.Members)
 	if b.formGang(objects); job.Delegation != nil {
 		objects.Submission = b.submission(objects.Pod)
 	}
@@ -60,9 +65,9 @@ func Build(job *Job) (*Objects, finding.List) {
 
 // addSubmitProperties writes what spark-submit adds to the user's own properties.
 func (b *builder) addSubmitProperties() {
-	b.write("spark.master", "k8s://https://kubernetes.default.svc")
+	b.write(KeyMaster, cmp.Or(b.job.Master, "k8s://https://kubernetes.default.svc"))
 	b.write("spark.submit.deployMode", "cluster")
-	b.write("spark.app.id", b.names.appID)
+	b.write(KeyAppID, b.names.appID)
 	b.write("spark.app.submitTime", strconv.FormatInt(b.job.Attempt.StartTime.UnixMilli(), 10))
 	b.write("spark.kubernetes.submitInDriver", "true")
 	b.write("spark.kubernetes.resource.type", string(b.language))
@@ -124,7 +129,7 @@ const (
 // addConfDirectory seals the configuration: no step after it may write a property.
 func (b *builder) addConfDirectory(driver *draft, files map[string]string) *corev1.ConfigMap {
 	b.respellSizes()
-	files[PropertiesFile] = b.conf.properties()
+	files[PropertiesFile] = b.conf.Text()
 	size := 0
 	for _, text := range files {
 		size += len(text)
@@ -150,13 +155,14 @@ func NewConfigMap(name string, files map[string]string) *corev1.ConfigMap {
 	}
 }
 
-func (b *builder) files() (claimed []*corev1.ConfigMap) {
-	for _, files := range b.job.Files {
-		files = files.DeepCopy()
-		b.job.Claim(&files.ObjectMeta)
-		claimed = append(claimed, files)
+// claimed returns copies that are marked as the attempt's.
+func claimed[T Object](job *Job, objects []T) (copies []T) {
+	for _, object := range objects {
+		copied, _ := object.DeepCopyObject().(T)
+		job.ClaimObject(copied)
+		copies = append(copies, copied)
 	}
-	return claimed
+	return copies
 }
 
 // confMapVolume returns a volume that shows one key of the attempt's ConfigMap as a file.

@@ -23,10 +23,10 @@ func (b *builder) allocator() access.Feature {
 func (b *builder) driverCalls() []access.Feature {
 	version := b.job.Version
 	isOn := func(key string, byDefault bool) bool { return b.flag(key) || byDefault && !b.conf.Has(key) }
-	marksItself := version.AtLeast(4, 1) && isOn(Driver.KubernetesKey("annotateExitException"), false)
+	marksItself := b.job.Master == "" && version.AtLeast(4, 1) && isOn(Driver.KubernetesKey("annotateExitException"), false)
 	calls := map[access.Feature]bool{access.MarkPods: marksItself}
 
-	if !b.runsLocally() {
+	if !b.makesNoPods() {
 		direct := b.allocator() == access.CreateExecutors
 		deletes := isOn(Executor.KubernetesKey("deleteOnTermination"), true)
 		hasConfig := version.AtLeast(3, 1) && (!version.AtLeast(3, 2) || !isOn(Executor.KubernetesKey("disableConfigMap"), false))

@@ -14,10 +14,10 @@ import (
 // checkPod refuses the common faults of a pod without asking a server. The API server judges a driver in full
 // at launch, but its verdict on an executor would reach only the driver's log.
 func (b *builder) checkPod(d *draft) {
-	CheckMetadata(b.findings, d.Field+".template", d.Template.Labels, d.Template.Annotations)
+	CheckMetadata(b.findings, d.templateField(), d.Template.Labels, d.Template.Annotations)
 	CheckMetadata(b.findings, d.Field+".nodeSelector", d.Template.Spec.NodeSelector, nil)
 	if len(d.Template.Finalizers) > 0 || len(d.Template.OwnerReferences) > 0 {
-		b.findings.Warn(d.Field+".template.metadata", "only labels and annotations reach the pod", "remove its finalizers and owners")
+		b.findings.Warn(d.templateField()+".metadata", "only labels and annotations reach the pod", "remove its finalizers and owners")
 	}
 
 	volumes := sets.New[string]()

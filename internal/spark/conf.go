@@ -23,6 +23,8 @@ type Conf map[string]Setting
 
 // The properties that more than one file, or a dialect, refers to.
 const (
+	KeyMaster = "spark.master"
+	KeyAppID = "spark.app.id"
 	KeyImage             = "spark.kubernetes.container.image"
 	KeyImagePullPolicy   = "spark.kubernetes.container.image.pullPolicy"
 	KeyImagePullSecrets  = "spark.kubernetes.container.image.pullSecrets"
@@ -45,6 +47,20 @@ const (
 // Set sets a property.
 func (c Conf) Set(key, value, field string) { c[key] = Setting{Value: value, Field: field} }
 
+// SetGiven sets a property from a field, unless that field is empty.
+func (c Conf) SetGiven(key, value, field string) {
+	if value != "" {
+		c.Set(key, value, field)
+	}
+}
+
+// SetDefault sets a property that is not set yet.
+func (c Conf) SetDefault(key, value string) {
+	if !c.Has(key) {
+		c.Set(key, value, "")
+	}
+}
+
 // Has reports whether a property is set.
 func (c Conf) Has(key string) bool {
 	_, ok := c[key]
@@ -66,6 +82,11 @@ func (c Conf) List(key string) []string {
 		}
 	}
 	return items
+}
+
+// Port returns a property that holds a fixed port, and refuses any other value.
+func (c Conf) Port(key string, fallback int32, findings *finding.List) int32 {
+	return reader{c, findings}.integer(key, fallback, 1, 65535)
 }
 
 // firstSet returns the first of the keys that is set, or else the last.

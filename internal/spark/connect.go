@@ -20,12 +20,12 @@ const (
 // The driver's template must have its Spark container.
 func (j *Job) ServeConnect(findings *finding.List) {
 	j.MainFile, j.MainClass = Setting{Value: noMainFile}, Setting{Value: "org.apache.spark.sql.connect.service.SparkConnectServer"}
-	port := reader{j.Conf, findings}.integer(keyConnectPort, defaultConnectPort, 1, 65535)
+	port := j.Conf.Port(keyConnectPort, defaultConnectPort, findings)
 
 	containers := j.Driver.Template.Spec.Containers
 	server := &containers[slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == j.Driver.Container })]
 	if len(server.Command)+len(server.Args) > 0 {
-		findings.Warn(j.Driver.Field+".template", "the Spark container's command and args are ignored, since it runs the server", "remove them")
+		findings.Warn(j.Driver.templateField(), "the Spark container's command and args are ignored, since it runs the server", "remove them")
 		server.Command, server.Args = nil, nil
 	}
 	if !slices.ContainsFunc(server.Ports, func(p corev1.ContainerPort) bool { return p.Name == connectPortName }) {

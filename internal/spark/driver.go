@@ -22,8 +22,12 @@ func (b *builder) driver() (*draft, []*corev1.PersistentVolumeClaim) {
 	b.addSecrets(d)
 	claims := b.addVolumes(d)
 	b.addCommand(d)
-	b.addHadoopConf(d)
-	b.addKerberos(d)
+	if !b.excludes(hadoopStep) {
+		b.addHadoopConf(d)
+	}
+	if !b.excludes(kerberosStep) {
+		b.addKerberos(d)
+	}
 	b.addLocalDirs(d)
 	b.addIvyFolder(d)
 	return d, claims
@@ -69,7 +73,9 @@ func (b *builder) imageOf(d *draft) string {
 		image = d.container.Image
 		b.write(d.role.ImageKey(), image)
 	}
-	if image == "" {
+	if image == "" && b.job.ImageField != "" {
+		b.findings.Refuse(b.job.ImageField, "no image is named", "set it")
+	} else if image == "" {
 		b.findings.Refuse(d.Field+".image", "no image is named", "set it, or spec.image for both roles")
 	}
 	if b.job.Version.AtLeast(4, 1) {

@@ -24,13 +24,15 @@ const (
 	templateName         = "pod-spec-template.yml"
 )
 
-// runsLocally reports whether the driver does all the work itself, with no executors.
-func (b *builder) runsLocally() bool { return strings.HasPrefix(b.conf.Get(KeyDriverMaster), "local") }
+// makesNoPods reports whether the driver does all the work itself, or gets its executors from elsewhere.
+func (b *builder) makesNoPods() bool {
+	return b.job.Master != "" || strings.HasPrefix(b.conf.Get(KeyDriverMaster), "local")
+}
 
 // addExecutorTemplate hands the driver the pod that it makes executors from, and returns the files to store and
 // an executor as it will be. Whatever Spark would overwrite in a template is set through a property instead.
 func (b *builder) addExecutorTemplate(driver *draft) (files map[string]string, executor *corev1.Pod) {
-	if b.runsLocally() {
+	if b.makesNoPods() {
 		return map[string]string{}, nil
 	}
 	t := b.executorTemplate()
@@ -110,7 +112,7 @@ func (b *builder) demand() Demand {
 	const sparksDefault = 2
 	count := func(key string, fallback int32) int32 { return b.integer(key, fallback, 0, math.MaxInt32) }
 	switch {
-	case b.runsLocally():
+	case b.makesNoPods():
 		return Demand{}
 	case b.flag(KeyDynamicAllocation):
 		least := count("spark.dynamicAllocation.minExecutors", 0)

@@ -31,7 +31,7 @@ func (b *builder) markGang() {
 // firstExecutors is how many the driver asks for as it starts.
 func (b *builder) firstExecutors() int32 {
 	count := func(key string) int32 { return b.integer(key, 0, 0, math.MaxInt32) }
-	if !b.runsLocally() && b.flag(KeyDynamicAllocation) {
+	if !b.makesNoPods() && b.flag(KeyDynamicAllocation) {
 		return max(count("spark.dynamicAllocation.minExecutors"), count("spark.dynamicAllocation.initialExecutors"), count(KeyExecutorInstances))
 	}
 	return b.demand().Always

@@ -3,6 +3,7 @@ package spark
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -44,11 +45,24 @@ var refusedKeys = []struct {
 
 var featureSteps = regexp.MustCompile(`^spark\.kubernetes\.driver\.pod\.(featureSteps|excludedFeatureSteps)$`)
 
+const (
+	keyExcludedSteps = "spark.kubernetes.driver.pod.excludedFeatureSteps"
+	hadoopStep       = "org.apache.spark.deploy.k8s.features.HadoopConfDriverFeatureStep"
+	kerberosStep     = "org.apache.spark.deploy.k8s.features.KerberosConfDriverFeatureStep"
+)
+
+// excludesOnlyOptionalSteps tells the two steps that the builder can leave out.
+func (b *builder) excludesOnlyOptionalSteps(key string) bool {
+	return key == keyExcludedSteps && !slices.ContainsFunc(b.conf.List(key), func(step string) bool { return step != hadoopStep && step != kerberosStep })
+}
+
+func (b *builder) excludes(step string) bool { return slices.Contains(b.conf.List(keyExcludedSteps), step) }
+
 // overriddenKeys are the properties whose value follows from running on Kubernetes.
 var overriddenKeys = map[string]string{
-	"spark.master":      "the driver always runs on this cluster",
+	KeyMaster:      "the driver always runs on this cluster",
 	"spark.driver.host": "executors always reach the driver through its Service",
-	"spark.app.id":      "each attempt gets an id of its own",
+	KeyAppID:      "each attempt gets an id of its own",
 }
 
 // guardKeys refuses or drops the properties that must not reach the driver.
@@ -66,7 +80,7 @@ func (b *builder) guardKeys() {
 		if strings.Contains(key, "=") && b.job.Delegation != nil {
 			b.findings.Refuse(field, "the submitter would read this as another key, which ends at the =", "write the key without it")
 		}
-		if featureSteps.MatchString(key) && b.job.Delegation == nil {
+		if featureSteps.MatchString(key) && b.job.Delegation == nil && !b.excludesOnlyOptionalSteps(key) {
 			b.findings.Refuse(field, "the driver's feature steps are classes for a JVM, and the operator has none",
 				"shape the driver with a pod template, or have an administrator submit through a service that runs spark-submit")
 		}

@@ -15,6 +15,7 @@ import (
 
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/gang"
+	"stoker.dev/stoker/internal/kueue"
 )
 
 // Job is one attempt at a Spark job, in no particular dialect.
@@ -23,6 +24,12 @@ type Job struct {
 	Namespace string
 	Attempt   Attempt
 	Version   Version
+	// NamedByID has the driver's objects named after the application's id, and not after the job.
+	NamedByID bool
+	// Master is the URL of a cluster manager other than Kubernetes. The driver then makes no pods.
+	Master string
+	// ImageField is where an image for both roles belongs, if that is not spec.image.
+	ImageField string
 
 	MainFile  Setting
 	MainClass Setting
@@ -38,8 +45,11 @@ type Job struct {
 	BudgetField string
 	// Gang is nil unless a batch scheduler is to wait until all pods fit.
 	Gang *gang.Request
-	// Files are further ConfigMaps that the pods mount.
-	Files []*corev1.ConfigMap
+	// Queue is nil unless Kueue is to admit the job first.
+	Queue *kueue.Request
+	// Files are further ConfigMaps that the pods mount, and Extras is all else that the attempt has.
+	Files  []*corev1.ConfigMap
+	Extras []Object
 	// DefaultsFrom names a ConfigMap whose DefaultsFile, if it has one, belongs under Conf.
 	DefaultsFrom string
 	// DriverRole stands in place of Driver in the driver's LabelRole, if it is set.
@@ -63,10 +73,19 @@ func (j *Job) Claim(meta *metav1.ObjectMeta) {
 	}
 }
 
+// ClaimObject is Claim for an object of any kind.
+func (j *Job) ClaimObject(object metav1.Object) {
+	meta := metav1.ObjectMeta{Labels: object.GetLabels()}
+	j.Claim(&meta)
+	object.SetNamespace(meta.Namespace)
+	object.SetLabels(meta.Labels)
+	object.SetOwnerReferences(meta.OwnerReferences)
+}
+
 // Role holds what Spark has no property for.
 type Role struct {
-	// Field is the role's path in the manifest, for findings.
-	Field string
+	// Field is the role's path in the manifest, for findings. TemplateField is its template's, if that is not Field.template.
+	Field, TemplateField string
 	// Template is the pod to start from, and Container names its Spark container.
 	Template  corev1.PodTemplateSpec
 	Container string
@@ -76,6 +95,8 @@ type Role struct {
 	// KeepsResources leaves CPU and memory as the driver's template has them, where it has them.
 	KeepsResources bool
 }
+
+func (r *Role) templateField() string { return cmp.Or(r.TemplateField, r.Field+".template") }
 
 // ChooseContainer settles which container runs Spark, and returns it: the one with the last of these names that
 // the template has, or else its first. If it has none, it gets one under the first name.
@@ -151,6 +172,9 @@ type Objects struct {
 	Claims    []*corev1.PersistentVolumeClaim
 	Budget    *policyv1.PodDisruptionBudget
 	Files     []*corev1.ConfigMap
+	Extras    []Object
+	// Workload is nil unless Kueue must admit it before all the others are created.
+	Workload *kueue.Workload
 	// Group is nil unless the job's scheduler goes by a PodGroup.
 	Group gang.Group
 	Pod   *corev1.Pod
@@ -190,6 +214,7 @@ func (o *Objects) Dependents() (objects []Object) {
 	for _, files := range o.Files {
 		objects = append(objects, files)
 	}
+	objects = append(objects, o.Extras...)
 	if o.Group != nil {
 		objects = append(objects, o.Group)
 	}

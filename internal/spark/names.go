@@ -42,10 +42,13 @@ func (a Attempt) AppID() string { return cmp.Or(a.SparkID, "spark-"+a.digits()) 
 
 func (a Attempt) digits() string { return strings.ReplaceAll(a.ID(), "-", "") }
 
-// DriverPodName returns the name of the job's driver pod, which is the same on every attempt.
+// DriverPodName returns the name of the job's driver pod, which is the same on every attempt unless that is NamedByID.
 func (j *Job) DriverPodName() string {
 	if name := j.Conf.Get(KeyDriverPodName); name != "" {
 		return name
+	}
+	if j.NamedByID {
+		return j.Attempt.AppID() + "-driver"
 	}
 	return j.Name + "-driver"
 }
@@ -73,6 +76,13 @@ func namesFor(appName string, attempt Attempt) names {
 		prefix:    prefix,
 		service:   service,
 		configMap: "spark-drv-" + id + "-conf-map",
+	}
+}
+
+func (n *names) followID() {
+	n.configMap = n.appID + "-spark-drv-conf-map"
+	if service := n.appID + "-driver-svc"; len(validation.IsDNS1035Label(service)) == 0 {
+		n.service = service
 	}
 }
 

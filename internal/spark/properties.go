@@ -25,10 +25,19 @@ func ReadDefaults(text, field string) (Conf, error) {
 	return conf, nil
 }
 
-// properties writes a Conf in Java's properties format, sorted by key.
+// PropertiesText writes any entries as Text does.
+func PropertiesText(entries map[string]string) string {
+	conf := Conf{}
+	for key, value := range entries {
+		conf.Set(key, value, "")
+	}
+	return conf.Text()
+}
+
+// Text writes a Conf in Java's properties format, sorted by key.
 //
 // Whatever a key or value holds stays inside it: no text can start another line or another property.
-func (c Conf) properties() string {
+func (c Conf) Text() string {
 	var text strings.Builder
 	for _, key := range c.sortedKeys() {
 		value := valueEscaper.Replace(c[key].Value)

@@ -31,7 +31,7 @@ func (m memory) total() int64 { return m.heap + m.overhead + m.offHeap + m.pytho
 // memoryOf is the one calculator of a pod's memory. It follows Spark to the MiB.
 func (b *builder) memoryOf(role RoleName) memory {
 	heap := b.size(role.Key("memory"), defaultHeap, MiB)
-	if heap < smallestHeap && (role == Driver || !b.runsLocally()) && !b.conf.Has("spark.testing.reservedMemory") {
+	if heap < smallestHeap && (role == Driver || !b.makesNoPods()) && !b.conf.Has("spark.testing.reservedMemory") {
 		b.refuseValue(role.Key("memory"), "enough for Spark to start", "give it at least 450m")
 	}
 	m := memory{heap: heap.MiB()}
@@ -122,7 +122,7 @@ func (b *builder) cpuOf(pod *draft) (resource.Quantity, *resource.Quantity) {
 
 	effective, field := limit, b.conf[limitKey].Field
 	if inTemplate, ok := pod.container.Resources.Limits[corev1.ResourceCPU]; ok && limit == nil && !pod.KeepsResources {
-		effective, field = &inTemplate, pod.Field+".template"
+		effective, field = &inTemplate, pod.templateField()
 	}
 	if effective != nil && effective.Cmp(*request) < 0 {
 		b.findings.Refuse(field, fmt.Sprintf("the CPU limit %q is below the request of %s", effective, request),

@@ -127,9 +127,9 @@ func TestTextStaysTextInProperties(t *testing.T) {
 			want["spark."+key] = value
 			conf.Set("spark."+key, value, "")
 		}
-		read, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(conf.properties()))
+		read, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(conf.Text()))
 		if err != nil || !maps.Equal(read.Map(), want) {
-			t.Fatalf("%q reads as %v (%v), want %q", conf.properties(), read, err, want)
+			t.Fatalf("%q reads as %v (%v), want %q", conf.Text(), read, err, want)
 		}
 	})
 }

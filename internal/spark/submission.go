@@ -54,7 +54,7 @@ func (b *builder) submission(built *corev1.Pod) *Submission {
 	}
 
 	executor := newDraft(Executor, &b.job.Executor, ExecutorContainer)
-	if !s.runsLocally() {
+	if !s.makesNoPods() {
 		executor = s.executorTemplate()
 	}
 	mainFile := s.mainFile()

@@ -124,7 +124,12 @@ func (b *builder) claim(v confVolume, name string) *corev1.PersistentVolumeClaim
 	size := b.quantity(v.prefix+"options.sizeLimit", "10Gi")
 	if !b.createsClaim(v) {
 		if key := v.prefix + "options.claimName"; strings.Contains(b.conf.Get(key), "OnDemand") {
-			b.findings.Refuse(b.conf[key].Field, "an OnDemand claim is created only with a storage class and a size",
+			report := b.findings.Refuse
+			// Apache publishes manifests for 4.2 that name no class.
+			if b.job.Version.AtLeast(4, 2) {
+				report = b.findings.Warn
+			}
+			report(b.conf[key].Field, "an OnDemand claim is created only with a storage class and a size",
 				"set "+v.prefix+"options.storageClass and options.sizeLimit")
 		}
 		return nil

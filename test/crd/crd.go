@@ -82,6 +82,7 @@ func ExpectSuperset(t *testing.T, name, file string) {
 			t.Errorf("%s is required, and upstream it is not", path)
 		}
 		_, values, _ := strings.Cut(constraints, "one of ")
+		values, _, _ = strings.Cut(values, ";")
 		for value := range strings.SplitSeq(values, "|") {
 			if len(field.Enum) > 0 && !slices.ContainsFunc(field.Enum, func(v apiextensionsv1.JSON) bool { return string(v.Raw) == `"`+value+`"` }) {
 				t.Errorf("%s does not admit %q", path, value)

@@ -10,7 +10,7 @@ const (
 	LabelAttempt = "stoker.dev/attempt"
 	// LabelUI marks the objects that expose a job's UI. They go as soon as the run ends.
 	LabelUI = "stoker.dev/ui"
-	// LabelStanding marks the Service of a server, which outlives every attempt.
+	// LabelStanding marks the Services of a server, which outlive every attempt.
 	LabelStanding = "stoker.dev/standing"
 	// LabelLogTail marks what keeps the end of a failed driver's log. It outlives its attempt, until cleanup.
 	LabelLogTail = "stoker.dev/log-tail"
@@ -22,6 +22,12 @@ const (
 	AnnotationSubmission = "stoker.dev/submission"
 	// AnnotationFingerprint identifies the spec that an object was last written from, on one that follows edits.
 	AnnotationFingerprint = "stoker.dev/fingerprint"
+	// AnnotationOwnKeys, beside it, lists the annotations that came from that spec, so that an edit can take one away.
+	AnnotationOwnKeys = "stoker.dev/own-annotations"
+	// AnnotationConfiguration identifies, in a StatefulSet's template, what its pods read only as they start.
+	AnnotationConfiguration = "stoker.dev/configuration"
+	// AnnotationApplyEdits is "now" on a job whose edits and suspension are not to wait for its next attempt.
+	AnnotationApplyEdits = "stoker.dev/apply-edits"
 	// AnnotationRunNow starts a run of a schedule each time that its value changes.
 	AnnotationRunNow = "stoker.dev/run-now"
 	// AnnotationTick holds the time that a schedule's run is for.

@@ -16,8 +16,8 @@ type JobStatus struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
 	// ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-	// PermissionsMissing while the driver's account lacks something; and ExecutorsDegraded while executors
-	// cannot start or keep failing.
+	// PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
+	// cannot start or keep failing; and EditPending while an edit waits for another attempt.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
@@ -29,6 +29,17 @@ type JobStatus struct {
 	ExecutorCounts ExecutorCounts `json:"executorCounts,omitzero"`
 	// Stoker's own record of where the job stands.
 	Lifecycle *Lifecycle `json:"lifecycle,omitempty"`
+}
+
+// ServerStatus is the status of a kind that stands for StatefulSets.
+type ServerStatus struct {
+	// The generation of the spec that this status describes.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Ready, Reconciling and Stalled, as kstatus reads them, and SpecWarnings while the spec holds something that has
+	// no effect or a surprising one.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 
 // ExecutorCounts sums up an attempt's executors, of which only some are listed by name.
@@ -75,6 +86,9 @@ type Lifecycle struct {
 	SubmissionFailures int32 `json:"submissionFailures,omitempty"`
 	// Failures since the last healthy run. The wait before the next attempt grows with it.
 	Streak int32 `json:"streak,omitempty"`
+	// What counts against the limits of a job that has several.
+	// +optional
+	RestartCounts RestartCounts `json:"restartCounts,omitzero"`
 	// The objects of all attempts up to this number are removed.
 	ClearedAttempt int32 `json:"clearedAttempt,omitempty"`
 	// The saved logs of all attempts up to this number are removed too.
@@ -87,6 +101,16 @@ type Lifecycle struct {
 	FinishTime *metav1.Time `json:"finishTime,omitempty"`
 	// When the objects of the finished job are removed. Unset means never.
 	CleanupTime *metav1.Time `json:"cleanupTime,omitempty"`
+}
+
+// RestartCounts counts restarts since the last attempt that lasted long enough.
+type RestartCounts struct {
+	// All of them.
+	Restarts int64 `json:"restarts,omitempty"`
+	// Those after failures in a row.
+	Failures int64 `json:"failures,omitempty"`
+	// Those after attempts in a row that got no driver pod.
+	NotSubmitted int64 `json:"notSubmitted,omitempty"`
 }
 
 // Phase is a step in a job's life.
@@ -120,12 +144,16 @@ type Attempt struct {
 	Adopted bool `json:"adopted,omitempty"`
 	// That operator's id for it.
 	SubmissionID string `json:"submissionID,omitempty"`
-	// Spark's id for it, if that operator or a submitter chose one.
+	// Spark's id for it, if that operator, a submitter or the job's API chose one.
 	ApplicationID string `json:"applicationID,omitempty"`
 	// When the attempt began.
 	StartTime metav1.Time `json:"startTime"`
 	// When Spark was first seen running.
 	RunningTime *metav1.Time `json:"runningTime,omitempty"`
+	// How far it has got with its driver and its executors, in an API that grades that.
+	Stage Stage `json:"stage,omitempty"`
+	// Since when.
+	StageTime *metav1.MicroTime `json:"stageTime,omitempty"`
 	// When the driver pod was first seen being deleted while Spark had not ended.
 	StoppingTime *metav1.Time `json:"stoppingTime,omitempty"`
 	// When the attempt ended.
@@ -141,6 +169,20 @@ type Attempt struct {
 	// The Secret that holds the end of the failed driver's log under the key log, until cleanup.
 	LogSecret string `json:"logSecret,omitempty"`
 }
+
+// Stage is a step in an attempt's start, or the health that follows it.
+type Stage string
+
+// The stages.
+const (
+	StageRequested    Stage = "Requested"    // The driver pod exists.
+	StageStarted      Stage = "Started"      // Its Spark container is ready.
+	StageReady        Stage = "Ready"        // The whole pod is.
+	StageBelowInitial Stage = "BelowInitial" // Some executors are ready, and too few to start with.
+	StageHealthy      Stage = "Healthy"      // All executors are ready.
+	StagePartial      Stage = "Partial"      // Enough are.
+	StageBelowMinimum Stage = "BelowMinimum" // Too few are left.
+)
 
 // Outcome is how an attempt ended.
 type Outcome string
@@ -167,6 +209,8 @@ const (
 	ConditionPermissionsMissing = "PermissionsMissing"
 	// ConditionExecutorsDegraded says what keeps a running job from its executors.
 	ConditionExecutorsDegraded = "ExecutorsDegraded"
+	// ConditionEditPending says that the newest attempt does not go by the spec as it is now.
+	ConditionEditPending = "EditPending"
 	// ConditionWaiting says what holds back a tick of a schedule.
 	ConditionWaiting = "Waiting"
 )

@@ -76,7 +76,7 @@ type SparkApplicationSpec struct {
 	SparkImage Image `json:"sparkImage,omitzero"`
 	// An image whose folder /jobs is copied to /stackable/spark/jobs before Spark starts.
 	Image string `json:"image,omitempty"`
-	// The job's arguments. They are split into words as a shell would split them, and nothing is expanded or run.
+	// The job's arguments. They are split into words as a shell would split them, and no shell runs them.
 	// +listType=atomic
 	Args []string `json:"args,omitempty"`
 	// Spark properties. Each replaces what Stoker would have written under its key.

@@ -7,6 +7,8 @@ imagePullSecrets: []
 apis:
   kubeflow: true
   flink: true
+  apache: false
+  stackable: false
 crds:
   install: true
   skip: []
@@ -34,6 +36,11 @@ flinkServiceAccount:
 flink:
   defaultConfiguration: {}
   restTLS: false
+kueue:
+  enabled: false
+stackable:
+  version: 26.3.0
+  findSecretsByLabel: true
 serviceAccount:
   create: true
   name: ""

@@ -491,6 +491,340 @@ grants:
     - update
   when:
   - leader-election
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - spark.apache.org
+    resources:
+    - sparkapplications
+    verbs:
+    - list
+    - watch
+    - get
+    - delete
+    - patch
+  - apiGroups:
+    - spark.apache.org
+    resources:
+    - sparkapplications/status
+    verbs:
+    - update
+  - apiGroups:
+    - spark.apache.org
+    resources:
+    - sparkapplications/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - spark.apache.org
+    resources:
+    - sparkclusters
+    verbs:
+    - list
+    - watch
+    - get
+    - patch
+  - apiGroups:
+    - spark.apache.org
+    resources:
+    - sparkclusters/status
+    verbs:
+    - update
+  - apiGroups:
+    - spark.apache.org
+    resources:
+    - sparkclusters/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - apps
+    resources:
+    - statefulsets
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - autoscaling
+    resources:
+    - horizontalpodautoscalers
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - update
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - httproutes
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - grpcroutes
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+  when:
+  - apache
+- identity: operator
+  place: cluster
+  rules:
+  - apiGroups:
+    - apiextensions.k8s.io
+    resourceNames:
+    - sparkapplications.spark.apache.org
+    - sparkclusters.spark.apache.org
+    resources:
+    - customresourcedefinitions
+    verbs:
+    - get
+  when:
+  - apache
+  - cluster-wide
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - kueue.x-k8s.io
+    resources:
+    - workloads
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+  - apiGroups:
+    - kueue.x-k8s.io
+    resources:
+    - workloads/status
+    verbs:
+    - patch
+  when:
+  - apache
+  - kueue
+- identity: operator
+  place: cluster
+  rules:
+  - apiGroups:
+    - kueue.x-k8s.io
+    resources:
+    - resourceflavors
+    verbs:
+    - get
+  - apiGroups:
+    - kueue.x-k8s.io
+    resources:
+    - workloadpriorityclasses
+    verbs:
+    - get
+  when:
+  - apache
+  - kueue
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkapplications
+    verbs:
+    - list
+    - watch
+    - get
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkapplications/status
+    verbs:
+    - update
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkapplications/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkconnectservers
+    verbs:
+    - list
+    - watch
+    - get
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkconnectservers/status
+    verbs:
+    - update
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkconnectservers/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkhistoryservers
+    verbs:
+    - list
+    - watch
+    - get
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkhistoryservers/status
+    verbs:
+    - update
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkhistoryservers/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - apps
+    resources:
+    - statefulsets
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - list
+    - watch
+    - get
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - update
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - update
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkapptemplates
+    verbs:
+    - get
+  - apiGroups:
+    - s3.stackable.tech
+    resources:
+    - s3connections
+    verbs:
+    - get
+  - apiGroups:
+    - s3.stackable.tech
+    resources:
+    - s3buckets
+    verbs:
+    - get
+  - apiGroups:
+    - batch
+    resources:
+    - jobs
+    verbs:
+    - get
+  when:
+  - stackable
+- identity: operator
+  place: jobs
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - secrets
+    verbs:
+    - list
+  when:
+  - stackable
+  - secrets-by-label
+- identity: operator
+  place: cluster
+  rules:
+  - apiGroups:
+    - apiextensions.k8s.io
+    resourceNames:
+    - sparkapplications.spark.stackable.tech
+    - sparkconnectservers.spark.stackable.tech
+    - sparkhistoryservers.spark.stackable.tech
+    resources:
+    - customresourcedefinitions
+    verbs:
+    - get
+  when:
+  - stackable
+  - cluster-wide
 - identity: webhook
   place: jobs
   rules:

@@ -7,7 +7,8 @@ chart lacked their defaults, and each template calls it first. Any other value t
 {{- range list
   "rbac.quotaRole" "rbac.quotaRoleBinding" "rbac.submitterRole" "rbac.submitterRoleBinding" "webhook.resourceQuotaEnforcement" "uiIngress"
   "batchScheduler" "schedules" "featureGates" "sparkDefaults" "defaultTimeToLiveSeconds" "restSubmitter" "submitter" "metrics" "logEncoder"
-  "extraContainers" "extraEnv" "extraEnvFrom" "extraVolumes" "extraVolumeMounts" "topologySpreadConstraints" "podDisruptionBudget" "networkPolicy" }}
+  "extraContainers" "extraEnv" "extraEnvFrom" "extraVolumes" "extraVolumeMounts" "topologySpreadConstraints" "podDisruptionBudget" "networkPolicy"
+  "apis.apache" "apis.stackable" "kueue" "stackable" }}
 {{- $path := splitList "." . }}
 {{- $values := $.Values }}
 {{- $from := $defaults }}

@@ -47,6 +47,13 @@
 {{- end }}
 {{- end }}
 {{- end }}
+{{- if .Values.kueue.enabled }}
+- --enable-kueue
+{{- end }}
+{{- if .Values.apis.stackable }}
+{{ include "stoker.flag" (list "stackable-version" .Values.stackable.version) }}
+- --find-secrets-by-label={{ .Values.stackable.findSecretsByLabel }}
+{{- end }}
 {{- if .Values.apis.kubeflow }}
 - --scheduled-spark-application-timestamp-precision={{ .Values.schedules.timestampPrecision }}
 - --max-active-runs-per-schedule={{ int64 .Values.schedules.maxActiveRuns }}

@@ -49,7 +49,7 @@ metadata:
 {{/* The shared job accounts of each engine that is on, as a map in JSON. Key says where rbac has their role. */}}
 {{- define "stoker.sharedAccounts" -}}
 {{- $all := dict }}
-{{- if .Values.apis.kubeflow }}{{ $_ := set $all "spark" (merge (dict "key" "job") .Values.jobServiceAccount) }}{{ end }}
+{{- if include "stoker.hasSpark" . }}{{ $_ := set $all "spark" (merge (dict "key" "job") .Values.jobServiceAccount) }}{{ end }}
 {{- if .Values.apis.flink }}{{ $_ := set $all "flink" (merge (dict "key" "flink") .Values.flinkServiceAccount) }}{{ end }}
 {{- range $engine, $shared := $all }}
 {{- $_ := set $shared "names" (prepend ($shared.extraNames | default list) ($shared.name | default (print $.Release.Name "-" $engine)) | uniq) }}
@@ -75,6 +75,10 @@ metadata:
 {{- $on := list }}
 {{- range $api, $enabled := .Values.apis }}{{ if $enabled }}{{ $on = append $on $api }}{{ end }}{{ end }}
 {{- join "," $on }}
+{{- end }}
+
+{{- define "stoker.hasSpark" -}}
+{{ if or .Values.apis.kubeflow .Values.apis.apache .Values.apis.stackable }}true{{ end }}
 {{- end }}
 
 {{- define "stoker.hasWebhook" -}}

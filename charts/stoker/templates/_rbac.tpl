@@ -2,7 +2,9 @@
 {{- define "stoker.features" -}}
 {{- $wide := eq (include "stoker.roleNamespaces" .) `[""]` }}
 {{- merge (dict) .Values.apis (dict
-  "spark" .Values.apis.kubeflow
+  "spark" (not (empty (include "stoker.hasSpark" .)))
+  "kueue" .Values.kueue.enabled
+  "secrets-by-label" .Values.stackable.findSecretsByLabel
   "jobs" (not (empty (include "stoker.apis" .)))
   "flink-rest-tls" .Values.flink.restTLS
   "cluster-wide" $wide

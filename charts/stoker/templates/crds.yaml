@@ -14,6 +14,12 @@
 {{- $skips = not (hasKey (.metadata.annotations | default dict) "stoker.dev/api") }}
 {{- end }}
 {{- end }}
+{{- /* Stackable 26.3 has templates in no namespace. A scope cannot change, and Stoker reads either. */}}
+{{- if and (index $.Values.apis $api) (eq $metadata.name "sparkapptemplates.spark.stackable.tech") (not $skips) }}
+{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $metadata.name }}
+{{- $skips = eq .spec.scope "Cluster" }}
+{{- end }}
+{{- end }}
 {{- if and (index $.Values.apis $api) (not $skips) }}
 ---
 {{ $crd }}

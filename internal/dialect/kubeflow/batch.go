@@ -45,7 +45,7 @@ func (t *translation) addGang(job *spark.Job) {
 	}
 	for role, pod := range map[spark.RoleName]*spark.Role{spark.Driver: &job.Driver, spark.Executor: &job.Executor} {
 		pod.Template.Spec.SchedulerName = name
-		t.set(role.KubernetesKey("scheduler.name"), name, field)
+		t.conf.SetGiven(role.KubernetesKey("scheduler.name"), name, field)
 	}
 
 	options := ptr.Deref(t.spec.BatchSchedulerOptions, v1beta2.BatchSchedulerOptions{})

@@ -61,13 +61,10 @@ func (s *server) Policy() lifecycle.Policy {
 	if err != nil || !s.decoded {
 		raw = s.object.Spec
 	}
-	always := lifecycle.Retry{Unlimited: true, Interval: dialect.Seconds(defaultRetryInterval)}
-	return lifecycle.Policy{
-		Fingerprint: dialect.Fingerprint(raw), Serves: true,
-		Restarts: true, RerunAfterSuccess: true, OnFailure: always, OnSubmissionFailure: always,
-		DriverMemory:   lifecycle.MemoryFields{Heap: "spec.server.memory", Overhead: "the memory limit in spec.server.template, or spark.driver.memoryOverhead"},
-		ExecutorMemory: lifecycle.MemoryFields{Heap: "spec.executor.memory", Overhead: "spark.executor.memoryOverhead"},
-	}
+	policy := dialect.ServerPolicy(dialect.Fingerprint(raw))
+	policy.DriverMemory = lifecycle.MemoryFields{Heap: "spec.server.memory", Overhead: "the memory limit in spec.server.template, or spark.driver.memoryOverhead"}
+	policy.ExecutorMemory = lifecycle.MemoryFields{Heap: "spec.executor.memory", Overhead: "spark.executor.memoryOverhead"}
+	return policy
 }
 
 func (s *server) Controls() *commonv1.JobSpec {
@@ -79,18 +76,18 @@ func (s *server) Job(attempt spark.Attempt, _ spark.Conf) (*spark.Job, finding.L
 	if !s.decoded {
 		return nil, p.findings
 	}
-	p.set(spark.KeyImage, s.spec.Image, "spec.image")
-	p.set(spark.KeyDriverPodName, s.object.Name+"-server", "metadata.name")
-	p.addMap("", "spec.sparkConf", s.spec.SparkConf)
+	p.conf.SetGiven(spark.KeyImage, s.spec.Image, "spec.image")
+	p.conf.SetGiven(spark.KeyDriverPodName, s.object.Name+"-server", "metadata.name")
+	dialect.AddMap(p.conf, "", "spec.sparkConf", s.spec.SparkConf)
 	for _, key := range slices.Sorted(maps.Keys(s.spec.HadoopConf)) {
 		p.conf.Set("spark.hadoop."+strings.TrimPrefix(key, "spark.hadoop."), s.spec.HadoopConf[key], dialect.Member("spec.hadoopConf", key))
 	}
-	p.set(spark.KeyExecutorInstances, number(s.spec.Executor.Instances), "spec.executor.instances")
+	p.conf.SetGiven(spark.KeyExecutorInstances, dialect.Number(s.spec.Executor.Instances), "spec.executor.instances")
 	p.addDependencies(&s.spec.Deps)
 	p.addDynamicAllocation(s.spec.DynamicAllocation)
 
 	job := &spark.Job{
-		Name: s.object.Name, Namespace: s.object.Namespace, Attempt: attempt, Version: p.version(s.spec.SparkVersion), Conf: p.conf, DriverRole: serverRole,
+		Name: s.object.Name, Namespace: s.object.Namespace, Attempt: attempt, Version: dialect.Version(s.spec.SparkVersion, "spec.sparkVersion", &p.findings), Conf: p.conf, DriverRole: serverRole,
 		Driver:   s.role(p, spark.Driver, "spec.server", &s.spec.Server.RoleSpec),
 		Executor: s.role(p, spark.Executor, "spec.executor", &s.spec.Executor.RoleSpec),
 		Identity: spark.Identity{OwnAnnotations: s.spec.ServiceAccountAnnotations, AnnotationsField: "spec.serviceAccountAnnotations"},
@@ -103,18 +100,18 @@ func (s *server) Job(attempt spark.Attempt, _ spark.Conf) (*spark.Job, finding.L
 
 func (s *server) role(p *properties, name spark.RoleName, field string, spec *v1alpha1.RoleSpec) spark.Role {
 	role, container := p.newRole(name, field, spec.Template)
-	p.set(name.Key("cores"), number(spec.Cores), field+".cores")
-	p.set(name.Key("memory"), spec.Memory, field+".memory")
+	p.conf.SetGiven(name.Key("cores"), dialect.Number(spec.Cores), field+".cores")
+	p.conf.SetGiven(name.Key("memory"), spec.Memory, field+".memory")
 	p.addCPU(name, field, spec, &container.Resources)
 	p.addGPU(name, field+".gpu", spec.GPU)
-	p.set(name.ImageKey(), container.Image, field+".template")
+	p.conf.SetGiven(name.ImageKey(), container.Image, field+".template")
 	// Spark has one policy for both roles.
 	if !p.conf.Has(spark.KeyImagePullPolicy) {
-		p.set(spark.KeyImagePullPolicy, string(container.ImagePullPolicy), field+".template")
+		p.conf.SetGiven(spark.KeyImagePullPolicy, string(container.ImagePullPolicy), field+".template")
 	}
-	p.inheritLabels(name, s.object)
-	p.set(name.KubernetesKey("label."+v1alpha1.LabelConnectName), s.object.Name, "metadata.name")
-	p.set(name.KubernetesKey("label."+v1beta2.LabelLaunchedBy), "true", "")
+	dialect.InheritLabels(p.conf, name, s.object.Labels)
+	p.conf.SetGiven(name.KubernetesKey("label."+v1alpha1.LabelConnectName), s.object.Name, "metadata.name")
+	p.conf.SetGiven(name.KubernetesKey("label."+v1beta2.LabelLaunchedBy), "true", "")
 	return *role
 }
 
@@ -128,7 +125,7 @@ func (p *properties) addCPU(role spark.RoleName, field string, spec *v1alpha1.Ro
 			typed, name = &other, ".template"
 		}
 		if delete(others, corev1.ResourceCPU); typed != nil {
-			p.set(role.KubernetesKey(key), typed.String(), field+name)
+			p.conf.SetGiven(role.KubernetesKey(key), typed.String(), field+name)
 		}
 	}
 	add("request.cores", ".coreRequest", spec.CoreRequest, ofTemplate.Requests)
@@ -144,8 +141,8 @@ func (p *properties) addGPU(role spark.RoleName, field string, gpu *v1beta2.GPUS
 		p.findings.Refuse(field+".name", fmt.Sprintf("%q is not a vendor's GPU", gpu.Name), "write it like nvidia.com/gpu")
 		return
 	}
-	p.set(role.Key("resource.gpu.vendor"), vendor, field+".name")
-	p.set(role.Key("resource.gpu.amount"), number(&gpu.Quantity), field+".quantity")
+	p.conf.SetGiven(role.Key("resource.gpu.vendor"), vendor, field+".name")
+	p.conf.SetGiven(role.Key("resource.gpu.amount"), dialect.Number(&gpu.Quantity), field+".quantity")
 }
 
 func (s *server) checkService(p *properties) {
@@ -187,7 +184,7 @@ func (s *server) Exposure(job *spark.Job) dialect.Exposure {
 	given := cmp.Or(s.spec.Server.Service, &corev1.Service{}).DeepCopy()
 	service := &corev1.Service{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
-		ObjectMeta: metav1.ObjectMeta{Name: cmp.Or(given.Name, serviceName(job.Name, "server")), Labels: map[string]string{}, Annotations: given.Annotations},
+		ObjectMeta: metav1.ObjectMeta{Name: cmp.Or(given.Name, dialect.ServiceName(job.Name, "server")), Labels: map[string]string{}, Annotations: given.Annotations},
 		Spec:       given.Spec,
 	}
 	own := map[string]string{v1alpha1.LabelConnectName: job.Name, v1beta2.LabelLaunchedBy: "true", spark.LabelRole: serverRole}
@@ -204,5 +201,5 @@ func (s *server) Exposure(job *spark.Job) dialect.Exposure {
 			service.Spec.Ports[i].NodePort = given.Spec.Ports[at].NodePort
 		}
 	}
-	return dialect.Exposure{Standing: service}
+	return dialect.Exposure{Standing: []*corev1.Service{service}}
 }

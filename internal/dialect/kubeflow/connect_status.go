@@ -5,23 +5,23 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/kubeflow/v1alpha1"
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
 func (s *server) Stored() (dialect.Report, error) {
-	status, err := decodeStatus[v1alpha1.SparkConnectStatus](s.object)
+	status, err := dialect.DecodeStatus[v1alpha1.SparkConnectStatus](s.object.Status)
 	if err != nil {
 		return dialect.Report{}, err
 	}
-	report := reportOf(&status.JobStatus, status.ExecutorState)
+	report := dialect.ReportOf(&status.JobStatus, status.ExecutorState)
 	report.Conditions = slices.DeleteFunc(report.Conditions, func(c metav1.Condition) bool { return c.Type == v1alpha1.ConditionServerPodReady })
 	report.Server = dialect.Server{Service: status.Server.ServiceName, PodIP: status.Server.PodIP}
 	if status.Lifecycle == nil && status.Server.PodName != "" {
@@ -33,14 +33,14 @@ func (s *server) Stored() (dialect.Report, error) {
 	return report, nil
 }
 
-func (s *server) Status(report dialect.Report) (json.RawMessage, error) {
+func (s *server) Status(report dialect.Report, _ dialect.Moment) (json.RawMessage, error) {
 	record, counts := &report.Record, &report.Executors.ExecutorCounts
 	status := v1alpha1.SparkConnectStatus{
 		State: serverState(&report), StartTime: record.ActiveSince,
 		Server:    v1alpha1.ServerStatus{ServiceName: report.Server.Service, PodIP: report.Server.PodIP},
 		Executors: map[string]int32{"pending": counts.Pending, "running": counts.Running, "succeeded": counts.Completed, "failed": counts.Failed},
 	}
-	status.JobStatus, status.ExecutorState = statusOf(&report)
+	status.JobStatus, status.ExecutorState = dialect.StatusOf[v1beta2.ExecutorState](&report)
 	maps.DeleteFunc(status.Executors, func(_ string, count int32) bool { return count == 0 })
 	if record.HasResult() {
 		status.Server.PodName = record.Newest().DriverPod
@@ -70,9 +70,5 @@ func serverState(report *dialect.Report) v1alpha1.State {
 }
 
 func (*server) Events(before, after dialect.Report) []dialect.Event {
-	all := events(before, after)
-	for i := range all {
-		all[i].Reason = strings.Replace(all[i].Reason, "SparkApplication", "SparkConnect", 1)
-	}
-	return all
+	return dialect.ServerEvents(before, after)
 }

@@ -27,12 +27,12 @@ func TestServerHasUpstreamsNamesLabelsAndPorts(t *testing.T) {
 		"spark.kubernetes.executor.label.sparkoperator.k8s.io/connect-name", "tally")
 	expect(t, "probe", l.driver.Spec.Containers[0].ReadinessProbe.TCPSocket.Port.IntVal, 1234)
 	var ports []string
-	for _, port := range l.Standing.Spec.Ports {
+	for _, port := range l.Standing[0].Spec.Ports {
 		ports = append(ports, fmt.Sprint(port.Name, ":", port.Port, "/", *port.AppProtocol))
 	}
-	expect(t, "Service", fmt.Sprint(l.Standing.Name, ports),
+	expect(t, "Service", fmt.Sprint(l.Standing[0].Name, ports),
 		"tally-server[driver-rpc:7078/tcp blockmanager:7079/tcp web-ui:4040/http spark-connect-server:1234/grpc]")
-	for key, value := range l.Standing.Spec.Selector {
+	for key, value := range l.Standing[0].Spec.Selector {
 		expect(t, "the pod's "+key, l.driver.Labels[key], value)
 	}
 	expect(t, "findings", len(l.Findings), 0)

@@ -2,12 +2,9 @@ package kubeflow
 
 import (
 	"cmp"
-	"crypto/md5" //nolint:gosec // It only shortens a name, and upstream's users already have those names.
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -62,7 +59,7 @@ func driverService(job *spark.Job, suffix string, options *v1beta2.Exposure, por
 	return &corev1.Service{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
 		ObjectMeta: metav1.ObjectMeta{
-			Name: serviceName(job.Name, suffix), Labels: exposedLabels(job, options.ServiceLabels), Annotations: maps.Clone(options.ServiceAnnotations),
+			Name: dialect.ServiceName(job.Name, suffix), Labels: exposedLabels(job, options.ServiceLabels), Annotations: maps.Clone(options.ServiceAnnotations),
 		},
 		Spec: corev1.ServiceSpec{
 			Type:     cmp.Or(options.ServiceType, corev1.ServiceTypeClusterIP),
@@ -70,20 +67,6 @@ func driverService(job *spark.Job, suffix string, options *v1beta2.Exposure, por
 			Ports:    []corev1.ServicePort{port},
 		},
 	}
-}
-
-// serviceName returns <job>-<suffix>, or a shortened form with a hash where a Service cannot have that name.
-func serviceName(job, suffix string) string {
-	name := job + "-" + suffix
-	if len(validation.IsDNS1035Label(name)) == 0 {
-		return name
-	}
-	stem := strings.ReplaceAll(job, ".", "-")
-	if stem[0] < 'a' {
-		stem = "x" + stem
-	}
-	sum := md5.Sum([]byte(name)) //nolint:gosec // See the import.
-	return stem[:min(len(stem), 53-len(suffix))] + "-" + hex.EncodeToString(sum[:4]) + "-" + suffix
 }
 
 func (t *translation) checkUIOptions(job *spark.Job) {

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -63,7 +64,7 @@ func (t *translation) addProxyBase(job *spark.Job) {
 	}
 	for key, value := range map[string]string{"spark.ui.proxyBase": subPath(address), "spark.ui.proxyRedirectUri": "/"} {
 		if !t.conf.Has(key) {
-			t.set(key, value, "")
+			t.conf.SetGiven(key, value, "")
 		}
 	}
 }
@@ -90,7 +91,7 @@ func (a *application) ingress(job *spark.Job, suffix string, options *v1beta2.Ex
 	rule.HTTP = &networkingv1.HTTPIngressRuleValue{Paths: []networkingv1.HTTPIngressPath{route}}
 	ingress := &networkingv1.Ingress{
 		TypeMeta:   metav1.TypeMeta{APIVersion: networkingv1.SchemeGroupVersion.String(), Kind: "Ingress"},
-		ObjectMeta: metav1.ObjectMeta{Name: serviceName(job.Name, suffix), Labels: exposedLabels(job, nil), Annotations: annotations},
+		ObjectMeta: metav1.ObjectMeta{Name: dialect.ServiceName(job.Name, suffix), Labels: exposedLabels(job, nil), Annotations: annotations},
 		Spec:       networkingv1.IngressSpec{TLS: certificates, Rules: []networkingv1.IngressRule{rule}},
 	}
 	if settings.ClassName != "" {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -24,6 +26,7 @@ var SparkApplication = &dialect.Kind{
 	Plural:           "sparkapplications",
 	AccountWord:      "kubeflow",
 	Predecessor:      dialect.Predecessor{JobLabel: v1beta2.LabelAppName, AttemptLabel: v1beta2.LabelSubmissionID},
+	Makes: []schema.GroupVersionKind{networkingv1.SchemeGroupVersion.WithKind("Ingress")},
 	Open:             open,
 }
 

@@ -30,7 +30,7 @@ func adopted(t *testing.T, spec, state string, executions int, pod string) (stat
 		facts.Driver = &lifecycle.Driver{UID: "pod", State: lifecycle.DriverRunning, Reason: lifecycle.ReasonDriverRunning}
 	}
 	report.Record = lifecycle.Decide(policy, lifecycle.Adopt(policy, *report.Legacy, driver, 1, takeover), facts, takeover)
-	h.Check(t, json.Unmarshal(h.Must(resource.Status(report)), &status))
+	h.Check(t, json.Unmarshal(h.Must(resource.Status(report, dialect.Moment{})), &status))
 	return status
 }
 

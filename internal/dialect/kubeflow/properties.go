@@ -1,14 +1,11 @@
 package kubeflow
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
@@ -21,47 +18,6 @@ import (
 type properties struct {
 	conf     spark.Conf
 	findings finding.List
-}
-
-// assumedVersion serves clients such as Flyte that send none. Its objects work on every later Spark too.
-var assumedVersion = spark.Version{Major: 3, Minor: 5, Text: "3.5"}
-
-func (p *properties) version(text string) spark.Version {
-	const field = "spec.sparkVersion"
-	if text == "" {
-		p.findings.Warn(field, "no version is given, so 3.5 is assumed", "set it to the version of Spark in the image")
-		return assumedVersion
-	}
-	version, err := spark.ParseVersion(text)
-	switch {
-	case err != nil:
-		p.findings.Refuse(field, err.Error(), "write the version of Spark in the image, as in 3.5.5")
-	case !version.AtLeast(3, 0):
-		p.findings.Refuse(field, fmt.Sprintf("Spark %s cannot read an executor pod template", version.Text), "use Spark 3.0 or later")
-	default:
-		return version
-	}
-	return assumedVersion
-}
-
-// set sets a property from a field, unless that field is empty.
-func (p *properties) set(key, value, field string) {
-	if value != "" {
-		p.conf.Set(key, value, field)
-	}
-}
-
-func (p *properties) addMap(prefix, field string, values map[string]string) {
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		p.conf.Set(prefix+key, values[key], dialect.Member(field, key))
-	}
-}
-
-func number[N int32 | int64](n *N) string {
-	if n == nil {
-		return ""
-	}
-	return strconv.FormatInt(int64(*n), 10)
 }
 
 func boolean(b *bool) string {
@@ -104,39 +60,22 @@ func (p *properties) addDynamicAllocation(dynamic *v1beta2.DynamicAllocation) {
 		}
 		return
 	}
-	p.set(spark.KeyDynamicAllocation, "true", field+"enabled")
-	p.set(prefix+"initialExecutors", number(dynamic.InitialExecutors), field+"initialExecutors")
-	p.set(prefix+"minExecutors", number(dynamic.MinExecutors), field+"minExecutors")
-	p.set(prefix+"maxExecutors", number(dynamic.MaxExecutors), field+"maxExecutors")
-	p.set(prefix+"shuffleTracking.timeout", number(dynamic.ShuffleTrackingTimeout), field+"shuffleTrackingTimeout")
-	p.set(prefix+"shuffleTracking.enabled", boolean(dynamic.ShuffleTrackingEnabled), field+"shuffleTrackingEnabled")
+	p.conf.SetGiven(spark.KeyDynamicAllocation, "true", field+"enabled")
+	p.conf.SetGiven(prefix+"initialExecutors", dialect.Number(dynamic.InitialExecutors), field+"initialExecutors")
+	p.conf.SetGiven(prefix+"minExecutors", dialect.Number(dynamic.MinExecutors), field+"minExecutors")
+	p.conf.SetGiven(prefix+"maxExecutors", dialect.Number(dynamic.MaxExecutors), field+"maxExecutors")
+	p.conf.SetGiven(prefix+"shuffleTracking.timeout", dialect.Number(dynamic.ShuffleTrackingTimeout), field+"shuffleTrackingTimeout")
+	p.conf.SetGiven(prefix+"shuffleTracking.enabled", boolean(dynamic.ShuffleTrackingEnabled), field+"shuffleTrackingEnabled")
 	if !p.conf.Has(prefix + "shuffleTracking.enabled") {
-		p.set(prefix+"shuffleTracking.enabled", "true", field+"shuffleTrackingEnabled")
+		p.conf.SetGiven(prefix+"shuffleTracking.enabled", "true", field+"shuffleTrackingEnabled")
 	}
-}
-
-// inheritLabels gives a role's pods the labels of their resource.
-func (p *properties) inheritLabels(role spark.RoleName, object *dialect.Object) {
-	// Kueue would take a pod with its labels for a workload of its own, and Spark refuses the labels that it sets.
-	inherited := maps.Clone(object.Labels)
-	maps.DeleteFunc(inherited, func(key, _ string) bool {
-		return strings.HasPrefix(key, "kueue.x-k8s.io/") || spark.IsReservedLabel(key)
-	})
-	p.addMap(role.KubernetesKey("label."), "metadata.labels", inherited)
-}
-
-// podTemplate admits the apiVersion and kind of a template that was copied from a pod.
-type podTemplate struct {
-	metav1.TypeMeta        `json:",inline"`
-	corev1.PodTemplateSpec `json:",inline"`
 }
 
 // newRole reads a role's template, and returns the role with its Spark container.
 func (p *properties) newRole(name spark.RoleName, field string, raw *runtime.RawExtension) (*spark.Role, *corev1.Container) {
 	role, usual := &spark.Role{Field: field}, spark.DriverContainer
 	if raw != nil {
-		template, _ := dialect.Decode[podTemplate](raw.Raw, field+".template", &p.findings)
-		role.Template = template.PodTemplateSpec
+		role.Template = dialect.DecodeTemplate(raw.Raw, field+".template", &p.findings)
 	}
 	if name == spark.Executor {
 		usual = spark.ExecutorContainer

@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -79,9 +80,9 @@ func (r *roleTranslation) addPlacement() {
 		pod.NodeSelector = map[string]string{}
 	}
 	maps.Copy(pod.NodeSelector, fields.NodeSelector)
-	r.addMap(r.name.KubernetesKey("node.selector."), r.role.Field+".nodeSelector", fields.NodeSelector)
+	dialect.AddMap(r.conf, r.name.KubernetesKey("node.selector."), r.role.Field+".nodeSelector", fields.NodeSelector)
 	pod.SchedulerName = cmp.Or(fields.SchedulerName, pod.SchedulerName)
-	r.set(r.name.KubernetesKey("scheduler.name"), fields.SchedulerName, r.role.Field+".schedulerName")
+	r.conf.SetGiven(r.name.KubernetesKey("scheduler.name"), fields.SchedulerName, r.role.Field+".schedulerName")
 }
 
 func (r *roleTranslation) addPodFields() {

@@ -63,7 +63,7 @@ func (s *simulation) store(record lifecycle.Record) bool {
 		return false
 	}
 	s.checkStep(&before.Record, &record)
-	s.object.Status = h.Must(resource.Status(report))
+	s.object.Status = h.Must(resource.Status(report, dialect.Moment{}))
 	s.versions = append(s.versions, consumers.Read(s.object))
 	return true
 }
@@ -134,7 +134,7 @@ func (s *simulation) operate() {
 		UID: types.UID(fmt.Sprint("pod-", attempt)), Annotations: map[string]string{commonv1.AnnotationSparkContainer: spark.DriverContainer},
 	}}
 	if ending == "stored" {
-		s.store(lifecycle.Launched(record, s.pod.UID))
+		s.store(lifecycle.Launched(s.policy, record, s.pod.UID, s.now))
 	}
 }
 

@@ -12,61 +12,15 @@ import (
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
-var executorStates = map[lifecycle.ExecutorState]v1beta2.ExecutorState{
-	lifecycle.ExecutorPending:   v1beta2.ExecutorPending,
-	lifecycle.ExecutorRunning:   v1beta2.ExecutorRunning,
-	lifecycle.ExecutorCompleted: v1beta2.ExecutorCompleted,
-	lifecycle.ExecutorFailed:    v1beta2.ExecutorFailed,
-}
-
-func decodeStatus[T any](object *dialect.Object) (status T, err error) {
-	if len(object.Status) > 0 {
-		if err := json.Unmarshal(object.Status, &status); err != nil {
-			return status, fmt.Errorf("reading the status: %w", err)
-		}
-	}
-	return status, nil
-}
-
-// reportOf reads what the statuses of both kinds have, and statusOf writes it.
-func reportOf(status *commonv1.JobStatus, executors map[string]v1beta2.ExecutorState) dialect.Report {
-	report := dialect.Report{Executors: lifecycle.Executors{States: map[string]lifecycle.ExecutorState{}}}
-	for name, stored := range executors {
-		for state, spelling := range executorStates {
-			if stored == spelling {
-				report.Executors.States[name] = state
-			}
-		}
-	}
-	if status.Lifecycle == nil {
-		report.Executors.Recount()
-		return report
-	}
-	report.Record = lifecycle.Record{Lifecycle: *status.Lifecycle, Attempts: status.Attempts}
-	report.ObservedGeneration, report.Conditions, report.Executors.ExecutorCounts = status.ObservedGeneration, status.Conditions, status.ExecutorCounts
-	return report
-}
-
-func statusOf(report *dialect.Report) (commonv1.JobStatus, map[string]v1beta2.ExecutorState) {
-	executors := map[string]v1beta2.ExecutorState{}
-	for name, state := range report.Executors.States {
-		executors[name] = executorStates[state]
-	}
-	return commonv1.JobStatus{
-		ObservedGeneration: report.ObservedGeneration, Conditions: report.Conditions, Attempts: report.Record.Attempts, Lifecycle: &report.Record.Lifecycle,
-		ExecutorCounts: report.Executors.ExecutorCounts,
-	}, executors
-}
-
 func (a *application) Stored() (dialect.Report, error) {
-	status, err := decodeStatus[v1beta2.SparkApplicationStatus](a.object)
+	status, err := dialect.DecodeStatus[v1beta2.SparkApplicationStatus](a.object.Status)
 	if manager := a.spec.ManagedBy; status.Lifecycle == nil && manager != "" && manager != v1beta2.ManagedByOperator {
 		return dialect.Report{}, fmt.Errorf("spec.managedBy gives it to %.80q", manager)
 	}
 	if err != nil || status.Lifecycle == nil && status.AppState.State == "" {
 		return dialect.Report{}, err
 	}
-	report, info := reportOf(&status.JobStatus, status.ExecutorState), status.DriverInfo
+	report, info := dialect.ReportOf(&status.JobStatus, status.ExecutorState), status.DriverInfo
 	report.UI = dialect.UI{
 		Service: info.WebUIServiceName, Address: info.WebUIAddress, Port: info.WebUIPort, Ingress: info.WebUIIngressName, IngressAddress: info.WebUIIngressAddress,
 	}
@@ -76,7 +30,7 @@ func (a *application) Stored() (dialect.Report, error) {
 	return report, err
 }
 
-func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
+func (a *application) Status(report dialect.Report, _ dialect.Moment) (json.RawMessage, error) {
 	record := &report.Record
 	status := v1beta2.SparkApplicationStatus{
 		AppState:           applicationState(record),
@@ -88,7 +42,7 @@ func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
 			WebUIIngressName: report.UI.Ingress, WebUIIngressAddress: report.UI.IngressAddress,
 		},
 	}
-	status.JobStatus, status.ExecutorState = statusOf(&report)
+	status.JobStatus, status.ExecutorState = dialect.StatusOf[v1beta2.ExecutorState](&report)
 
 	newest := record.Newest()
 	status.SubmissionID, status.SparkApplicationID = newest.SubmissionID, newest.ApplicationID
@@ -108,6 +62,10 @@ func (a *application) Status(report dialect.Report) (json.RawMessage, error) {
 		status.SparkApplicationID = ""
 	}
 	return json.Marshal(status)
+}
+
+func (*application) Events(before, after dialect.Report) []dialect.Event {
+	return dialect.Events(before, after)
 }
 
 var states = map[commonv1.Phase]v1beta2.State{

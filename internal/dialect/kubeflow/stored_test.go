@@ -32,7 +32,7 @@ func TestStoredJobsRunOnUntouched(t *testing.T) {
 		kind := map[string]*dialect.Kind{kind.Kind: kind, kubeflow.SparkConnect.Kind: kubeflow.SparkConnect}[o.Kind]
 		resource := kind.Open(dialect.DefaultSettings(), o)
 		stored := h.Must(resource.Stored())
-		if diff := cmp.Diff(parse(string(o.Status)), parse(string(h.Must(resource.Status(stored))))); diff != "" {
+		if diff := cmp.Diff(parse(string(o.Status)), parse(string(h.Must(resource.Status(stored, dialect.Moment{}))))); diff != "" {
 			t.Errorf("%s: the status does not survive being read and written (-stored +written):\n%s", file, diff)
 		}
 

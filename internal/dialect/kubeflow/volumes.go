@@ -37,12 +37,12 @@ func (r *roleTranslation) addMount(mount corev1.VolumeMount, field string) {
 	switch {
 	case volume != nil && volume.PersistentVolumeClaim != nil && strings.HasPrefix(mount.Name, spark.LocalDirPrefix):
 		// Only in a property can a claim be named OnDemand, which gives each pod a claim of its own.
-		r.set(prefix+"mount.path", mount.MountPath, field)
-		r.set(prefix+"mount.subPath", mount.SubPath, field)
-		r.set(prefix+"mount.subPathExpr", mount.SubPathExpr, field)
-		r.set(prefix+"options.claimName", volume.PersistentVolumeClaim.ClaimName, field)
+		r.conf.SetGiven(prefix+"mount.path", mount.MountPath, field)
+		r.conf.SetGiven(prefix+"mount.subPath", mount.SubPath, field)
+		r.conf.SetGiven(prefix+"mount.subPathExpr", mount.SubPathExpr, field)
+		r.conf.SetGiven(prefix+"options.claimName", volume.PersistentVolumeClaim.ClaimName, field)
 		if mount.ReadOnly || volume.PersistentVolumeClaim.ReadOnly {
-			r.set(prefix+"mount.readOnly", "true", field)
+			r.conf.SetGiven(prefix+"mount.readOnly", "true", field)
 		}
 	case r.conf.MountsVolumeAt(r.name, mount.Name, mount.MountPath):
 	case volume == nil && !r.hasVolume(mount.Name):

@@ -171,8 +171,8 @@ spec:
                         has taken it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator or a submitter
-                        chose one.
+                      description: Spark's id for it, if that operator, a submitter
+                        or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -211,6 +211,14 @@ spec:
                       type: string
                     runningTime:
                       description: When Spark was first seen running.
+                      format: date-time
+                      type: string
+                    stage:
+                      description: How far it has got with its driver and its executors,
+                        in an API that grades that.
+                      type: string
+                    stageTime:
+                      description: Since when.
                       format: date-time
                       type: string
                     startTime:

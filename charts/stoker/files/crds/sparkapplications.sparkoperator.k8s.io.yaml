@@ -6648,8 +6648,8 @@ spec:
                         has taken it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator or a submitter
-                        chose one.
+                      description: Spark's id for it, if that operator, a submitter
+                        or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -6690,6 +6690,14 @@ spec:
                       description: When Spark was first seen running.
                       format: date-time
                       type: string
+                    stage:
+                      description: How far it has got with its driver and its executors,
+                        in an API that grades that.
+                      type: string
+                    stageTime:
+                      description: Since when.
+                      format: date-time
+                      type: string
                     startTime:
                       description: When the attempt began.
                       format: date-time
@@ -6712,8 +6720,8 @@ spec:
                 description: |-
                   Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
                   ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-                  PermissionsMissing while the driver's account lacks something; and ExecutorsDegraded while executors
-                  cannot start or keep failing.
+                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
+                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
                 items:
                   properties:
                     lastTransitionTime:
@@ -6889,6 +6897,24 @@ spec:
                     description: The fingerprint of an edit that cannot work, which
                       a running job has passed over.
                     type: string
+                  restartCounts:
+                    description: What counts against the limits of a job that has
+                      several.
+                    properties:
+                      failures:
+                        description: Those after failures in a row.
+                        format: int64
+                        type: integer
+                      notSubmitted:
+                        description: Those after attempts in a row that got no driver
+                          pod.
+                        format: int64
+                        type: integer
+                      restarts:
+                        description: All of them.
+                        format: int64
+                        type: integer
+                    type: object
                   streak:
                     description: Failures since the last healthy run. The wait before
                       the next attempt grows with it.

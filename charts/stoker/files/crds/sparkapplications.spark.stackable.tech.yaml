@@ -1,0 +1,2994 @@
+# Generated from api/ by `make generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
+    controller-gen.kubebuilder.io/version: v0.22.0
+    helm.sh/resource-policy: keep
+    stoker.dev/api: stackable
+  name: sparkapplications.spark.stackable.tech
+spec:
+  group: spark.stackable.tech
+  names:
+    categories:
+    - stoker
+    kind: SparkApplication
+    listKind: SparkApplicationList
+    plural: sparkapplications
+    shortNames:
+    - sparkapp
+    singular: sparkapplication
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.lifecycle.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: 'SparkApplication is one Spark job: a driver pod, and the executors
+          that the driver starts.'
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to run. A change to cleanup, failurePolicy, a deadline
+              or retryOnFailureCount applies at once, and any other to the next attempt.
+            properties:
+              activeDeadlineSeconds:
+                description: Fails the job for good that many seconds after its first
+                  attempt began. An edit or a suspension starts the count anew.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds above 0, such as 3600
+                  rule: self > 0
+              args:
+                description: The job's arguments. They are split into words as a shell
+                  would split them, and no shell runs them.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              cleanup:
+                description: How long the driver, its logs and all else that was made
+                  for the run outlive it. This resource itself stays.
+                properties:
+                  afterFailed:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: 'After it has failed, with or without a driver: a
+                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    maxLength: 64
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write whole numbers of d, h, m, s and ms in that order,
+                        such as 10m or 15d2h; or 0; or never
+                      rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
+                  afterSucceeded:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: 'After the job has succeeded: a duration such as
+                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    maxLength: 64
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: write whole numbers of d, h, m, s and ms in that order,
+                        such as 10m or 15d2h; or 0; or never
+                      rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
+                type: object
+              deps:
+                description: What is fetched before the job starts.
+                properties:
+                  excludePackages:
+                    description: Jars to leave out of those, as group:artifact.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  packages:
+                    description: Maven coordinates of jars.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  repositories:
+                    description: Further Maven repositories.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  requirements:
+                    description: Python packages, which pip installs in each pod before
+                      Spark starts.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              driver:
+                description: The driver's pod.
+                properties:
+                  cliOverrides:
+                    additionalProperties:
+                      type: string
+                    description: It has no effect.
+                    type: object
+                  config:
+                    description: Its resources, placement, mounts and logging.
+                    properties:
+                      affinity:
+                        description: Where the pods run.
+                        properties:
+                          nodeAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          nodeSelector:
+                            additionalProperties:
+                              type: string
+                            description: As in a pod.
+                            type: object
+                          podAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          podAntiAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                      logging:
+                        description: What is logged.
+                        properties:
+                          containers:
+                            description: The settings of each container. Only those
+                              of Spark's have an effect.
+                            properties:
+                              job:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              requirements:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark:
+                                description: That of a driver, an executor or a Connect
+                                  server.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark-history:
+                                description: That of a history server.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark-submit:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              tls:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              vector:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                            type: object
+                          enableVectorAgent:
+                            description: 'It gives a warning: Stoker runs no Vector
+                              agent.'
+                            type: boolean
+                        type: object
+                      requestedSecretLifetime:
+                        description: How long a certificate from Stackable's secret
+                          operator lasts, such as 1d.
+                        type: string
+                      resources:
+                        description: The CPU and memory of each pod.
+                        properties:
+                          cpu:
+                            description: Its CPU.
+                            properties:
+                              max:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The limit. Rounded up, it is the number
+                                  of cores that Spark counts on. The default is 1.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              min:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The request. The default is 250m.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            type: object
+                          memory:
+                            description: Its memory.
+                            properties:
+                              limit:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The pod's total, of which the JVM's heap
+                                  is a part. The default is 1Gi, and for a history
+                                  server 512Mi.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              runtimeLimits:
+                                description: It has no fields.
+                                type: object
+                            type: object
+                          storage:
+                            description: It has no fields.
+                            type: object
+                        type: object
+                      volumeMounts:
+                        description: The mounts of Spark's container.
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  configOverrides:
+                    description: Entries of configuration files.
+                    properties:
+                      metrics.properties:
+                        additionalProperties:
+                          type: string
+                        description: The configuration of Spark's metrics.
+                        type: object
+                      security.properties:
+                        additionalProperties:
+                          type: string
+                        description: The JVM's security properties.
+                        type: object
+                      spark-defaults.conf:
+                        additionalProperties:
+                          type: string
+                        description: Spark properties.
+                        type: object
+                      spark-env.sh:
+                        additionalProperties:
+                          type: string
+                        description: Variables that the pod's shell exports before
+                          Spark starts. Each value stands between double quotes.
+                        type: object
+                    type: object
+                  envOverrides:
+                    additionalProperties:
+                      type: string
+                    description: Variables of Spark's container. They win over all
+                      others.
+                    type: object
+                  jvmArgumentOverrides:
+                    description: Changes to the JVM's options.
+                    properties:
+                      add:
+                        description: Options to add.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      remove:
+                        description: Options to take out of those that Stoker generates.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      removeRegex:
+                        description: The same, as patterns that match a whole option.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  podOverrides:
+                    description: A pod template that is merged in last. Containers
+                      are matched by name.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+              env:
+                description: Variables for the driver and the executors. The last
+                  of a name wins.
+                items:
+                  properties:
+                    name:
+                      type: string
+                    value:
+                      type: string
+                    valueFrom:
+                      properties:
+                        configMapKeyRef:
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          required:
+                          - key
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        fieldRef:
+                          properties:
+                            apiVersion:
+                              type: string
+                            fieldPath:
+                              type: string
+                          required:
+                          - fieldPath
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        fileKeyRef:
+                          properties:
+                            key:
+                              type: string
+                            optional:
+                              default: false
+                              type: boolean
+                            path:
+                              type: string
+                            volumeName:
+                              type: string
+                          required:
+                          - key
+                          - path
+                          - volumeName
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        resourceFieldRef:
+                          properties:
+                            containerName:
+                              type: string
+                            divisor:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            resource:
+                              type: string
+                          required:
+                          - resource
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        secretKeyRef:
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          required:
+                          - key
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              executor:
+                description: The executors' pods.
+                properties:
+                  cliOverrides:
+                    additionalProperties:
+                      type: string
+                    description: It has no effect.
+                    type: object
+                  config:
+                    description: Its resources, placement, mounts and logging.
+                    properties:
+                      affinity:
+                        description: Where the pods run.
+                        properties:
+                          nodeAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          nodeSelector:
+                            additionalProperties:
+                              type: string
+                            description: As in a pod.
+                            type: object
+                          podAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          podAntiAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                      logging:
+                        description: What is logged.
+                        properties:
+                          containers:
+                            description: The settings of each container. Only those
+                              of Spark's have an effect.
+                            properties:
+                              job:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              requirements:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark:
+                                description: That of a driver, an executor or a Connect
+                                  server.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark-history:
+                                description: That of a history server.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark-submit:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              tls:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              vector:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                            type: object
+                          enableVectorAgent:
+                            description: 'It gives a warning: Stoker runs no Vector
+                              agent.'
+                            type: boolean
+                        type: object
+                      requestedSecretLifetime:
+                        description: How long a certificate from Stackable's secret
+                          operator lasts, such as 1d.
+                        type: string
+                      resources:
+                        description: The CPU and memory of each pod.
+                        properties:
+                          cpu:
+                            description: Its CPU.
+                            properties:
+                              max:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The limit. Rounded up, it is the number
+                                  of cores that Spark counts on. The default is 1.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              min:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The request. The default is 250m.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            type: object
+                          memory:
+                            description: Its memory.
+                            properties:
+                              limit:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The pod's total, of which the JVM's heap
+                                  is a part. The default is 1Gi, and for a history
+                                  server 512Mi.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              runtimeLimits:
+                                description: It has no fields.
+                                type: object
+                            type: object
+                          storage:
+                            description: It has no fields.
+                            type: object
+                        type: object
+                      volumeMounts:
+                        description: The mounts of Spark's container.
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  configOverrides:
+                    description: Entries of configuration files.
+                    properties:
+                      metrics.properties:
+                        additionalProperties:
+                          type: string
+                        description: The configuration of Spark's metrics.
+                        type: object
+                      security.properties:
+                        additionalProperties:
+                          type: string
+                        description: The JVM's security properties.
+                        type: object
+                      spark-defaults.conf:
+                        additionalProperties:
+                          type: string
+                        description: Spark properties.
+                        type: object
+                      spark-env.sh:
+                        additionalProperties:
+                          type: string
+                        description: Variables that the pod's shell exports before
+                          Spark starts. Each value stands between double quotes.
+                        type: object
+                    type: object
+                  envOverrides:
+                    additionalProperties:
+                      type: string
+                    description: Variables of Spark's container. They win over all
+                      others.
+                    type: object
+                  jvmArgumentOverrides:
+                    description: Changes to the JVM's options.
+                    properties:
+                      add:
+                        description: Options to add.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      remove:
+                        description: Options to take out of those that Stoker generates.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      removeRegex:
+                        description: The same, as patterns that match a whole option.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  podOverrides:
+                    description: A pod template that is merged in last. Containers
+                      are matched by name.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  replicas:
+                    description: How many executors to run. The default is Spark's,
+                      which is 2.
+                    format: int32
+                    type: integer
+                type: object
+              failurePolicy:
+                description: Which failures of the driver use up a retry, which use
+                  none, and which end the job at once.
+                properties:
+                  maxDisruptions:
+                    description: How many evictions, preemptions and lost nodes use
+                      no retry. Further ones count as failures. The default is 10.
+                    format: int32
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: write a number that is 0 or more, such as 10
+                      rule: self >= 0
+                  rules:
+                    description: The first rule that matches a failed driver decides.
+                      With none, a disruption uses no retry and any other failure
+                      does.
+                    items:
+                      properties:
+                        action:
+                          description: Ignore runs the job again at no cost, whatever
+                            the restart policy. Count uses up a retry. FailJob ends
+                            the job.
+                          type: string
+                        onExitCodes:
+                          description: Matches by a container's exit code.
+                          properties:
+                            containerName:
+                              description: The container to look at. By default Spark's,
+                                or the init container that kept it from starting.
+                              type: string
+                            operator:
+                              description: In or NotIn.
+                              type: string
+                            values:
+                              description: The exit codes.
+                              items:
+                                format: int32
+                                type: integer
+                              maxItems: 255
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                          x-kubernetes-validations:
+                          - message: 'give the operator In or NotIn and some exit
+                              codes, with no 0 under In, as in {operator: In, values:
+                              [42]}'
+                            rule: has(self.operator) && self.operator in ['In', 'NotIn']
+                              && has(self.values) && size(self.values) > 0 && !(self.operator
+                              == 'In' && 0 in self.values)
+                        onPodConditions:
+                          description: Matches if the driver pod has any of these
+                            conditions.
+                          items:
+                            properties:
+                              status:
+                                description: Its status. The default is True.
+                                type: string
+                              type:
+                                description: Its type, such as DisruptionTarget. That
+                                  one matches only if the disruption is what ended
+                                  the driver.
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                            - message: 'give a type, and True, False, Unknown or no
+                                status, as in {type: DisruptionTarget}'
+                              rule: has(self.type) && size(self.type) > 0 && (!has(self.status)
+                                || self.status in ['True', 'False', 'Unknown'])
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                      x-kubernetes-validations:
+                      - message: 'action must be Ignore, Count or FailJob, as in {action:
+                          FailJob, onExitCodes: {operator: In, values: [42]}}'
+                        rule: has(self.action) && self.action in ['Ignore', 'Count',
+                          'FailJob']
+                      - message: 'give either onExitCodes or onPodConditions, as in
+                          {action: Ignore, onPodConditions: [{type: DisruptionTarget}]}'
+                        rule: has(self.onExitCodes) != (has(self.onPodConditions)
+                          && size(self.onPodConditions) > 0)
+                    maxItems: 20
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              image:
+                description: An image whose folder /jobs is copied to /stackable/spark/jobs
+                  before Spark starts.
+                type: string
+              job:
+                description: There is no pod for submission, so only config.retryOnFailureCount
+                  has an effect.
+                properties:
+                  cliOverrides:
+                    additionalProperties:
+                      type: string
+                    description: It has no effect.
+                    type: object
+                  config:
+                    description: Only retryOnFailureCount has an effect.
+                    properties:
+                      affinity:
+                        description: Where the pods run.
+                        properties:
+                          nodeAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          nodeSelector:
+                            additionalProperties:
+                              type: string
+                            description: As in a pod.
+                            type: object
+                          podAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          podAntiAffinity:
+                            description: As in a pod.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                        type: object
+                      logging:
+                        description: What is logged.
+                        properties:
+                          containers:
+                            description: The settings of each container. Only those
+                              of Spark's have an effect.
+                            properties:
+                              job:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              requirements:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark:
+                                description: That of a driver, an executor or a Connect
+                                  server.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark-history:
+                                description: That of a history server.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              spark-submit:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              tls:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                              vector:
+                                description: ContainerLog says what one container
+                                  logs.
+                                properties:
+                                  console:
+                                    description: The least level that reaches the
+                                      pod's log.
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  custom:
+                                    description: A configuration of your own, in place
+                                      of the rest.
+                                    properties:
+                                      configMap:
+                                        description: A ConfigMap with the key log4j2.properties.
+                                        type: string
+                                    type: object
+                                  file:
+                                    description: 'It gives a warning: no log file
+                                      is written.'
+                                    properties:
+                                      level:
+                                        description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                          FATAL or NONE. The default is INFO.
+                                        enum:
+                                        - TRACE
+                                        - DEBUG
+                                        - INFO
+                                        - WARN
+                                        - ERROR
+                                        - FATAL
+                                        - NONE
+                                        - None
+                                        type: string
+                                    type: object
+                                  loggers:
+                                    additionalProperties:
+                                      properties:
+                                        level:
+                                          description: TRACE, DEBUG, INFO, WARN, ERROR,
+                                            FATAL or NONE. The default is INFO.
+                                          enum:
+                                          - TRACE
+                                          - DEBUG
+                                          - INFO
+                                          - WARN
+                                          - ERROR
+                                          - FATAL
+                                          - NONE
+                                          - None
+                                          type: string
+                                      type: object
+                                    description: The level of each logger. ROOT stands
+                                      for all others.
+                                    type: object
+                                type: object
+                            type: object
+                          enableVectorAgent:
+                            description: 'It gives a warning: Stoker runs no Vector
+                              agent.'
+                            type: boolean
+                        type: object
+                      requestedSecretLifetime:
+                        description: How long a certificate from Stackable's secret
+                          operator lasts, such as 1d.
+                        type: string
+                      resources:
+                        description: The CPU and memory of each pod.
+                        properties:
+                          cpu:
+                            description: Its CPU.
+                            properties:
+                              max:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The limit. Rounded up, it is the number
+                                  of cores that Spark counts on. The default is 1.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              min:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The request. The default is 250m.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            type: object
+                          memory:
+                            description: Its memory.
+                            properties:
+                              limit:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: The pod's total, of which the JVM's heap
+                                  is a part. The default is 1Gi, and for a history
+                                  server 512Mi.
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                              runtimeLimits:
+                                description: It has no fields.
+                                type: object
+                            type: object
+                          storage:
+                            description: It has no fields.
+                            type: object
+                        type: object
+                      retryOnFailureCount:
+                        description: How often a job that has failed runs again. The
+                          default is 0.
+                        format: int32
+                        type: integer
+                      volumeMounts:
+                        description: The mounts of Spark's container.
+                        items:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  configOverrides:
+                    description: Entries of configuration files.
+                    properties:
+                      metrics.properties:
+                        additionalProperties:
+                          type: string
+                        description: The configuration of Spark's metrics.
+                        type: object
+                      security.properties:
+                        additionalProperties:
+                          type: string
+                        description: The JVM's security properties.
+                        type: object
+                      spark-defaults.conf:
+                        additionalProperties:
+                          type: string
+                        description: Spark properties.
+                        type: object
+                      spark-env.sh:
+                        additionalProperties:
+                          type: string
+                        description: Variables that the pod's shell exports before
+                          Spark starts. Each value stands between double quotes.
+                        type: object
+                    type: object
+                  envOverrides:
+                    additionalProperties:
+                      type: string
+                    description: Variables of Spark's container. They win over all
+                      others.
+                    type: object
+                  jvmArgumentOverrides:
+                    description: Changes to the JVM's options.
+                    properties:
+                      add:
+                        description: Options to add.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      remove:
+                        description: Options to take out of those that Stoker generates.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      removeRegex:
+                        description: The same, as patterns that match a whole option.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  podOverrides:
+                    description: A pod template that is merged in last. Containers
+                      are matched by name.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+              logFileDirectory:
+                description: Where the job writes its event log, for a SparkHistoryServer.
+                properties:
+                  customLogDirectory:
+                    description: Any URL that Hadoop can open, such as file:///logs
+                      on a volume.
+                    type: string
+                  s3:
+                    description: A folder in a bucket.
+                    properties:
+                      bucket:
+                        description: The bucket.
+                        properties:
+                          inline:
+                            description: The bucket itself.
+                            properties:
+                              bucketName:
+                                description: Its name.
+                                type: string
+                              connection:
+                                description: Its endpoint.
+                                properties:
+                                  inline:
+                                    description: The connection itself.
+                                    properties:
+                                      accessStyle:
+                                        description: VirtualHosted, which is the default,
+                                          or Path.
+                                        enum:
+                                        - Path
+                                        - VirtualHosted
+                                        type: string
+                                      credentials:
+                                        description: Where the keys accessKey and
+                                          secretKey come from. Without this, access
+                                          is anonymous.
+                                        properties:
+                                          scope:
+                                            description: What that operator finds
+                                              the secret by.
+                                            properties:
+                                              listenerVolumes:
+                                                description: The listeners of these
+                                                  volumes.
+                                                items:
+                                                  type: string
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                              node:
+                                                description: Its node.
+                                                type: boolean
+                                              pod:
+                                                description: The pod.
+                                                type: boolean
+                                              services:
+                                                description: These Services.
+                                                items:
+                                                  type: string
+                                                type: array
+                                                x-kubernetes-list-type: atomic
+                                            type: object
+                                          secretClass:
+                                            description: A class of Stackable's secret
+                                              operator, or else the value of secrets.stackable.tech/class
+                                              on a Secret in this namespace.
+                                            type: string
+                                        required:
+                                        - secretClass
+                                        type: object
+                                      host:
+                                        description: The endpoint's host, with no
+                                          scheme and no port.
+                                        type: string
+                                      port:
+                                        description: Its port. The default is that
+                                          of the scheme.
+                                        format: int32
+                                        type: integer
+                                      region:
+                                        description: Its region.
+                                        properties:
+                                          name:
+                                            description: The default is us-east-1.
+                                            type: string
+                                        type: object
+                                      tls:
+                                        description: With this the scheme is https,
+                                          and without it http, whatever the port.
+                                        properties:
+                                          verification:
+                                            description: Has one of its two fields.
+                                            properties:
+                                              none:
+                                                description: 'It is refused: Hadoop
+                                                  always checks the certificate.'
+                                                type: object
+                                              server:
+                                                description: Checks it.
+                                                properties:
+                                                  caCert:
+                                                    description: Has one of its two
+                                                      fields.
+                                                    properties:
+                                                      secretClass:
+                                                        description: Those, and the
+                                                          one in the key ca.crt of
+                                                          this class of secrets.
+                                                        type: string
+                                                      webPki:
+                                                        description: The authorities
+                                                          that the image trusts.
+                                                        type: object
+                                                    type: object
+                                                required:
+                                                - caCert
+                                                type: object
+                                            type: object
+                                        required:
+                                        - verification
+                                        type: object
+                                    required:
+                                    - host
+                                    type: object
+                                  reference:
+                                    description: The name of an S3Connection in this
+                                      namespace.
+                                    type: string
+                                type: object
+                            required:
+                            - bucketName
+                            - connection
+                            type: object
+                          reference:
+                            description: The name of an S3Bucket in this namespace.
+                            type: string
+                        type: object
+                      prefix:
+                        description: Its path, such as eventlogs/.
+                        type: string
+                    required:
+                    - bucket
+                    - prefix
+                    type: object
+                type: object
+              mainApplicationFile:
+                description: The jar or script to run, such as local:///stackable/spark/jobs/report.py
+                  or a URL.
+                type: string
+              mainClass:
+                description: The class to run, of a Java or Scala job.
+                type: string
+              mode:
+                description: Where the driver runs. It always runs in a pod of its
+                  own, so client gives a warning.
+                enum:
+                - cluster
+                - client
+                type: string
+              s3connection:
+                description: The S3 endpoint for the job's s3a:// paths.
+                properties:
+                  inline:
+                    description: The connection itself.
+                    properties:
+                      accessStyle:
+                        description: VirtualHosted, which is the default, or Path.
+                        enum:
+                        - Path
+                        - VirtualHosted
+                        type: string
+                      credentials:
+                        description: Where the keys accessKey and secretKey come from.
+                          Without this, access is anonymous.
+                        properties:
+                          scope:
+                            description: What that operator finds the secret by.
+                            properties:
+                              listenerVolumes:
+                                description: The listeners of these volumes.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              node:
+                                description: Its node.
+                                type: boolean
+                              pod:
+                                description: The pod.
+                                type: boolean
+                              services:
+                                description: These Services.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
+                          secretClass:
+                            description: A class of Stackable's secret operator, or
+                              else the value of secrets.stackable.tech/class on a
+                              Secret in this namespace.
+                            type: string
+                        required:
+                        - secretClass
+                        type: object
+                      host:
+                        description: The endpoint's host, with no scheme and no port.
+                        type: string
+                      port:
+                        description: Its port. The default is that of the scheme.
+                        format: int32
+                        type: integer
+                      region:
+                        description: Its region.
+                        properties:
+                          name:
+                            description: The default is us-east-1.
+                            type: string
+                        type: object
+                      tls:
+                        description: With this the scheme is https, and without it
+                          http, whatever the port.
+                        properties:
+                          verification:
+                            description: Has one of its two fields.
+                            properties:
+                              none:
+                                description: 'It is refused: Hadoop always checks
+                                  the certificate.'
+                                type: object
+                              server:
+                                description: Checks it.
+                                properties:
+                                  caCert:
+                                    description: Has one of its two fields.
+                                    properties:
+                                      secretClass:
+                                        description: Those, and the one in the key
+                                          ca.crt of this class of secrets.
+                                        type: string
+                                      webPki:
+                                        description: The authorities that the image
+                                          trusts.
+                                        type: object
+                                    type: object
+                                required:
+                                - caCert
+                                type: object
+                            type: object
+                        required:
+                        - verification
+                        type: object
+                    required:
+                    - host
+                    type: object
+                  reference:
+                    description: The name of an S3Connection in this namespace.
+                    type: string
+                type: object
+              serviceAccountAnnotations:
+                additionalProperties:
+                  type: string
+                description: Annotations for the account that Stoker generates for
+                  a job that names none, such as that of a cloud role.
+                type: object
+              sparkConf:
+                additionalProperties:
+                  type: string
+                description: Spark properties. Each replaces what Stoker would have
+                  written under its key.
+                type: object
+              sparkImage:
+                description: The image with Spark, for the driver and the executors.
+                properties:
+                  custom:
+                    description: The image's whole name, in Stackable's layout or
+                      the official one. Without it, the name is that of Stackable's
+                      own image.
+                    type: string
+                  productVersion:
+                    description: The version of Spark, such as 4.1.1.
+                    type: string
+                  pullPolicy:
+                    description: Always, which is the default, IfNotPresent or Never.
+                    enum:
+                    - IfNotPresent
+                    - Always
+                    - Never
+                    type: string
+                  pullSecrets:
+                    description: The Secrets to pull it with.
+                    items:
+                      properties:
+                        name:
+                          description: Its name.
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  repo:
+                    description: A mirror of Stackable's images.
+                    type: string
+                  stackableVersion:
+                    description: The release of Stackable whose image is meant. The
+                      default is a setting of the operator.
+                    type: string
+                type: object
+              startDeadlineSeconds:
+                description: Fails an attempt whose Spark has not started that many
+                  seconds after it began. The restart policy applies.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds above 0, such as 600
+                  rule: self > 0
+              vectorAggregatorConfigMapName:
+                description: 'It has no effect: Stoker runs no Vector agent.'
+                type: string
+              volumes:
+                description: Volumes for the driver and the executors. The last of
+                  a name wins.
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+          status:
+            description: How the job is doing.
+            properties:
+              attempts:
+                description: The ten newest attempts, oldest first.
+                items:
+                  properties:
+                    adopted:
+                      description: Another operator began the attempt, and Stoker
+                        has taken it over.
+                      type: boolean
+                    applicationID:
+                      description: Spark's id for it, if that operator, a submitter
+                        or the job's API chose one.
+                      type: string
+                    driverPod:
+                      description: The name of the driver pod.
+                      type: string
+                    driverUID:
+                      description: The UID of the driver pod, once it exists.
+                      type: string
+                    endTime:
+                      description: When the attempt ended.
+                      format: date-time
+                      type: string
+                    exitCode:
+                      description: The exit code of the driver's Spark container,
+                        or of the init container that kept it from starting.
+                      format: int32
+                      type: integer
+                    logSecret:
+                      description: The Secret that holds the end of the failed driver's
+                        log under the key log, until cleanup.
+                      type: string
+                    message:
+                      description: The cause in a sentence.
+                      type: string
+                    number:
+                      description: Counts from 1 over the job's whole life, and is
+                        never reused.
+                      format: int32
+                      type: integer
+                    outcome:
+                      description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
+                        Empty while the attempt is live.
+                      type: string
+                    reason:
+                      description: The cause of the outcome, as a stable CamelCase
+                        word.
+                      type: string
+                    runningTime:
+                      description: When Spark was first seen running.
+                      format: date-time
+                      type: string
+                    stage:
+                      description: How far it has got with its driver and its executors,
+                        in an API that grades that.
+                      type: string
+                    stageTime:
+                      description: Since when.
+                      format: date-time
+                      type: string
+                    startTime:
+                      description: When the attempt began.
+                      format: date-time
+                      type: string
+                    stoppingTime:
+                      description: When the driver pod was first seen being deleted
+                        while Spark had not ended.
+                      format: date-time
+                      type: string
+                    submissionID:
+                      description: That operator's id for it.
+                      type: string
+                  required:
+                  - number
+                  - startTime
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              conditions:
+                description: |-
+                  Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
+                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
+                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
+                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      format: date-time
+                      type: string
+                    message:
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              executorCounts:
+                description: How many executors the newest attempt has and has had.
+                properties:
+                  completed:
+                    description: Those that have ended with no sign of failure.
+                    format: int32
+                    type: integer
+                  failed:
+                    description: Those that have failed.
+                    format: int32
+                    type: integer
+                  lastFailure:
+                    description: How the last one failed.
+                    type: string
+                  lastFailureTime:
+                    description: When that was seen.
+                    format: date-time
+                    type: string
+                  pending:
+                    description: Those that wait to start.
+                    format: int32
+                    type: integer
+                  recentFailures:
+                    description: Those that failed up to the last failure, with no
+                      gap of ten minutes between them.
+                    format: int32
+                    type: integer
+                  running:
+                    description: Those that run.
+                    format: int32
+                    type: integer
+                type: object
+              executorState:
+                additionalProperties:
+                  type: string
+                description: 'The state of each executor, by pod name: all live ones,
+                  and the newest of those that have ended.'
+                type: object
+              inherited:
+                description: What those said of cleanup, retries and deadlines, so
+                  that it holds when they have changed or gone.
+                properties:
+                  activeDeadlineSeconds:
+                    description: Fails the job for good that many seconds after its
+                      first attempt began. An edit or a suspension starts the count
+                      anew.
+                    format: int64
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: write a number of seconds above 0, such as 3600
+                      rule: self > 0
+                  cleanup:
+                    description: How long the driver, its logs and all else that was
+                      made for the run outlive it. This resource itself stays.
+                    properties:
+                      afterFailed:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: 'After it has failed, with or without a driver:
+                          a duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                        maxLength: 64
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: write whole numbers of d, h, m, s and ms in that
+                            order, such as 10m or 15d2h; or 0; or never
+                          rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
+                      afterSucceeded:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        description: 'After the job has succeeded: a duration such
+                          as 10m, 1d or 15d2h, 0 for at once, or never.'
+                        maxLength: 64
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: write whole numbers of d, h, m, s and ms in that
+                            order, such as 10m or 15d2h; or 0; or never
+                          rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
+                    type: object
+                  failurePolicy:
+                    description: Which failures of the driver use up a retry, which
+                      use none, and which end the job at once.
+                    properties:
+                      maxDisruptions:
+                        description: How many evictions, preemptions and lost nodes
+                          use no retry. Further ones count as failures. The default
+                          is 10.
+                        format: int32
+                        type: integer
+                        x-kubernetes-validations:
+                        - message: write a number that is 0 or more, such as 10
+                          rule: self >= 0
+                      rules:
+                        description: The first rule that matches a failed driver decides.
+                          With none, a disruption uses no retry and any other failure
+                          does.
+                        items:
+                          properties:
+                            action:
+                              description: Ignore runs the job again at no cost, whatever
+                                the restart policy. Count uses up a retry. FailJob
+                                ends the job.
+                              type: string
+                            onExitCodes:
+                              description: Matches by a container's exit code.
+                              properties:
+                                containerName:
+                                  description: The container to look at. By default
+                                    Spark's, or the init container that kept it from
+                                    starting.
+                                  type: string
+                                operator:
+                                  description: In or NotIn.
+                                  type: string
+                                values:
+                                  description: The exit codes.
+                                  items:
+                                    format: int32
+                                    type: integer
+                                  maxItems: 255
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              type: object
+                              x-kubernetes-validations:
+                              - message: 'give the operator In or NotIn and some exit
+                                  codes, with no 0 under In, as in {operator: In,
+                                  values: [42]}'
+                                rule: has(self.operator) && self.operator in ['In',
+                                  'NotIn'] && has(self.values) && size(self.values)
+                                  > 0 && !(self.operator == 'In' && 0 in self.values)
+                            onPodConditions:
+                              description: Matches if the driver pod has any of these
+                                conditions.
+                              items:
+                                properties:
+                                  status:
+                                    description: Its status. The default is True.
+                                    type: string
+                                  type:
+                                    description: Its type, such as DisruptionTarget.
+                                      That one matches only if the disruption is what
+                                      ended the driver.
+                                    type: string
+                                type: object
+                                x-kubernetes-validations:
+                                - message: 'give a type, and True, False, Unknown
+                                    or no status, as in {type: DisruptionTarget}'
+                                  rule: has(self.type) && size(self.type) > 0 && (!has(self.status)
+                                    || self.status in ['True', 'False', 'Unknown'])
+                              maxItems: 20
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                          x-kubernetes-validations:
+                          - message: 'action must be Ignore, Count or FailJob, as
+                              in {action: FailJob, onExitCodes: {operator: In, values:
+                              [42]}}'
+                            rule: has(self.action) && self.action in ['Ignore', 'Count',
+                              'FailJob']
+                          - message: 'give either onExitCodes or onPodConditions,
+                              as in {action: Ignore, onPodConditions: [{type: DisruptionTarget}]}'
+                            rule: has(self.onExitCodes) != (has(self.onPodConditions)
+                              && size(self.onPodConditions) > 0)
+                        maxItems: 20
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  retryOnFailureCount:
+                    description: How often a job that has failed runs again.
+                    format: int32
+                    type: integer
+                  startDeadlineSeconds:
+                    description: Fails an attempt whose Spark has not started that
+                      many seconds after it began. The restart policy applies.
+                    format: int64
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: write a number of seconds above 0, such as 600
+                      rule: self > 0
+                type: object
+              lifecycle:
+                description: Stoker's own record of where the job stands.
+                properties:
+                  activeSince:
+                    description: When the first attempt since the last edit or suspension
+                      began. activeDeadlineSeconds counts from here.
+                    format: date-time
+                    type: string
+                  cleanedAttempt:
+                    description: The saved logs of all attempts up to this number
+                      are removed too.
+                    format: int32
+                    type: integer
+                  cleanupTime:
+                    description: When the objects of the finished job are removed.
+                      Unset means never.
+                    format: date-time
+                    type: string
+                  clearedAttempt:
+                    description: The objects of all attempts up to this number are
+                      removed.
+                    format: int32
+                    type: integer
+                  coreFingerprint:
+                    description: The same but for where executors are placed, while
+                      an edit of that alone reruns nothing.
+                    type: string
+                  disruptions:
+                    description: Evictions, preemptions and lost nodes since the last
+                      edit that have used none.
+                    format: int32
+                    type: integer
+                  executions:
+                    description: Attempts since the last edit that got a driver pod.
+                    format: int32
+                    type: integer
+                  failures:
+                    description: Failures since the last edit that have used up a
+                      retry.
+                    format: int32
+                    type: integer
+                  fingerprint:
+                    description: Identifies the spec that is in effect. A spec with
+                      another fingerprint is an edit.
+                    type: string
+                  finishTime:
+                    description: When the job ended for good.
+                    format: date-time
+                    type: string
+                  message:
+                    description: The reason in a sentence.
+                    type: string
+                  nextAttemptTime:
+                    description: When the next attempt is due.
+                    format: date-time
+                    type: string
+                  phase:
+                    description: The step of its life that the job is in.
+                    type: string
+                  reason:
+                    description: Why it is in that phase, or what it waits for, as
+                      a stable CamelCase word.
+                    type: string
+                  refusedEdit:
+                    description: The fingerprint of an edit that cannot work, which
+                      a running job has passed over.
+                    type: string
+                  restartCounts:
+                    description: What counts against the limits of a job that has
+                      several.
+                    properties:
+                      failures:
+                        description: Those after failures in a row.
+                        format: int64
+                        type: integer
+                      notSubmitted:
+                        description: Those after attempts in a row that got no driver
+                          pod.
+                        format: int64
+                        type: integer
+                      restarts:
+                        description: All of them.
+                        format: int64
+                        type: integer
+                    type: object
+                  streak:
+                    description: Failures since the last healthy run. The wait before
+                      the next attempt grows with it.
+                    format: int32
+                    type: integer
+                  submissionFailures:
+                    description: Attempts in a row whose objects the cluster refused.
+                    format: int32
+                    type: integer
+                  submissions:
+                    description: Attempts begun since the last edit.
+                    format: int32
+                    type: integer
+                required:
+                - phase
+                type: object
+              observedGeneration:
+                description: The generation of the spec that this status describes.
+                format: int64
+                type: integer
+              phase:
+                description: 'Pending, Running, Succeeded or Failed. The last two
+                  are final: a job that waits for a retry is Pending.'
+                type: string
+              resolvedTemplateRef:
+                description: The templates that the job was started from.
+                items:
+                  properties:
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its UID.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
