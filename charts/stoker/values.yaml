@@ -77,9 +77,9 @@ kueue:
 stackable:
   # The release whose image a resource gets if it names none.
   version: 26.3.0
-  # Without Stackable's secret operator, a secretClass is the Secret with that label. The operator may then list the
-  # Secrets of the watched namespaces. If false, it is the Secret of that name.
-  findSecretsByLabel: true
+  # Without Stackable's secret operator, a secretClass is the Secret of that name. This finds one by the class's label
+  # too, and for that lets the operator list the Secrets of the watched namespaces.
+  findSecretsByLabel: false
 
 # The operator's own account.
 serviceAccount:

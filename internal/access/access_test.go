@@ -16,9 +16,10 @@ import (
 func TestNoPermissionIsWideOrUnexplained(t *testing.T) {
 	for _, p := range All() {
 		says := fmt.Sprint(p.Group, p.Resource, p.Verbs, p.Names)
-		// Reading a JobManager's key store is the one exception, and is off unless an administrator asks for it.
+		// These two are off unless an administrator asks for them.
 		isKeyStore := slices.Contains(p.When, FlinkTLS) && slices.Equal(p.Verbs, []string{"get"})
-		touchesSecrets := p.Resource == "secrets" && !slices.Equal(p.Verbs, []string{"create"}) && !isKeyStore
+		isByLabel := slices.Contains(p.When, SecretsByLabel) && slices.Equal(p.Verbs, []string{"list"})
+		touchesSecrets := p.Resource == "secrets" && !slices.Equal(p.Verbs, []string{"create"}) && !isKeyStore && !isByLabel
 		switch {
 		case strings.Contains(says, "*"), slices.Contains(p.Verbs, "escalate"), slices.Contains(p.Verbs, "impersonate"):
 			t.Errorf("%s is too wide", says)
@@ -35,7 +36,7 @@ func TestListedNamespacesTakeNothingClusterWide(t *testing.T) {
 	for _, p := range All() {
 		install.Features = append(install.Features, p.When...)
 	}
-	install.Features = slices.DeleteFunc(install.Features, func(f Feature) bool { return f == ClusterWide || f == Selector })
+	install.Features = slices.DeleteFunc(install.Features, func(f Feature) bool { return f == ClusterWide || f == Selector || f == Kueue })
 	namespaces := sets.New[string]()
 	for _, need := range install.Needs(Operator) {
 		namespaces.Insert(need.Namespace)

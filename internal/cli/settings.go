@@ -43,7 +43,7 @@ func addSettingsFlags(flags *pflag.FlagSet) *settingsFlags {
 	s.addIngressFlags(flags)
 	flags.BoolVar(&s.Kueue, "enable-kueue", false, "have Kueue admit each of Apache's jobs that has the label of a queue")
 	flags.StringVar(&s.StackableVersion, "stackable-version", s.StackableVersion, "the release whose image one of Stackable's kinds gets if it names none")
-	flags.BoolVar(&s.SecretsByLabel, "find-secrets-by-label", s.SecretsByLabel,
+	flags.BoolVar(&s.SecretsByLabel, "find-secrets-by-label", false,
 		"find the Secret of a Stackable secretClass by its label, which takes listing Secrets; if false, it is the one of that name")
 	flags.BoolVar(&s.FlinkTLS, "flink-rest-tls", false, "serve Flink clusters whose REST API has TLS, which takes reading their Secrets")
 	flags.Func("flink-default", "a `KEY=VALUE` under every Flink resource's flinkConfiguration; may be repeated", func(text string) error {

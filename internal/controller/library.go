@@ -93,9 +93,6 @@ func (l *library) Get(kind dialect.Referent, name string) (*dialect.Object, erro
 }
 
 func (l *library) Secret(label, value string) (string, error) {
-	if !l.options.Settings.SecretsByLabel {
-		return value, nil
-	}
 	secret, err := l.remember("secrets/"+value, func() (*dialect.Object, error) {
 		for _, selector := range []client.ListOption{client.MatchingLabels{label: value}, client.MatchingFields{"metadata.name": value}} {
 			list := secretKind.list()

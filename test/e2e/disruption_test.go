@@ -115,12 +115,12 @@ func testCleanup(t *testing.T) {
 func testDeadlines(t *testing.T) {
 	history := start(t, "unmounted", h.SparkVersions[0], "{mainApplicationFile: '"+pi+"', driver: {secrets: [{name: absent, path: /a, secretType: Generic}]}}")
 	history.Await("unmounted", "told of its Secret", func(j *job) bool { return strings.Contains(j.Status.Lifecycle.Message, `secret "absent" not found`) })
-	kubectl(t, "patch", "sparkapp", "unmounted", "--type=merge", `--patch={"spec":{"startDeadlineSeconds":1}}`)
+	kubectl(t, "patch", jobs, "unmounted", "--type=merge", `--patch={"spec":{"startDeadlineSeconds":1}}`)
 	expectSays(t, "the error", history.AwaitState("unmounted", v1beta2.StateFailed).Status.AppState.ErrorMessage, "startDeadlineSeconds", "absent")
 
 	history = start(t, "endless", h.SparkVersions[0], "{mainApplicationFile: '"+hold+"', executor: {instances: 1}}")
 	awaitWorking(t, history, "endless", 1, 1)
-	kubectl(t, "patch", "sparkapp", "endless", "--type=merge", `--patch={"spec":{"activeDeadlineSeconds":1}}`)
+	kubectl(t, "patch", jobs, "endless", "--type=merge", `--patch={"spec":{"activeDeadlineSeconds":1}}`)
 	ended := history.AwaitState("endless", v1beta2.StateFailed)
 	kubectl(t, "wait", "pod/endless-driver", "--for=jsonpath={.status.phase}=Failed", "--timeout=2m")
 	awaitLeft(t, ended, "Pod")

@@ -21,7 +21,11 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-const namespace = "jobs"
+const (
+	namespace = "jobs"
+	// jobs has its group, since three APIs have a kind of that name.
+	jobs = "sparkapplications.sparkoperator.k8s.io"
+)
 
 var cluster *h.Cluster
 
@@ -72,6 +76,12 @@ func TestChart(t *testing.T) {
 		parallel("deadlines", testDeadlines)
 		parallel("schedule", testSchedule)
 		parallel("connect", testConnect)
+		parallel("apache", testApache)
+		parallel("apache-cluster", testApacheCluster)
+		parallel("stackable", testStackable)
+		if h.Full {
+			parallel("stackable-connect", testStackableConnect)
+		}
 	})
 	t.Run("flink", testFlink)
 	// This one fills the node.
@@ -123,7 +133,7 @@ func start(t *testing.T, name, version, spec string) *h.History {
 	h.Check(t, cluster.Create(t.Context(), h.RawJob(namespace, name, sized(version), spec)))
 	t.Cleanup(func() {
 		if t.Failed() {
-			described, _ := cluster.Kubectl("", "--namespace", namespace, "describe", "sparkapp/"+name, "pod/"+name+"-driver")
+			described, _ := cluster.Kubectl("", "--namespace", namespace, "describe", jobs+"/"+name, "pod/"+name+"-driver")
 			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", name+"-driver", "--tail=60")
 			t.Log(described, logs)
 		}

@@ -114,7 +114,7 @@ func testHelmTestAndPreflight(t *testing.T) {
 	if log := kubectl(t, "logs", "stoker-test-stoker-spark."+namespace); !strings.Contains(log, "missing: deletecollection pods") {
 		t.Errorf("the test's pod says %q", log)
 	}
-	kubectl(t, "delete", "sparkapp/short", "role/stoker-spark")
+	kubectl(t, "delete", jobs+"/short", "role/stoker-spark")
 }
 
 func requests() []h.Request {

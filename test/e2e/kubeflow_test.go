@@ -33,26 +33,31 @@ func testConnect(t *testing.T) {
 	defer func() {
 		if t.Failed() {
 			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", "sql-server", "--tail=60")
-			t.Log(kubectl(t, "describe", "sparkconnect/sql"), logs)
+			t.Log(kubectl(t, "describe", "sparkconnects/sql"), logs)
 		}
 	}()
-	kubectl(t, "wait", "--timeout=5m", "sparkconnect/sql", "--for=jsonpath={.status.state}=Ready")
+	kubectl(t, "wait", "--timeout=5m", "sparkconnects/sql", "--for=jsonpath={.status.state}=Ready")
 
+	expectSays(t, "the client's output", query(t, "sql-server"), "sum=10")
+	kubectl(t, "wait", "--timeout=2m", "sparkconnects/sql", "--for=jsonpath={.status.executors.running}=1")
+
+	// An edit replaces the pod. This one also leaves the node's room to the other tests.
+	kubectl(t, "patch", "sparkconnects/sql", "--type=merge", `--patch={"spec":{"server":{"template":{"spec":{"nodeSelector":{"pool":"none"}}}}}}`)
+	kubectl(t, "wait", "--timeout=3m", "sparkconnects/sql", "--for=jsonpath={.status.lifecycle.reason}=Unschedulable")
+}
+
+// query has a real client ask the Connect server behind a Service.
+func query(t *testing.T, service string) string {
 	// The client has classes of the same names as the server's two jars.
-	jars := h.Cached("spark-"+version, "pyspark", "jars")
+	jars := h.Cached("spark-"+newestSpark, "pyspark", "jars")
 	classPath := slices.DeleteFunc(h.Must(filepath.Glob(jars+"/*.jar")), func(jar string) bool {
 		return strings.Contains(jar, "/spark-connect_") || strings.Contains(jar, "/spark-sql_")
 	})
-	address := kubectl(t, "get", "service/sql-server", "--output=jsonpath={.spec.clusterIP}")
+	address := kubectl(t, "get", "service/"+service, "--output=jsonpath={.spec.clusterIP}")
 	answer, err := h.Run(t.Context(), nil, "", h.Cached("jdk", "bin", "java"), "-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED",
 		"-cp", strings.Join(slices.Insert(classPath, 0, jars+"/connect-repl/*"), ":"), "testdata/Query.java", "sc://"+address)
 	h.Check(t, err)
-	expectSays(t, "the client's output", answer, "sum=10")
-	kubectl(t, "wait", "--timeout=2m", "sparkconnect/sql", "--for=jsonpath={.status.executors.running}=1")
-
-	// An edit replaces the pod. This one also leaves the node's room to the other tests.
-	kubectl(t, "patch", "sparkconnect/sql", "--type=merge", `--patch={"spec":{"server":{"template":{"spec":{"nodeSelector":{"pool":"none"}}}}}}`)
-	kubectl(t, "wait", "--timeout=3m", "sparkconnect/sql", "--for=jsonpath={.status.lifecycle.reason}=Unschedulable")
+	return answer
 }
 
 // testPartialRestart is slow, since a kubelet takes up to a minute to bring a ConfigMap's files up to date.
@@ -61,7 +66,7 @@ func testPartialRestart(t *testing.T) {
 	history := start(t, "moved", h.SparkVersions[0], "{mainApplicationFile: '"+hold+"', executor: {instances: 1}}")
 	awaitExecutors(history, "moved", 1, 0)
 	signal(t, "moved", "rest")
-	kubectl(t, "patch", "sparkapp/moved", "--type=merge", `--patch={"spec":{"executor":{"tolerations":[{"key":"later","operator":"Exists"}]}}}`)
+	kubectl(t, "patch", jobs+"/moved", "--type=merge", `--patch={"spec":{"executor":{"tolerations":[{"key":"later","operator":"Exists"}]}}}`)
 	h.Eventually(t, func() error {
 		_, err := cluster.Kubectl("", "--namespace", namespace, "exec", "moved-driver", "--", "grep", "-Rq", "later", "/opt/spark/pod-template")
 		return err

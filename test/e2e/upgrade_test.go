@@ -30,7 +30,7 @@ func testUpgrade(t *testing.T) {
 	h.Check(t, installChart("--set", "logLevel=debug,uiService=false"))
 	// Only the new operator can have seen this edit, which is to a field that causes no rerun.
 	kubectl(t, "wait", "--namespace=stoker", "deployment/stoker", "--for=jsonpath={.status.replicas}=1", "--timeout=2m")
-	kubectl(t, "patch", "sparkapp", "steady", "--type=merge", `--patch={"spec":{"timeToLiveSeconds":600}}`)
+	kubectl(t, "patch", jobs, "steady", "--type=merge", `--patch={"spec":{"timeToLiveSeconds":600}}`)
 	after := history.Await("steady", "edited", func(j *job) bool { return j.Generation == 2 })
 	history.ExpectStates("steady", "SUBMITTED", "RUNNING")
 	if before, now := consumers.NewestAttempt(running), consumers.NewestAttempt(after); before.DriverUID != now.DriverUID {

@@ -19,9 +19,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	apachev1 "stoker.dev/stoker/api/apache/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/api/kubeflow/v1alpha1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	stackablev1alpha1 "stoker.dev/stoker/api/stackable/v1alpha1"
 )
 
 // Cluster is an administrator's access to a cluster.
@@ -36,7 +38,7 @@ func Connect(kubeconfig string) *Cluster {
 	log.SetLogger(logr.Discard())
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1beta2.AddToScheme(scheme),
-		v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme)); err != nil {
+		v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme), apachev1.AddToScheme(scheme), stackablev1alpha1.AddToScheme(scheme)); err != nil {
 		panic(err)
 	}
 	config := Must(clientcmd.BuildConfigFromFlags("", kubeconfig))

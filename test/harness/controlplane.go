@@ -15,6 +15,8 @@ import (
 // needs no root.
 type ControlPlane struct {
 	*Cluster
+	// Prepare, if a change has set it, installs further kinds before the controllers start.
+	Prepare     func(*ControlPlane) error
 	environment *envtest.Environment
 	folder      string
 	processes   []*exec.Cmd
@@ -114,7 +116,9 @@ func StartWithChart(changes ...func(*ControlPlane)) (*ControlPlane, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = plane.InstallChart("stoker")
+	if err = plane.InstallChart("stoker"); err == nil && plane.Prepare != nil {
+		err = plane.Prepare(plane)
+	}
 	if err == nil {
 		_, err = plane.Kubectl("", "wait", "--for=condition=Established", "crd", "--all")
 	}

@@ -61,6 +61,24 @@ func Check(t testing.TB, err error) {
 	}
 }
 
+// Expect compares two values, and lets the test go on.
+func Expect[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+// ExpectPhrases expects a text to hold each.
+func ExpectPhrases(t testing.TB, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q does not say %q", text, phrase)
+		}
+	}
+}
+
 // Run runs a command, and returns its standard output. The error holds its standard error.
 func Run(ctx context.Context, env []string, stdin, program string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer

@@ -144,6 +144,11 @@ func TestChartRefusesBadValuesByName(t *testing.T) {
 
 func TestAPIThatIsOffGetsNothing(t *testing.T) {
 	t.Parallel()
+	for _, document := range h.Must(renderChart("replicas=1")) {
+		if regexp.MustCompile(`"spark\.apache\.org|stackable\.tech|kueue\.x-k8s\.io"`).Match(document.JSON) {
+			t.Errorf("by default, the chart has %s", document.JSON)
+		}
+	}
 	for api, words := range map[string]*regexp.Regexp{
 		"kubeflow": regexp.MustCompile("spark"), "flink": regexp.MustCompile(`flink\.apache\.org|stoker-flink|taskmanagers|replicasets`),
 	} {

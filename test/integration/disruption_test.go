@@ -110,7 +110,7 @@ func TestDriverOnASilentNodeIsNotReplacedUntilThatNodeIsDeleted(t *testing.T) {
 
 	// The pod garbage collector takes about a minute over this.
 	w.delete(node)
-	h.Must(plane.Kubectl("", "wait", "--namespace", w.namespace, "sparkapp/pi", "--for=jsonpath={.status.attempts[0].outcome}=Failed", "--timeout=5m"))
+	h.Must(plane.Kubectl("", "wait", "--namespace", w.namespace, crdName+"/pi", "--for=jsonpath={.status.attempts[0].outcome}=Failed", "--timeout=5m"))
 	w.driver("pi", 2)
 	expect(t, "ending", endingOf(w.AwaitState("pi", "SUBMITTED")), "SUBMITTED NodeLost, ; 0 failures, 1 disruptions")
 }

@@ -77,7 +77,7 @@ func serveLogs(ctx context.Context) (port int32) {
 // crash has a driver write a log and exit with 1.
 func (w *world) crash(driver *corev1.Pod, log string) {
 	w.t.Helper()
-	logs.Store(logPath(driver, spark.DriverContainer), log)
+	logs.Store(logPath(driver, driver.Spec.Containers[0].Name), log)
 	w.exit(driver, 1)
 }
 
@@ -152,17 +152,19 @@ func terminate(pod *corev1.Pod, code int32, prefix string) {
 
 func (w *world) run(pod *corev1.Pod) {
 	w.t.Helper()
-	w.setStatus(pod, func(p *corev1.Pod) {
-		setContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
-		p.Status.Conditions = append(p.Status.Conditions,
-			corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue}, corev1.PodCondition{Type: corev1.ContainersReady, Status: corev1.ConditionTrue})
-	})
+	w.setStatus(pod, makeReady)
+}
+
+func makeReady(p *corev1.Pod) {
+	setContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
+	p.Status.Conditions = append(p.Status.Conditions,
+		corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue}, corev1.PodCondition{Type: corev1.ContainersReady, Status: corev1.ConditionTrue})
 }
 
 // exit ends the pod's Spark container, and leaves its sidecars running.
 func (w *world) exit(pod *corev1.Pod, code int32) {
 	w.t.Helper()
-	w.setStatus(pod, func(p *corev1.Pod) { terminate(p, code, "spark-kubernetes-") })
+	w.setStatus(pod, func(p *corev1.Pod) { terminate(p, code, "spark") })
 }
 
 func (w *world) addExecutor(driver *corev1.Pod, number int) *corev1.Pod {

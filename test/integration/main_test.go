@@ -7,6 +7,7 @@ package integration
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -31,7 +32,10 @@ var plane *h.ControlPlane
 func TestMain(m *testing.M) { os.Exit(runAndJudge(m)) }
 
 func runAndJudge(m *testing.M) int {
-	plane = h.Must(h.StartWithChart(h.Audited))
+	plane = h.Must(h.StartWithChart(h.Audited, withDialects))
+	if err := awaitDialects(); err != nil {
+		panic(errors.Join(err, plane.Stop()))
+	}
 	defer func() { _ = plane.Stop() }()
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()

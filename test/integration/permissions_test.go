@@ -67,7 +67,7 @@ func (c featureCase) check(t *testing.T, name string) {
 	_, err := r.test()
 	h.Check(t, err)
 	never := []string{
-		"list secrets", "get secrets", "delete secrets", "update sparkapplications", "deletecollection pods",
+		"list secrets", "get secrets", "delete secrets", "update " + crdName, "deletecollection pods",
 		"create roles", "escalate roles", "bind clusterroles/admin",
 	}
 	for _, action := range slices.Concat(c.allowed, c.refused, never) {
@@ -283,7 +283,7 @@ func TestJobAccountsOutliveAnUninstall(t *testing.T) {
 		for _, resource := range []string{"pods", "services", "configmaps", "persistentvolumeclaims"} {
 			expect(t, account+" may delete "+resource, may(w.namespace, account, "deletecollection --namespace "+w.namespace+" "+resource), true)
 		}
-		for _, action := range []string{"get secrets --namespace " + w.namespace, "get sparkapplications --namespace " + w.namespace, "create pods"} {
+		for _, action := range []string{"get secrets --namespace " + w.namespace, "get " + crdName + " --namespace " + w.namespace, "create pods"} {
 			expect(t, account+" may "+action, may(w.namespace, account, action), false)
 		}
 	}

@@ -53,7 +53,7 @@ func TestJobRunsToCompletion(t *testing.T) {
 	for _, reason := range []string{"SparkApplicationSubmitted", "SparkDriverRunning", "SparkExecutorRunning", "SparkApplicationCompleted"} {
 		w.awaitEvent("pi", reason)
 	}
-	h.Must(plane.Kubectl("", "wait", "--namespace", w.namespace, "--for=condition=Complete", "sparkapp/pi"))
+	h.Must(plane.Kubectl("", "wait", "--namespace", w.namespace, "--for=condition=Complete", crdName+"/pi"))
 
 	// The UI's Service goes; the driver stays for its logs, and can now be deleted.
 	w.awaitGone(ui)

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"stoker.dev/stoker/internal/dialect"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -19,6 +20,8 @@ type scenario struct {
 	spec   string
 	// timetable, if it is set, makes this the story of a schedule.
 	timetable string
+	// kind, if it is set, makes it that of one of Apache's or Stackable's jobs.
+	kind *dialect.Kind
 	play      func(*trial)
 	// ending is the job's last status in short, and left is how many objects it is left with.
 	ending string
@@ -103,7 +106,7 @@ func (t *trial) runs(attempt int) (driver *corev1.Pod) {
 	})
 	t.settle("its launch to be stored", func() bool { return newest(t.job()).DriverUID == driver.UID })
 	t.run(driver)
-	t.settle("the job to run", t.isIn("RUNNING"))
+	t.settle("the job to run", func() bool { return newest(t.job()).RunningTime != nil })
 	return driver
 }
 

@@ -3,11 +3,14 @@
 package integration
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -95,14 +98,20 @@ func (t *trial) applyJob() {
 }
 
 func (t *trial) job() *job {
+	if t.kind != nil {
+		return t.translated(t.t.Context())
+	}
 	found := &job{}
 	h.Check(t.t, client.IgnoreNotFound(plane.Get(t.t.Context(), t.key(t.current), found)))
 	return found
 }
 
 func (t *trial) pod() *corev1.Pod {
-	found := &corev1.Pod{}
-	h.Check(t.t, client.IgnoreNotFound(plane.Get(t.t.Context(), t.key(t.current+"-driver"), found)))
+	found, name := &corev1.Pod{}, t.current+"-driver"
+	if t.kind != nil {
+		name = cmp.Or(newest(t.job()).DriverPod, name)
+	}
+	h.Check(t.t, client.IgnoreNotFound(plane.Get(t.t.Context(), t.key(name), found)))
 	return found
 }
 
@@ -149,13 +158,18 @@ func (t *trial) await(what string, done func() bool) {
 	})
 }
 
+var letsGo = regexp.MustCompile(`^(DELETE|PATCH) pods/pi-`)
+
 // watched holds an operator to invariant 2: it lets go of no driver whose outcome is not stored.
 func (t *trial) watched(o *operator) {
 	next := o.intercept
 	o.intercept = func(request *http.Request, transport http.RoundTripper) (*http.Response, error) {
-		if write := describe(request); write == "DELETE pods/pi-driver" || write == "PATCH pods/pi-driver" {
+		if write := describe(request); letsGo.MatchString(write) {
 			pod, j, ctx := &corev1.Pod{}, &job{}, context.WithoutCancel(request.Context())
-			if plane.Get(ctx, t.key("pi-driver"), pod) == nil && plane.Get(ctx, t.key("pi"), j) == nil && metav1.IsControlledBy(pod, j) &&
+			if t.kind != nil {
+				j = t.translated(ctx)
+			}
+			if plane.Get(ctx, t.key(path.Base(write)), pod) == nil && (t.kind != nil || plane.Get(ctx, t.key("pi"), j) == nil) && metav1.IsControlledBy(pod, j) &&
 				strings.Contains(bodyOf(request), string(pod.UID)) && fmt.Sprint(newest(j).Number) == pod.Labels["stoker.dev/attempt"] && newest(j).Outcome == "" {
 				t.t.Errorf("%s comes before the outcome is stored", write)
 			}
@@ -236,6 +250,10 @@ func (t *trial) hold(test *testing.T) {
 		t.holdSchedule(test)
 		return
 	}
+	if t.kind != nil {
+		t.holdDialect(test)
+		return
+	}
 	// Invariant 7: this looks like the job's own in all but its owner.
 	bystander := &corev1.ConfigMap{}
 	first := t.begin(test, nil, func() {
@@ -269,7 +287,7 @@ func TestEveryScenarioEndsTheSameUnderEveryFault(t *testing.T) {
 	// This divides no scenario's number of writes, so in the quick run each fault meets other writes.
 	const sample = 19
 	points := 0
-	for _, s := range slices.Concat(scenarios, scheduleScenarios) {
+	for _, s := range slices.Concat(scenarios, scheduleScenarios, dialectScenarios) {
 		t.Run(s.name+"/no fault", (&trial{scenario: s}).hold)
 		for _, f := range faults {
 			for point := 1; point <= s.writes; point++ {

@@ -40,7 +40,7 @@ kueue:
   enabled: false
 stackable:
   version: 26.3.0
-  findSecretsByLabel: true
+  findSecretsByLabel: false
 serviceAccount:
   create: true
   name: ""

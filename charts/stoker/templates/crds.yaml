@@ -3,7 +3,8 @@
 {{- if and .Values.crds.install .Values.clusterResources }}
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
 {{- $crd := $.Files.Get $path }}
-{{- $metadata := (fromYaml $crd).metadata }}
+{{- /* Only the head of a CRD is parsed. Its schema is most of it. */}}
+{{- $metadata := ($crd | splitList "\nspec:" | first | fromYaml).metadata }}
 {{- $api := index $metadata.annotations "stoker.dev/api" }}
 {{- $jobs := "sparkapplications.sparkoperator.k8s.io" }}
 {{- /* Whoever owns the CRD of Kubeflow's jobs owns its other two as well. */}}

@@ -17,8 +17,8 @@ func withGangs(s *dialect.Settings) { s.Batch.Enabled = true }
 
 // groupOf reads the job's PodGroup into its project's own type, which must have every field.
 func groupOf[T any](l *launch) (group T) {
-	l.t.Helper()
-	h.Check(l.t, yaml.UnmarshalStrict(h.Must(json.Marshal(l.Objects.Group)), &group))
+	l.T.Helper()
+	h.Check(l.T, yaml.UnmarshalStrict(h.Must(json.Marshal(l.Objects.Group)), &group))
 	return group
 }
 
@@ -38,27 +38,27 @@ func TestVolcanosGroupIsSizedAsThePodsAre(t *testing.T) {
 		"{batchSchedulerOptions: {resources: {memory: 10Gi}}}": `{"memory":"10Gi"}`,
 	} {
 		group := groupOf[volcano.PodGroup](launchOf(t, object(small, "{batchScheduler: volcano}", spec), withGangs))
-		expect(t, spec, string(h.Must(json.Marshal(group.Spec.MinResources))), want)
+		h.Expect(t, spec, string(h.Must(json.Marshal(group.Spec.MinResources))), want)
 	}
 
 	l := launchOf(t, object("{batchScheduler: volcano, batchSchedulerOptions: {queue: etl, priorityClassName: high}}"), withGangs)
 	group := groupOf[volcano.PodGroup](l)
-	expect(t, "kind", group.GroupVersionKind(), volcano.SchemeGroupVersion.WithKind("PodGroup"))
-	expect(t, "group", fmt.Sprintln(group.Name, group.OwnerReferences[0].UID, group.Spec.MinMember, group.Spec.Queue, group.Spec.PriorityClassName),
+	h.Expect(t, "kind", group.GroupVersionKind(), volcano.SchemeGroupVersion.WithKind("PodGroup"))
+	h.Expect(t, "group", fmt.Sprintln(group.Name, group.OwnerReferences[0].UID, group.Spec.MinMember, group.Spec.Queue, group.Spec.PriorityClassName),
 		"spark-tally-pg uid 1 etl high\n")
-	expect(t, "driver", l.driver.Spec.SchedulerName+" "+l.driver.Annotations[volcano.KubeGroupNameAnnotationKey], "volcano spark-tally-pg")
-	l.expectProperties("spark.kubernetes.executor.annotation."+volcano.KubeGroupNameAnnotationKey, "spark-tally-pg")
-	expect(t, "findings", len(l.Findings), 0)
+	h.Expect(t, "driver", l.Driver.Spec.SchedulerName+" "+l.Driver.Annotations[volcano.KubeGroupNameAnnotationKey], "volcano spark-tally-pg")
+	l.ExpectProperties("spark.kubernetes.executor.annotation."+volcano.KubeGroupNameAnnotationKey, "spark-tally-pg")
+	h.Expect(t, "findings", len(l.Findings), 0)
 }
 
 func TestCoschedulingsGroup(t *testing.T) {
 	l := launchOf(t, object(small, "{batchScheduler: scheduler-plugins-scheduler, batchSchedulerOptions: {queue: etl}}"), withGangs)
 	group := groupOf[schedulerplugins.PodGroup](l)
-	expect(t, "kind", group.GroupVersionKind(), schedulerplugins.SchemeGroupVersion.WithKind("PodGroup"))
-	expect(t, "group", fmt.Sprintln(group.Name, group.Spec.MinMember, group.Spec.MinResources.Memory()), "tally-pg 1 1792Mi\n")
-	expect(t, "the driver's label", l.driver.Labels[schedulerplugins.PodGroupLabel], "tally-pg")
-	l.expectProperties("spark.kubernetes.executor.label."+schedulerplugins.PodGroupLabel, "tally-pg")
-	l.expectWarning("spec.batchSchedulerOptions.queue")
+	h.Expect(t, "kind", group.GroupVersionKind(), schedulerplugins.SchemeGroupVersion.WithKind("PodGroup"))
+	h.Expect(t, "group", fmt.Sprintln(group.Name, group.Spec.MinMember, group.Spec.MinResources.Memory()), "tally-pg 1 1792Mi\n")
+	h.Expect(t, "the driver's label", l.Driver.Labels[schedulerplugins.PodGroupLabel], "tally-pg")
+	l.ExpectProperties("spark.kubernetes.executor.label."+schedulerplugins.PodGroupLabel, "tally-pg")
+	l.ExpectWarning("spec.batchSchedulerOptions.queue")
 }
 
 // The closing list of faults: the default reaches the pods.
@@ -69,13 +69,13 @@ func TestDefaultSchedulerIsForJobsThatNameNone(t *testing.T) {
 		"{driver: {annotations: {scheduling.k8s.io/group-name: own}}}": "volcano volcano false",
 	} {
 		l := launchOf(t, object(spec), byDefault)
-		expect(t, spec, fmt.Sprint(l.driver.Spec.SchedulerName, " ", l.executor.Spec.SchedulerName, " ", l.Objects.Group != nil), want)
+		h.Expect(t, spec, fmt.Sprint(l.Driver.Spec.SchedulerName, " ", l.Executor.Spec.SchedulerName, " ", l.Objects.Group != nil), want)
 	}
 }
 
 func TestSchedulerWithoutGangsStillGetsThePods(t *testing.T) {
 	for _, l := range []*launch{launchOf(t, object("{batchScheduler: volcano}")), launchOf(t, object("{batchScheduler: packer}"), withGangs)} {
-		l.expectWarning("spec.batchScheduler")
-		expect(t, "placed with no group", l.driver.Spec.SchedulerName != "" && l.Objects.Group == nil, true)
+		l.ExpectWarning("spec.batchScheduler")
+		h.Expect(t, "placed with no group", l.Driver.Spec.SchedulerName != "" && l.Objects.Group == nil, true)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/dialect/kubeflow"
 	h "stoker.dev/stoker/test/harness"
+	"stoker.dev/stoker/test/plans"
 )
 
 func serverPlan(patch string) dialect.Plan {
@@ -19,39 +20,39 @@ func serverPlan(patch string) dialect.Plan {
 }
 
 func TestServerHasUpstreamsNamesLabelsAndPorts(t *testing.T) {
-	l := taken(t, serverPlan("{hadoopConf: {a: '1', spark.hadoop.b: '2'}, executor: {instances: 0}, sparkConf: {spark.connect.grpc.binding.port: '1234'}}"))
-	expect(t, "pod", fmt.Sprintln(l.driver.Name, l.driver.Labels["spark-role"], l.driver.Spec.ServiceAccountName),
+	l := plans.Take(t, serverPlan("{hadoopConf: {a: '1', spark.hadoop.b: '2'}, executor: {instances: 0}, sparkConf: {spark.connect.grpc.binding.port: '1234'}}"))
+	h.Expect(t, "pod", fmt.Sprintln(l.Driver.Name, l.Driver.Labels["spark-role"], l.Driver.Spec.ServiceAccountName),
 		"tally-server connect-server stoker-job-connect-tally\n")
-	expectPhrases(t, l.args(), "--class org.apache.spark.sql.connect.service.SparkConnectServer spark-internal")
-	l.expectProperties("spark.hadoop.a", "1", "spark.hadoop.b", "2", "spark.executor.instances", "0",
+	h.ExpectPhrases(t, l.Args(), "--class org.apache.spark.sql.connect.service.SparkConnectServer spark-internal")
+	l.ExpectProperties("spark.hadoop.a", "1", "spark.hadoop.b", "2", "spark.executor.instances", "0",
 		"spark.kubernetes.executor.label.sparkoperator.k8s.io/connect-name", "tally")
-	expect(t, "probe", l.driver.Spec.Containers[0].ReadinessProbe.TCPSocket.Port.IntVal, 1234)
+	h.Expect(t, "probe", l.Driver.Spec.Containers[0].ReadinessProbe.TCPSocket.Port.IntVal, 1234)
 	var ports []string
 	for _, port := range l.Standing[0].Spec.Ports {
 		ports = append(ports, fmt.Sprint(port.Name, ":", port.Port, "/", *port.AppProtocol))
 	}
-	expect(t, "Service", fmt.Sprint(l.Standing[0].Name, ports),
+	h.Expect(t, "Service", fmt.Sprint(l.Standing[0].Name, ports),
 		"tally-server[driver-rpc:7078/tcp blockmanager:7079/tcp web-ui:4040/http spark-connect-server:1234/grpc]")
 	for key, value := range l.Standing[0].Spec.Selector {
-		expect(t, "the pod's "+key, l.driver.Labels[key], value)
+		h.Expect(t, "the pod's "+key, l.Driver.Labels[key], value)
 	}
-	expect(t, "findings", len(l.Findings), 0)
+	h.Expect(t, "findings", len(l.Findings), 0)
 }
 
 func TestServersTemplateWins(t *testing.T) {
 	const template = "{spec: {containers: [{image: own, imagePullPolicy: Always, resources: {limits: {cpu: 1}}}]}}"
-	l := taken(t, serverPlan("{server: {cores: 4, memory: 2g, template: "+template+"}}"))
-	container := l.driver.Spec.Containers[0]
-	expect(t, "image", fmt.Sprintln(container.Image, container.ImagePullPolicy), "own Always\n")
-	expect(t, "resources", fmt.Sprintln(container.Resources.Requests.Cpu(), container.Resources.Limits.Cpu(), l.memoryRequest()), "0 1 2432Mi\n")
+	l := plans.Take(t, serverPlan("{server: {cores: 4, memory: 2g, template: "+template+"}}"))
+	container := l.Driver.Spec.Containers[0]
+	h.Expect(t, "image", fmt.Sprintln(container.Image, container.ImagePullPolicy), "own Always\n")
+	h.Expect(t, "resources", fmt.Sprintln(container.Resources.Requests.Cpu(), container.Resources.Limits.Cpu(), l.MemoryRequest()), "0 1 2432Mi\n")
 }
 
 func TestServersTypedResourcesWinOverItsTemplate(t *testing.T) {
 	const role = "{coreRequest: 500m, gpu: {name: a.com/gpu, quantity: 2}, template: {spec: {containers: [{resources: {requests: {cpu: 2}, limits: {cpu: 3}}}]}}}"
-	l := taken(t, serverPlan("{server: "+role+", executor: "+role+", deps: {packages: ['a:b:1']}}"))
-	expect(t, "resources", string(h.Must(json.Marshal(l.driver.Spec.Containers[0].Resources))),
+	l := plans.Take(t, serverPlan("{server: "+role+", executor: "+role+", deps: {packages: ['a:b:1']}}"))
+	h.Expect(t, "resources", string(h.Must(json.Marshal(l.Driver.Spec.Containers[0].Resources))),
 		`{"limits":{"a.com/gpu":"2","cpu":"3","memory":"1408Mi"},"requests":{"cpu":"500m","memory":"1408Mi"}}`)
-	l.expectProperties("spark.kubernetes.executor.request.cores", "500m", "spark.kubernetes.executor.limit.cores", "3",
+	l.ExpectProperties("spark.kubernetes.executor.request.cores", "500m", "spark.kubernetes.executor.limit.cores", "3",
 		"spark.executor.resource.gpu.vendor", "a.com", "spark.executor.resource.gpu.amount", "2", "spark.jars.packages", "a:b:1")
 }
 
@@ -61,7 +62,7 @@ func TestOnlyAnEditOfThePodsReplacesAServer(t *testing.T) {
 		"{image: other}": true, "{sparkVersion: 4.0.0}": true, "{executor: {instances: 5}}": true, "{startDeadlineSeconds: 5}": false,
 		"{server: {service: {metadata: {name: own}, spec: {type: NodePort}}}}": false, "{server: {service: {spec: {type: ExternalName}}}}": true,
 	} {
-		expect(t, edit, serverPlan(edit).Policy.Fingerprint != base.Policy.Fingerprint, replaces)
+		h.Expect(t, edit, serverPlan(edit).Policy.Fingerprint != base.Policy.Fingerprint, replaces)
 	}
 }
 
@@ -73,6 +74,6 @@ func TestBadServerIsRefusedByName(t *testing.T) {
 		"{server: {gpu: {name: gpu, quantity: 1}}}":                              "spec.server.gpu.name",
 		"{sparkConf: {spark.kubernetes.namespace: other}}":                       "spark.kubernetes.namespace",
 	} {
-		expectPhrases(t, serverPlan(spec).Policy.Invalid, field)
+		h.ExpectPhrases(t, serverPlan(spec).Policy.Invalid, field)
 	}
 }

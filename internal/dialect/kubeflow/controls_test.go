@@ -9,6 +9,7 @@ import (
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
+	h "stoker.dev/stoker/test/harness"
 )
 
 func retention(plan dialect.Plan) (text string) {
@@ -35,10 +36,10 @@ func TestCleanupIsTheJobsOrElseTheOperatorsUnderTheCap(t *testing.T) {
 		"{cleanup: [1d]}":                                     {"never never", "never never"},
 		"{failurePolicy: {rules: [{action: Retry}]}}":         {"never never", "never never"},
 	} {
-		expect(t, spec, [2]string{retention(kind.Preview(plain, object(spec))), retention(kind.Preview(settled, object(spec)))}, want)
+		h.Expect(t, spec, [2]string{retention(kind.Preview(plain, object(spec))), retention(kind.Preview(settled, object(spec)))}, want)
 	}
 	capped := kind.Preview(settled, object("{cleanup: {afterFailed: never}}"))
-	expectPhrases(t, capped.Warnings(), "spec.cleanup.afterFailed", "48h")
+	h.ExpectPhrases(t, capped.Warnings(), "spec.cleanup.afterFailed", "48h")
 }
 
 func TestBadControlsAreRefusedWithAnExampleAndStopNoStoredJob(t *testing.T) {
@@ -56,9 +57,9 @@ func TestBadControlsAreRefusedWithAnExampleAndStopNoStoredJob(t *testing.T) {
 		rule("{action: Count, onPodConditions: [{type: A, status: Maybe}]}"): {field, "status", example},
 	} {
 		l := launchOf(t, object(spec))
-		expectPhrases(t, l.Findings.Summary(finding.Error), phrases...)
-		expectPhrases(t, l.Warnings(), phrases[0])
-		expect(t, spec+" leaves rules and deadlines", fmt.Sprint(l.Policy.Rules, l.Policy.StartDeadline, l.Policy.ActiveDeadline), "[] 0s 0s")
+		h.ExpectPhrases(t, l.Findings.Summary(finding.Error), phrases...)
+		h.ExpectPhrases(t, l.Warnings(), phrases[0])
+		h.Expect(t, spec+" leaves rules and deadlines", fmt.Sprint(l.Policy.Rules, l.Policy.StartDeadline, l.Policy.ActiveDeadline), "[] 0s 0s")
 	}
 }
 
@@ -71,16 +72,16 @@ func TestConfidentialValues(t *testing.T) {
 		"a-long-value": true, "pw1": true, "hadoop-value": true, "arg-token": true, "arg-key": true, "opt-pw": true, "env": true, "variable-value": true,
 		"true": false, "2030-01-01": false, "registry.example.com/tally:1": false,
 	} {
-		expect(t, value+" is confidential", slices.Contains(values, value), want)
+		h.Expect(t, value+" is confidential", slices.Contains(values, value), want)
 	}
 }
 
 func TestExecutorsKeepTheirGracePeriodWhileDecommissioning(t *testing.T) {
 	const key = "spark.kubernetes.executor.terminationGracePeriodSeconds"
 	const spec = "{executor: {terminationGracePeriodSeconds: 600}, sparkConf: {spark.decommission.enabled: 'true'}}"
-	expect(t, "the template's", *launchOf(t, object(spec)).executor.Spec.TerminationGracePeriodSeconds, 600)
-	launchOf(t, object(spec, "{sparkVersion: 4.1.2}")).expectProperties(key, "600s")
-	launchOf(t, object("{sparkConf: {"+key+": 600s}}")).expectWarning(`spec.sparkConf["` + key + `"]`)
+	h.Expect(t, "the template's", *launchOf(t, object(spec)).Executor.Spec.TerminationGracePeriodSeconds, 600)
+	launchOf(t, object(spec, "{sparkVersion: 4.1.2}")).ExpectProperties(key, "600s")
+	launchOf(t, object("{sparkConf: {"+key+": 600s}}")).ExpectWarning(`spec.sparkConf["` + key + `"]`)
 }
 
 func TestDemandForExecutors(t *testing.T) {
@@ -90,6 +91,6 @@ func TestDemandForExecutors(t *testing.T) {
 		"{dynamicAllocation: {enabled: true}}":                                        "{1 0}",
 		"{dynamicAllocation: {enabled: true, minExecutors: 2, initialExecutors: 10}}": "{10 2}",
 	} {
-		expect(t, spec, fmt.Sprint(launchOf(t, object(spec)).Objects.Demand), want)
+		h.Expect(t, spec, fmt.Sprint(launchOf(t, object(spec)).Objects.Demand), want)
 	}
 }

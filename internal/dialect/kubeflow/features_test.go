@@ -16,6 +16,7 @@ import (
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
 	h "stoker.dev/stoker/test/harness"
+	"stoker.dev/stoker/test/plans"
 )
 
 const monitored = "monitoring: {exposeDriverMetrics: true, exposeExecutorMetrics: true, prometheus: {jmxExporterJar: /jmx.jar}}"
@@ -24,22 +25,22 @@ const monitored = "monitoring: {exposeDriverMetrics: true, exposeExecutorMetrics
 func TestMonitoringKeepsTheUsersJavaOptions(t *testing.T) {
 	const agent = "-javaagent:/jmx.jar=8090:/etc/metrics/conf/prometheus.yaml"
 	l := launchOf(t, object("{sparkConf: {spark.driver.extraJavaOptions: -Dx=1}, executor: {javaOptions: -Dy=2}, "+monitored+"}"))
-	l.expectProperties("spark.driver.extraJavaOptions", "-Dx=1 "+agent, "spark.executor.extraJavaOptions", "-Dy=2 "+agent,
+	l.ExpectProperties("spark.driver.extraJavaOptions", "-Dx=1 "+agent, "spark.executor.extraJavaOptions", "-Dy=2 "+agent,
 		"spark.metrics.namespace", "jobs.tally", "spark.metrics.conf", "/etc/metrics/conf/metrics.properties",
 		"spark.kubernetes.executor.annotation.prometheus.io/port", "8090")
-	expect(t, "the driver's annotation", l.driver.Annotations["prometheus.io/scrape"], "true")
-	for _, pod := range []*corev1.Pod{l.driver, l.executor} {
-		expect(t, "files", volumeAt(t, pod, "/etc/metrics/conf").ConfigMap.Name, "tally-prom-conf")
-		expect(t, "port", pod.Spec.Containers[0].Ports[0], corev1.ContainerPort{Name: "jmx-exporter", ContainerPort: 8090, Protocol: "TCP"})
+	h.Expect(t, "the driver's annotation", l.Driver.Annotations["prometheus.io/scrape"], "true")
+	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
+		h.Expect(t, "files", plans.VolumeAt(t, pod, "/etc/metrics/conf").ConfigMap.Name, "tally-prom-conf")
+		h.Expect(t, "port", pod.Spec.Containers[0].Ports[0], corev1.ContainerPort{Name: "jmx-exporter", ContainerPort: 8090, Protocol: "TCP"})
 	}
-	expectPhrases(t, l.Objects.Files[0].Data["metrics.properties"], "JmxSink")
-	expect(t, "findings", len(l.Findings), 0)
+	h.ExpectPhrases(t, l.Objects.Files[0].Data["metrics.properties"], "JmxSink")
+	h.Expect(t, "findings", len(l.Findings), 0)
 
 	l = launchOf(t, object("{"+monitored+"}",
 		`{monitoring: {exposeExecutorMetrics: false, metricsPropertiesFile: /m, prometheus: {configFile: "/a b", port: 9000}}}`))
-	l.expectProperties("spark.driver.extraJavaOptions", `"-javaagent:/jmx.jar=9000:/a b"`, "spark.executor.extraJavaOptions", unset, "spark.metrics.conf", "/m")
-	expect(t, "ConfigMaps", len(l.Objects.Files), 0)
-	expect(t, "port without a ConfigMap", l.driver.Spec.Containers[0].Ports[0].ContainerPort, 9000)
+	l.ExpectProperties("spark.driver.extraJavaOptions", `"-javaagent:/jmx.jar=9000:/a b"`, "spark.executor.extraJavaOptions", plans.Unset, "spark.metrics.conf", "/m")
+	h.Expect(t, "ConfigMaps", len(l.Objects.Files), 0)
+	h.Expect(t, "port without a ConfigMap", l.Driver.Spec.Containers[0].Ports[0].ContainerPort, 9000)
 }
 
 // The beans are written as the exporter writes them for its rules, which take the first that matches.
@@ -71,7 +72,7 @@ func TestDefaultRulesGiveTheSeriesThatDashboardsRead(t *testing.T) {
 		"3.NettyBlockTransfer.shuffle-client.usedHeapMemory, type=gauges><>Value": "spark_executor_NettyBlockTransfer_shuffle-client.usedHeapMemory jobs a.b 3",
 		"3.HiveExternalCatalog.fileCacheHits, type=counters><>Count":              "spark_executor_HiveExternalCatalog_fileCacheHits_count jobs a.b 3",
 	} {
-		expect(t, bean, series("metrics<name=jobs.a.b."+bean), want)
+		h.Expect(t, bean, series("metrics<name=jobs.a.b."+bean), want)
 	}
 }
 
@@ -92,38 +93,38 @@ func routeOf(ingress *networkingv1.Ingress) string {
 
 func TestUIIngress(t *testing.T) {
 	l := launchOf(t, object("{}"), withIngress("{{ $appName }}.example.com"))
-	expect(t, "by host", routeOf(l.UIIngress), "tally-ui-ingress tally.example.com tally-ui-svc:4040 map[of:install] install nginx")
-	expect(t, "address", l.UIAddress, "http://tally.example.com")
-	l.expectProperties("spark.ui.proxyBase", unset)
+	h.Expect(t, "by host", routeOf(l.UIIngress), "tally-ui-ingress tally.example.com tally-ui-svc:4040 map[of:install] install nginx")
+	h.Expect(t, "address", l.UIAddress, "http://tally.example.com")
+	l.ExpectProperties("spark.ui.proxyBase", plans.Unset)
 
 	l = launchOf(t, object("{sparkUIOptions: {servicePort: 80, ingressAnnotations: {of: job}, ingressTLS: [{secretName: job}]}}"),
 		withIngress("https://example.com:8443/{{$appNamespace}}/{{$appId}}"))
-	path := "/jobs/" + l.properties["spark.app.id"]
-	expect(t, "by path", routeOf(l.UIIngress),
+	path := "/jobs/" + l.Properties["spark.app.id"]
+	h.Expect(t, "by path", routeOf(l.UIIngress),
 		"tally-ui-ingress example.com"+path+"(/|$)(.*) tally-ui-svc:80 map[nginx.ingress.kubernetes.io/rewrite-target:/$2 of:job] job nginx")
-	expect(t, "address", l.UIAddress, "https://example.com:8443"+path)
-	l.expectProperties("spark.ui.proxyBase", path, "spark.ui.proxyRedirectUri", "/")
+	h.Expect(t, "address", l.UIAddress, "https://example.com:8443"+path)
+	l.ExpectProperties("spark.ui.proxyBase", path, "spark.ui.proxyRedirectUri", "/")
 
 	l = launchOf(t, object("{sparkUIOptions: {ingressAnnotations: {of: job}}}"))
-	expect(t, "Ingress with no format", l.UIIngress, nil)
-	l.expectWarning("spec.sparkUIOptions.ingressAnnotations")
+	h.Expect(t, "Ingress with no format", l.UIIngress, nil)
+	l.ExpectWarning("spec.sparkUIOptions.ingressAnnotations")
 }
 
 func TestFurtherPorts(t *testing.T) {
 	const one = `{servicePort: 80, servicePortName: web, ingressURLFormat: "{{$appName}}.example.com"}`
 	l := launchOf(t, object("{driverIngressOptions: ["+one+", {servicePort: 81, servicePortName: '', serviceLabels: {sparkoperator.k8s.io/app-name: x}}]}"),
 		withIngress(""))
-	expect(t, "objects", len(l.Ports), 3)
-	expect(t, "route", routeOf(l.Ports[1].(*networkingv1.Ingress)), "tally-ing-80 tally.example.com tally-driver-80:80 map[of:install] install nginx")
+	h.Expect(t, "objects", len(l.Ports), 3)
+	h.Expect(t, "route", routeOf(l.Ports[1].(*networkingv1.Ingress)), "tally-ing-80 tally.example.com tally-driver-80:80 map[of:install] install nginx")
 	bare := l.Ports[2].(*corev1.Service)
-	expect(t, "Service", fmt.Sprintln(bare.Name, bare.Spec.Ports[0].Name, bare.Spec.Ports[0].TargetPort.IntVal, bare.Labels["sparkoperator.k8s.io/app-name"]),
+	h.Expect(t, "Service", fmt.Sprintln(bare.Name, bare.Spec.Ports[0].Name, bare.Spec.Ports[0].TargetPort.IntVal, bare.Labels["sparkoperator.k8s.io/app-name"]),
 		"tally-driver-81 driver-ing-81 81 tally\n")
 
 	for second, field := range map[string]string{
 		"{servicePort: 80}": "servicePort", "{servicePort: 0}": "servicePort", "{servicePort: 81, ingressURLFormat: tally.example.com}": "ingressURLFormat",
 		`{servicePort: 81, ingressURLFormat: "{{$name}}.com"}`: "ingressURLFormat", "{servicePort: 81, ingressURLFormat: Not_A_Host}": "ingressURLFormat",
 	} {
-		expectPhrases(t, planOf(object("{driverIngressOptions: ["+one+", "+second+"]}")).Policy.Invalid, "spec.driverIngressOptions[1]."+field)
+		h.ExpectPhrases(t, planOf(object("{driverIngressOptions: ["+one+", "+second+"]}")).Policy.Invalid, "spec.driverIngressOptions[1]."+field)
 	}
 }
 
@@ -133,12 +134,12 @@ func TestEveryDerivedNameFitsItsLimit(t *testing.T) {
 		o := object("{batchScheduler: kube-scheduler, driverIngressOptions: [{servicePort: 65535, ingressURLFormat: example.com}], " + monitored + "}")
 		o.Name = name
 		l := launchOf(t, o, withIngress("example.com/{{$appName}}"), func(s *dialect.Settings) { s.Batch.Enabled = true })
-		expect(t, "driver pod", l.driver.Name, name+"-driver")
+		h.Expect(t, "driver pod", l.Driver.Name, name+"-driver")
 		problems := validation.IsValidLabelValue(l.Objects.Group.GetName())
 		for _, object := range l.WhileRunning() {
 			problems = append(problems, validation.IsDNS1035Label(object.GetName())...)
 		}
-		expect(t, name, fmt.Sprint(problems, l.Findings), "[] []")
+		h.Expect(t, name, fmt.Sprint(problems, l.Findings), "[] []")
 	}
 }
 
@@ -148,83 +149,83 @@ func TestDefaultsFileLiesUnderTheManifest(t *testing.T) {
 	settings.SparkDefaults = h.Must(spark.ReadDefaults("spark.a install\nspark.c install", "install"))
 	const text = "# comment\r\nspark.ui.port   4041 \r\nspark.a=file\nspark.b=file\nspark.driver.memory 1g\nspark.executor.instances: 3\nspark.d=${env:HOME}\n" +
 		"spark.kubernetes.executor.podTemplateFile /etc/passwd\nspark.executor.memory plenty\nspark.kubernetes.driver.pod.name other\n"
-	l := taken(t, kind.PlanOver(settings, o, kind.Open(settings, o), spark.Attempt{Number: 1}, text))
-	l.expectProperties("spark.a", "file", "spark.b", "manifest", "spark.c", "install", "spark.d", "${env:HOME}", "spark.driver.memory", "2g",
-		"spark.executor.instances", "3", "spark.executor.memory", unset, "spark.kubernetes.driver.pod.name", "tally-driver")
-	expect(t, "the UI's port", l.UIService.Spec.Ports[0].Port, 4041)
-	expect(t, "the other files", volumeAt(t, l.driver, "/etc/spark/conf").ConfigMap.Name, "files")
+	l := plans.Take(t, kind.PlanOver(settings, o, kind.Open(settings, o), spark.Attempt{Number: 1}, text))
+	l.ExpectProperties("spark.a", "file", "spark.b", "manifest", "spark.c", "install", "spark.d", "${env:HOME}", "spark.driver.memory", "2g",
+		"spark.executor.instances", "3", "spark.executor.memory", plans.Unset, "spark.kubernetes.driver.pod.name", "tally-driver")
+	h.Expect(t, "the UI's port", l.UIService.Spec.Ports[0].Port, 4041)
+	h.Expect(t, "the other files", plans.VolumeAt(t, l.Driver, "/etc/spark/conf").ConfigMap.Name, "files")
 	for _, key := range []string{"spark.kubernetes.executor.podTemplateFile", "spark.executor.memory", "spark.kubernetes.driver.pod.name"} {
-		l.expectWarning(`spark-defaults.conf["` + key + `"]`)
+		l.ExpectWarning(`spark-defaults.conf["` + key + `"]`)
 	}
-	taken(t, kind.PlanOver(settings, o, kind.Open(settings, o), spark.Attempt{Number: 1}, `spark.a=\u12`)).expectWarning("spark-defaults.conf")
+	plans.Take(t, kind.PlanOver(settings, o, kind.Open(settings, o), spark.Attempt{Number: 1}, `spark.a=\u12`)).ExpectWarning("spark-defaults.conf")
 }
 
 func TestPartialRestartPlacesExecutorsByTheirTemplateAlone(t *testing.T) {
 	on := func(s *dialect.Settings) { s.PartialRestart = true }
 	const spec = "{nodeSelector: {shared: a, pool: all}, executor: {nodeSelector: {pool: spot}, schedulerName: packer}}"
 	l := launchOf(t, object(spec), on)
-	expect(t, "executor", fmt.Sprintln(l.executor.Spec.NodeSelector, l.executor.Spec.SchedulerName), "map[pool:spot shared:a] packer\n")
-	expect(t, "driver", fmt.Sprint(l.driver.Spec.NodeSelector), "map[pool:all shared:a]")
-	for key := range l.properties {
+	h.Expect(t, "executor", fmt.Sprintln(l.Executor.Spec.NodeSelector, l.Executor.Spec.SchedulerName), "map[pool:spot shared:a] packer\n")
+	h.Expect(t, "driver", fmt.Sprint(l.Driver.Spec.NodeSelector), "map[pool:all shared:a]")
+	for key := range l.Properties {
 		if strings.Contains(key, "node.selector") || strings.Contains(key, "scheduler.name") {
 			t.Errorf("%s would win over an edit", key)
 		}
 	}
-	expect(t, "the fingerprint under the gate", l.Policy.Fingerprint, planOf(object(spec)).Policy.Fingerprint)
+	h.Expect(t, "the fingerprint under the gate", l.Policy.Fingerprint, planOf(object(spec)).Policy.Fingerprint)
 	for edit, isPartial := range map[string]bool{
 		"{executor: {nodeSelector: null, priorityClassName: low, tolerations: [{key: a}], affinity: {nodeAffinity: {}}, schedulerName: x}}": true,
 		"{driver: {nodeSelector: {a: b}}}": false, "{executor: {instances: 2}}": false, "{nodeSelector: null}": false,
 	} {
-		expect(t, edit, planOf(object(spec, edit), on).Policy.CoreFingerprint == l.Policy.CoreFingerprint, isPartial)
+		h.Expect(t, edit, planOf(object(spec, edit), on).Policy.CoreFingerprint == l.Policy.CoreFingerprint, isPartial)
 	}
 }
 
 func TestPartialRestartSwallowsNoEditThatItCannotApply(t *testing.T) {
 	on := func(s *dialect.Settings) { s.PartialRestart = true }
 	const placed = "{executor: {nodeSelector: {pool: spot}}}"
-	expect(t, "under a submitter", planOf(object(), on, delegated).Policy.CoreFingerprint, "")
+	h.Expect(t, "under a submitter", planOf(object(), on, delegated).Policy.CoreFingerprint, "")
 	decide := func(spec string, record lifecycle.Record, driver *lifecycle.Driver) lifecycle.Record {
 		return lifecycle.Decide(planOf(object(spec), on).Policy, record, lifecycle.Facts{Driver: driver}, takeover)
 	}
 	failed := decide("{executor: {nodeSelector: {pool: 'not valid'}}}", lifecycle.Record{}, nil)
-	expect(t, "a correction", fmt.Sprint(failed.Phase, " ", decide(placed, failed, nil).Phase), "Failed Replacing")
+	h.Expect(t, "a correction", fmt.Sprint(failed.Phase, " ", decide(placed, failed, nil).Phase), "Failed Replacing")
 
 	driver := &lifecycle.Driver{UID: "pod", State: lifecycle.DriverRunning}
 	adopted := lifecycle.Adopt(planOf(object(), on).Policy, lifecycle.Legacy{Phase: "Running"}, &lifecycle.LegacyDriver{UID: "pod"}, 1, takeover)
-	expect(t, "an adopted driver", decide(placed, decide("{}", adopted, driver), driver).Phase, "Replacing")
+	h.Expect(t, "an adopted driver", decide(placed, decide("{}", adopted, driver), driver).Phase, "Replacing")
 }
 
 func delegated(s *dialect.Settings) { s.Delegation = &spark.Delegation{} }
 
 func TestKeyCannotPassForAnotherAtASubmitter(t *testing.T) {
-	expectPhrases(t, planOf(object("{sparkConf: {'spark.files=file:///token,local:///a': b}}"), delegated).Policy.Invalid, "spec.sparkConf", "another key")
+	h.ExpectPhrases(t, planOf(object("{sparkConf: {'spark.files=file:///token,local:///a': b}}"), delegated).Policy.Invalid, "spec.sparkConf", "another key")
 }
 
 func TestVersionIsFilledIntoImages(t *testing.T) {
 	l := launchOf(t, object("{image: 'spark:{{SPARK_VERSION}}', executor: {image: 'other:{{SPARK_VERSION}}'}}"))
-	expect(t, "the driver's", l.driver.Spec.Containers[0].Image, "spark:3.5.5")
-	l.expectProperties("spark.kubernetes.executor.container.image", "other:3.5.5")
+	h.Expect(t, "the driver's", l.Driver.Spec.Containers[0].Image, "spark:3.5.5")
+	l.ExpectProperties("spark.kubernetes.executor.container.image", "other:3.5.5")
 }
 
 // Faults 13, 17, 18 and 23 need neither a webhook nor anything of the operator's own.
 func TestPodsHaveTheirFieldsAndTheDriverFetchesWhatItNeeds(t *testing.T) {
 	const role = "{tolerations: [{key: spot}], configMaps: [{name: lookup, path: /lookup}], memory: 1Gi, memoryLimit: 2g}"
 	l := launchOf(t, object("{driver: "+role+", executor: "+role+", deps: {packages: ['a:b:1'], files: ['s3a://bucket/a.py']}}"))
-	for _, pod := range []*corev1.Pod{l.driver, l.executor} {
-		expect(t, "toleration and mount", pod.Spec.Tolerations[0].Key+" "+volumeAt(t, pod, "/lookup").ConfigMap.Name, "spot lookup")
+	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
+		h.Expect(t, "toleration and mount", pod.Spec.Tolerations[0].Key+" "+plans.VolumeAt(t, pod, "/lookup").ConfigMap.Name, "spot lookup")
 	}
-	l.expectProperties("spark.files", "s3a://bucket/a.py", "spark.jars.packages", "a:b:1", "spark.driver.memory", "1024m")
-	expect(t, "Ivy can write", volumeAt(t, l.driver, l.properties["spark.jars.ivy"]).EmptyDir != nil, true)
-	expect(t, "limit", l.driver.Spec.Containers[0].Resources.Limits.Memory().String(), "2Gi")
-	expectPhrases(t, planOf(object("{driver: {cores: 2, coreLimit: 500m}}")).Policy.Invalid, "spec.driver.coreLimit")
-	expectPhrases(t, planOf(object("{driver: {memoryLimit: 1g}}")).Policy.Invalid, "spec.driver.memoryLimit")
+	l.ExpectProperties("spark.files", "s3a://bucket/a.py", "spark.jars.packages", "a:b:1", "spark.driver.memory", "1024m")
+	h.Expect(t, "Ivy can write", plans.VolumeAt(t, l.Driver, l.Properties["spark.jars.ivy"]).EmptyDir != nil, true)
+	h.Expect(t, "limit", l.Driver.Spec.Containers[0].Resources.Limits.Memory().String(), "2Gi")
+	h.ExpectPhrases(t, planOf(object("{driver: {cores: 2, coreLimit: 500m}}")).Policy.Invalid, "spec.driver.coreLimit")
+	h.ExpectPhrases(t, planOf(object("{driver: {memoryLimit: 1g}}")).Policy.Invalid, "spec.driver.memoryLimit")
 }
 
 // The closing list of faults.
 func TestVolumeThatOnlyASidecarOrAnInitContainerMountsIsAdded(t *testing.T) {
 	l := launchOf(t, object(`{volumes: [{name: a}, {name: b}], driver: {sidecars: [{name: s, image: i, volumeMounts: [{name: a, mountPath: /a}]}]},
 		executor: {initContainers: [{name: s, image: i, volumeMounts: [{name: b, mountPath: /b}]}]}}`))
-	for name, pod := range map[string]*corev1.Pod{"a": l.driver, "b": l.executor} {
-		expect(t, name, slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == name }), true)
+	for name, pod := range map[string]*corev1.Pod{"a": l.Driver, "b": l.Executor} {
+		h.Expect(t, name, slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == name }), true)
 	}
 }

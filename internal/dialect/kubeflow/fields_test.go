@@ -1,7 +1,6 @@
 package kubeflow_test
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/test/crd"
 	h "stoker.dev/stoker/test/harness"
+	"stoker.dev/stoker/test/plans"
 )
 
 // validValues gives two values, in YAML, for the fields whose path ends like that and that do not take any text.
@@ -25,23 +25,20 @@ var validValues = map[string][2]string{
 	".secretType": {"Generic", "GCPServiceAccount"}, ".template": {"{spec: {hostname: aa}}", "{spec: {hostname: bb}}"},
 	".mainApplicationFile": {"s3a://aa", "s3a://bb"}, ".jars[]": {"s3a://aa", "s3a://bb"}, ".files[]": {"s3a://aa", "s3a://bb"},
 	".pyFiles[]": {"s3a://aa", "s3a://bb"}, ".archives[]": {"s3a://aa", "s3a://bb"},
-	".afterSucceeded": {"1m", "2m"}, ".afterFailed": {"1m", "2m"}, "rules[].action": {"Ignore", "Count"}, ".onExitCodes.operator": {"In", "NotIn"},
 	".prometheus.port": {"2000", "3000"}, "service.spec.type": {"ClusterIP", "NodePort"}, ".gpu.name": {"a.com/gpu", "b.com/gpu"}, ".resources.*": {"1", "2"},
-	".onPodConditions[].status": {`"True"`, `"False"`},
 }
 
 // companions are set beside a field of an object whose path ends like that, because it counts only with them.
 var companions = map[string]string{
 	"spec.restartPolicy":          "{type: OnFailure, onFailureRetries: 1}",
 	"spec.dynamicAllocation":      "{enabled: true}",
-	".failurePolicy.rules[]":      "{action: Count, onExitCodes: {operator: In, values: [1]}}",
-	".onExitCodes":                "{operator: In, values: [1]}",
-	".onPodConditions[]":          "{type: aa}",
 	"spec.monitoring":             "{prometheus: {jmxExporterJar: aa}}",
 	"spec.driverIngressOptions[]": "{ingressURLFormat: aa}",
 	".sidecars[]":                 "{image: aa}",
 	".initContainers[]":           "{image: aa}",
 }
+
+var sweep = plans.OfEveryJob.With(plans.Sweep{Values: validValues, Companions: companions})
 
 // Invariant 5: each field of the CRD, down to the last of a sidecar's, changes what is launched or how it is
 // run, or gets a warning by name, or has a row in the published list of exceptions.
@@ -55,12 +52,12 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 
 	fields, tried := maps.Collect(crd.Fields(crd.Load(kind.CRD()))), 0
 	for path, field := range fields {
-		if !isLeafOfSpec(path, field) {
+		if !plans.IsLeafOfSpec(path, field) {
 			continue
 		}
 		tried++
-		var plans [2]dialect.Plan
-		for i := range plans {
+		var both [2]dialect.Plan
+		for i := range both {
 			// Something to mount, and something that mounts it.
 			context := "{volumes: [{name: aa}, {name: bb}], driver: {template: {spec: {containers: [{name: main, volumeMounts: " +
 				"[{name: aa, mountPath: /1}, {name: bb, mountPath: /2}]}]}}}}"
@@ -72,12 +69,12 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 			case !strings.Contains(path, "volumeMounts"):
 				context = "{}"
 			}
-			plans[i] = planOf(object(context, string(h.Must(json.Marshal(valueWith(fields, "spec", path, i))))), withGangs, withIngress("example.com"))
-			if refusal := plans[i].Findings.Summary(finding.Error); refusal != "" {
+			both[i] = planOf(object(context, sweep.SpecWith(fields, path, i)), withGangs, withIngress("example.com"))
+			if refusal := both[i].Findings.Summary(finding.Error); refusal != "" {
 				t.Errorf("%s: the test's value is refused: %s", path, refusal)
 			}
 		}
-		hasEffect := effect(plans[0]) != effect(plans[1]) || slices.ContainsFunc(slices.Concat(plans[0].Findings, plans[1].Findings), names(path))
+		hasEffect := plans.Effect(both[0]) != plans.Effect(both[1]) || slices.ContainsFunc(slices.Concat(both[0].Findings, both[1].Findings), plans.Names(path))
 		if path == "spec.managedBy" {
 			_, err := kind.Open(dialect.DefaultSettings(), object("{managedBy: aa}")).Stored()
 			hasEffect = err != nil
@@ -95,18 +92,18 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 func TestEveryFieldOfAServerIsHonouredOrWarnedAbout(t *testing.T) {
 	fields, tried := maps.Collect(crd.Fields(crd.Load(kubeflow.SparkConnect.CRD()))), 0
 	for path, field := range fields {
-		if !isLeafOfSpec(path, field) || strings.HasPrefix(path, "spec.server.service.status") ||
+		if !plans.IsLeafOfSpec(path, field) || strings.HasPrefix(path, "spec.server.service.status") ||
 			slices.Contains([]string{"apiVersion", "kind"}, filepath.Ext(path)[1:]) {
 			continue
 		}
 		tried++
-		var plans [2]dialect.Plan
-		for i := range plans {
-			if plans[i] = serverPlan(string(h.Must(json.Marshal(valueWith(fields, "spec", path, i))))); plans[i].Objects == nil {
-				t.Errorf("%s: the test's value is refused: %s", path, plans[i].Policy.Invalid)
+		var both [2]dialect.Plan
+		for i := range both {
+			if both[i] = serverPlan(sweep.SpecWith(fields, path, i)); both[i].Objects == nil {
+				t.Errorf("%s: the test's value is refused: %s", path, both[i].Policy.Invalid)
 			}
 		}
-		if effect(plans[0]) == effect(plans[1]) && !slices.ContainsFunc(slices.Concat(plans[0].Findings, plans[1].Findings), names(path)) {
+		if plans.Effect(both[0]) == plans.Effect(both[1]) && !slices.ContainsFunc(slices.Concat(both[0].Findings, both[1].Findings), plans.Names(path)) {
 			t.Errorf("%s has no effect", path)
 		}
 	}
@@ -115,80 +112,3 @@ func TestEveryFieldOfAServerIsHonouredOrWarnedAbout(t *testing.T) {
 	}
 }
 
-func isLeafOfSpec(path string, field crd.Field) bool {
-	return strings.HasPrefix(path, "spec.") && len(field.Properties) == 0 && field.Items == nil && field.AdditionalProperties == nil
-}
-
-func effect(plan dialect.Plan) string {
-	plan.Findings, plan.Policy.Fingerprint = nil, ""
-	return string(h.Must(json.Marshal(plan)))
-}
-
-// names matches a finding about that field, or about a whole block that holds it and is smaller than a role.
-func names(path string) func(finding.Finding) bool {
-	return func(f finding.Finding) bool {
-		field := regexp.MustCompile(`\[\d+]`).ReplaceAllString(f.Field, "[]")
-		block := !slices.Contains([]string{"spec", "spec.driver", "spec.executor"}, field) && !strings.Contains(field, "olume")
-		return field == path || block && (strings.HasPrefix(path, field+".") || strings.HasPrefix(path, field+"["))
-	}
-}
-
-// valueWith returns the smallest valid value for the field at a path, with the target within it set to one of two values.
-func valueWith(fields map[string]crd.Field, path, target string, which int) any {
-	field := fields[path]
-	within := func(child string) bool {
-		return target == child || strings.HasPrefix(target, child+".") || strings.HasPrefix(target, child+"[")
-	}
-	switch {
-	case field.Items != nil:
-		return []any{valueWith(fields, path+"[]", target, which)}
-	case field.AdditionalProperties != nil:
-		key := "spark.key"
-		if path == "spec.serviceAccountAnnotations" {
-			key = "iam.gke.io/gcp-service-account"
-		}
-		return map[string]any{key: valueWith(fields, path+".*", target, which)}
-	case len(field.Properties) > 0:
-		members := map[string]any{}
-		for suffix, text := range companions {
-			if strings.HasSuffix(path, suffix) {
-				members = parse(text).(map[string]any)
-			}
-		}
-		for name := range field.Properties {
-			if child := path + "." + name; within(child) || fields[child].IsRequired {
-				members[name] = valueWith(fields, child, target, which)
-			}
-		}
-		if members["onPodConditions"] != nil {
-			delete(members, "onExitCodes")
-		}
-		return members
-	case path != target:
-		which = 0
-	}
-	// The longest ending counts.
-	for at := range path {
-		if values, has := validValues[path[at:]]; has {
-			return parse(values[which])
-		}
-	}
-	switch {
-	case len(field.Enum) > 1:
-		return parse(string(field.Enum[which].Raw))
-	case field.Type == "boolean":
-		return which == 0
-	case field.Type == "integer", field.XIntOrString:
-		return 1 + which
-	case field.Type == "object":
-		return []any{map[string]any{}, nil}[which]
-	}
-	return []string{"aa", "bb"}[which]
-}
-
-func parse(text string) (value any) {
-	if err := json.Unmarshal([]byte(h.JSON(text)), &value); err != nil {
-		panic(err)
-	}
-	return value
-}

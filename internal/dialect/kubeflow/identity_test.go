@@ -7,6 +7,7 @@ import (
 
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
+	h "stoker.dev/stoker/test/harness"
 )
 
 func TestDriversCallsFollowItsConfiguration(t *testing.T) {
@@ -41,11 +42,11 @@ func TestDriversCallsFollowItsConfiguration(t *testing.T) {
 		for _, feature := range launchOf(t, object(strings.ReplaceAll(spec, "K.", "spark.kubernetes."))).Objects.Calls {
 			got[string(feature)] = true
 		}
-		expect(t, spec, fmt.Sprint(got), fmt.Sprint(want))
+		h.Expect(t, spec, fmt.Sprint(got), fmt.Sprint(want))
 	}
 
 	local := launchOf(t, object("{driver: {kubernetesMaster: 'local[4]'}}")).Objects
-	expect(t, "a local job's calls, bindings and token", fmt.Sprint(local.Calls, local.Bindings, *local.Pod.Spec.AutomountServiceAccountToken), "[] [] false")
+	h.Expect(t, "a local job's calls, bindings and token", fmt.Sprint(local.Calls, local.Bindings, *local.Pod.Spec.AutomountServiceAccountToken), "[] [] false")
 }
 
 func TestAccountsOfDriverAndExecutors(t *testing.T) {
@@ -59,12 +60,12 @@ func TestAccountsOfDriverAndExecutors(t *testing.T) {
 		"{sparkConf: {spark.kubernetes.authenticate.driver.serviceAccountName: d}}":            "d d",
 	} {
 		l := launchOf(t, object(spec))
-		got := l.driver.Spec.ServiceAccountName + " " + l.executor.Spec.DeprecatedServiceAccount
-		if token := l.executor.Spec.AutomountServiceAccountToken; token != nil && !*token {
+		got := l.Driver.Spec.ServiceAccountName + " " + l.Executor.Spec.DeprecatedServiceAccount
+		if token := l.Executor.Spec.AutomountServiceAccountToken; token != nil && !*token {
 			got += " without a token"
 		}
-		expect(t, spec, got, want)
-		expect(t, spec+" gets an account", l.Objects.Account != nil, strings.HasPrefix(want, own))
+		h.Expect(t, spec, got, want)
+		h.Expect(t, spec+" gets an account", l.Objects.Account != nil, strings.HasPrefix(want, own))
 	}
 }
 
@@ -79,13 +80,13 @@ func TestAdministratorsSettingsApplyWhereverAnAccountIsNamed(t *testing.T) {
 		"{sparkConf: {spark.kubernetes.authenticate.executor.serviceAccountName: admin}}": "authenticate.executor.serviceAccountName",
 		"{serviceAccountAnnotations: {example.com/role: admin}}":                          `spec.serviceAccountAnnotations["example.com/role"]`,
 	} {
-		expectPhrases(t, kind.Preview(settings, object(spec)).Policy.Invalid, field, "ask an administrator")
+		h.ExpectPhrases(t, kind.Preview(settings, object(spec)).Policy.Invalid, field, "ask an administrator")
 	}
 
 	settings.Accounts.Generate = false
 	plan := kind.Preview(settings, object("{serviceAccountAnnotations: {iam.gke.io/x: z}}"))
-	expect(t, "objects and account under the fallback", fmt.Sprint(len(plan.Objects.Dependents()), plan.Objects.Pod.Spec.ServiceAccountName), "2")
-	expectPhrases(t, plan.Findings.Summary(finding.Warning), "spec.serviceAccountAnnotations", "no effect")
+	h.Expect(t, "objects and account under the fallback", fmt.Sprint(len(plan.Objects.Dependents()), plan.Objects.Pod.Spec.ServiceAccountName), "2")
+	h.ExpectPhrases(t, plan.Findings.Summary(finding.Warning), "spec.serviceAccountAnnotations", "no effect")
 }
 
 func TestDeclarationsHoldWhatSparkAddsToAnExecutor(t *testing.T) {
@@ -98,5 +99,5 @@ func TestDeclarationsHoldWhatSparkAddsToAnExecutor(t *testing.T) {
 			K.executor.volumes.persistentVolumeClaim.p.mount.path: /p,
 			K.executor.volumes.persistentVolumeClaim.p.options.claimName: data-SPARK_EXECUTOR_ID}}`, "K.", "spark.kubernetes.")))
 	_, declared, _ := strings.Cut(l.Objects.Bindings[1].Annotations["stoker.dev/declared"], " ")
-	expect(t, "declared", declared, "owner/tally-driver claim/data-SPARK_EXECUTOR_ID claims/any configmap/hadoop hostpath:/mnt secret/mounted secret/variable")
+	h.Expect(t, "declared", declared, "owner/tally-driver claim/data-SPARK_EXECUTOR_ID claims/any configmap/hadoop hostpath:/mnt secret/mounted secret/variable")
 }

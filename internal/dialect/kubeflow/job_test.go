@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"stoker.dev/stoker/test/plans"
+	h "stoker.dev/stoker/test/harness"
 )
 
 func TestTypedFieldsWinOverSparkConfAndSparkConfOverSharedFields(t *testing.T) {
@@ -23,12 +25,12 @@ sparkConf:
   spark.driver.extraJavaOptions: -Dconf
   spark.kubernetes.driver.pod.name: conf
   spark.kubernetes.authenticate.driver.serviceAccountName: conf`))
-	l.expectProperties("spark.hadoop.a", "typed", "spark.hadoop.hadoop.b", "c", "spark.driver.memory", "2g", "spark.executor.memory", "3g",
+	l.ExpectProperties("spark.hadoop.a", "typed", "spark.hadoop.hadoop.b", "c", "spark.driver.memory", "2g", "spark.executor.memory", "3g",
 		"spark.executor.instances", "5", "spark.driver.extraJavaOptions", "-Dtyped", "spark.jars", "local:///a.jar,local:///b.jar,local:///srv/tally.jar")
-	expect(t, "pull policy", l.driver.Spec.Containers[0].ImagePullPolicy, corev1.PullAlways)
-	expect(t, "account", l.driver.Spec.ServiceAccountName, "typed")
-	expect(t, "pod", l.driver.Name, "typed")
-	expect(t, "findings", len(l.Findings), 0)
+	h.Expect(t, "pull policy", l.Driver.Spec.Containers[0].ImagePullPolicy, corev1.PullAlways)
+	h.Expect(t, "account", l.Driver.Spec.ServiceAccountName, "typed")
+	h.Expect(t, "pod", l.Driver.Name, "typed")
+	h.Expect(t, "findings", len(l.Findings), 0)
 }
 
 func TestSizesReachSparkInAFormThatItReads(t *testing.T) {
@@ -37,18 +39,18 @@ func TestSizesReachSparkInAFormThatItReads(t *testing.T) {
 		"1.5g": {"1536m", "1920Mi"}, "2048": {"2048m", "2432Mi"}, "4gb": {"4096m", "4505Mi"},
 	} {
 		l := launchOf(t, object(`{driver: {memory: "`+written+`"}, sparkConf: {spark.executor.memory: "`+written+`"}}`))
-		l.expectProperties("spark.driver.memory", want[0], "spark.executor.memory", want[0])
-		expect(t, "request for "+written, l.memoryRequest(), want[1])
+		l.ExpectProperties("spark.driver.memory", want[0], "spark.executor.memory", want[0])
+		h.Expect(t, "request for "+written, l.MemoryRequest(), want[1])
 	}
 }
 
 func TestMemoryLimit(t *testing.T) {
 	for _, limit := range []string{"2g", "2Gi", "2048", "2147483648"} {
 		l := launchOf(t, object(`{driver: {memoryLimit: "`+limit+`"}, executor: {memoryLimit: "`+limit+`"}}`))
-		expect(t, "request", l.memoryRequest(), "1408Mi")
-		expect(t, "limit for "+limit, l.driver.Spec.Containers[0].Resources.Limits.Memory().String(), "2Gi")
-		l.expectProperties("spark.executor.memoryOverhead", "1024m")
-		l.expectWarning("spec.executor.memoryLimit")
+		h.Expect(t, "request", l.MemoryRequest(), "1408Mi")
+		h.Expect(t, "limit for "+limit, l.Driver.Spec.Containers[0].Resources.Limits.Memory().String(), "2Gi")
+		l.ExpectProperties("spark.executor.memoryOverhead", "1024m")
+		l.ExpectWarning("spec.executor.memoryLimit")
 	}
 }
 
@@ -56,11 +58,11 @@ func TestLabelsOfTheJobReachItsPodsButForKueuesAndSparks(t *testing.T) {
 	o := object("{executor: {labels: {team: role}}}")
 	o.Labels = map[string]string{"team": "job", "kueue.x-k8s.io/queue-name": "q", "spark-role": "mine", "stoker.dev/job": "another"}
 	l := launchOf(t, o)
-	expect(t, "driver's team", l.driver.Labels["team"], "job")
-	expect(t, "driver's queue", l.driver.Labels["kueue.x-k8s.io/queue-name"], "")
-	expect(t, "driver's job", l.driver.Labels["stoker.dev/job"], "tally")
+	h.Expect(t, "driver's team", l.Driver.Labels["team"], "job")
+	h.Expect(t, "driver's queue", l.Driver.Labels["kueue.x-k8s.io/queue-name"], "")
+	h.Expect(t, "driver's job", l.Driver.Labels["stoker.dev/job"], "tally")
 	const label = "spark.kubernetes.executor.label."
-	l.expectProperties(label+"team", "role", label+"spark-role", unset, label+"stoker.dev/job", "tally", label+"sparkoperator.k8s.io/app-name", "tally")
+	l.ExpectProperties(label+"team", "role", label+"spark-role", plans.Unset, label+"stoker.dev/job", "tally", label+"sparkoperator.k8s.io/app-name", "tally")
 }
 
 func TestVolumesReachThePodsThatMountThemOnce(t *testing.T) {
@@ -78,32 +80,32 @@ executor:
   volumeMounts: [{name: spark-local-dir-1, mountPath: /scratch}]
   initContainers: [{name: chown, image: i, volumeMounts: [{name: spark-local-dir-1, mountPath: /scratch}]}]`))
 	var names []string
-	for _, volume := range l.driver.Spec.Volumes {
+	for _, volume := range l.Driver.Spec.Volumes {
 		names = append(names, volume.Name)
 	}
-	expect(t, "driver's volumes", strings.Join(names, " "), "tmp side pod-template-volume spark-conf-volume-driver")
-	expect(t, "volume at /tmp", volumeAt(t, l.driver, "/tmp").Name, "tmp")
-	expect(t, "volumes and mounts that the driver would add again", len(l.executor.Spec.Volumes)+len(l.executor.Spec.Containers[0].VolumeMounts), 0)
-	l.expectWarning("spec.driver.volumeMounts[2]")
-	l.expectWarning("spec.volumes[2]")
+	h.Expect(t, "driver's volumes", strings.Join(names, " "), "tmp side pod-template-volume spark-conf-volume-driver")
+	h.Expect(t, "volume at /tmp", plans.VolumeAt(t, l.Driver, "/tmp").Name, "tmp")
+	h.Expect(t, "volumes and mounts that the driver would add again", len(l.Executor.Spec.Volumes)+len(l.Executor.Spec.Containers[0].VolumeMounts), 0)
+	l.ExpectWarning("spec.driver.volumeMounts[2]")
+	l.ExpectWarning("spec.volumes[2]")
 }
 
 func TestConfigMapsBecomeTheConfFoldersOfBothRoles(t *testing.T) {
 	l := launchOf(t, object("{sparkConfigMap: files, hadoopConfigMap: site}"))
-	for _, pod := range []*corev1.Pod{l.driver, l.executor} {
-		expect(t, "Spark's", volumeAt(t, pod, env(pod, "SPARK_CONF_DIR")).ConfigMap.Name, "files")
-		expect(t, "Hadoop's", volumeAt(t, pod, env(pod, "HADOOP_CONF_DIR")).ConfigMap.Name, "site")
+	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
+		h.Expect(t, "Spark's", plans.VolumeAt(t, pod, plans.Env(pod, "SPARK_CONF_DIR")).ConfigMap.Name, "files")
+		h.Expect(t, "Hadoop's", plans.VolumeAt(t, pod, plans.Env(pod, "HADOOP_CONF_DIR")).ConfigMap.Name, "site")
 	}
-	l.expectProperties("spark.executorEnv.SPARK_CONF_DIR", "/etc/spark/conf", "spark.executorEnv.HADOOP_CONF_DIR", unset)
+	l.ExpectProperties("spark.executorEnv.SPARK_CONF_DIR", "/etc/spark/conf", "spark.executorEnv.HADOOP_CONF_DIR", plans.Unset)
 }
 
 func TestEnvWinsOverTheOlderFormsAndSeesSparksVariables(t *testing.T) {
 	const role = `{envVars: {A: old, B: old}, env: [{name: A, value: new}, {name: B, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}},
 		{name: IP, value: $(SPARK_EXECUTOR_POD_IP)}, {name: APP, value: $(SPARK_APPLICATION_ID)}]}`
 	l := launchOf(t, object("{driver: "+role+", executor: "+role+"}"))
-	expect(t, "driver's A", env(l.driver, "A"), "new")
-	l.expectProperties("spark.executorEnv.A", "new", "spark.executorEnv.B", unset, "spark.executorEnv.APP", "$(SPARK_APPLICATION_ID)")
-	expect(t, "executor's first variable", l.executor.Spec.Containers[0].Env[0].Name, "SPARK_EXECUTOR_POD_IP")
+	h.Expect(t, "driver's A", plans.Env(l.Driver, "A"), "new")
+	l.ExpectProperties("spark.executorEnv.A", "new", "spark.executorEnv.B", plans.Unset, "spark.executorEnv.APP", "$(SPARK_APPLICATION_ID)")
+	h.Expect(t, "executor's first variable", l.Executor.Spec.Containers[0].Env[0].Name, "SPARK_EXECUTOR_POD_IP")
 }
 
 func TestSparkContainerIsFoundInATemplate(t *testing.T) {
@@ -111,19 +113,19 @@ func TestSparkContainerIsFoundInATemplate(t *testing.T) {
 image: null
 driver: {template: {apiVersion: v1, kind: Pod, spec: {containers: [{name: proxy, image: proxy}, {name: spark-kubernetes-driver, image: d}]}}}
 executor: {template: {spec: {containers: [{name: main, image: e}]}}}`))
-	expect(t, "driver's first container", l.driver.Spec.Containers[0].Image, "d")
-	l.expectProperties("spark.kubernetes.executor.podTemplateContainerName", "main", "spark.kubernetes.executor.container.image", "e")
-	expect(t, "findings", len(l.Findings), 0)
+	h.Expect(t, "driver's first container", l.Driver.Spec.Containers[0].Image, "d")
+	l.ExpectProperties("spark.kubernetes.executor.podTemplateContainerName", "main", "spark.kubernetes.executor.container.image", "e")
+	h.Expect(t, "findings", len(l.Findings), 0)
 }
 
 func TestIvyStaysWhereTheUserMovedIt(t *testing.T) {
 	l := launchOf(t, object(`{deps: {packages: ["a:b:1"]}, driver: {javaOptions: -Divy.home=/tmp}}`))
-	l.expectProperties("spark.jars.ivy", unset)
+	l.ExpectProperties("spark.jars.ivy", plans.Unset)
 }
 
 func TestLocalMasterNeedsNothingOfExecutors(t *testing.T) {
 	l := launchOf(t, object(`{image: null, driver: {image: d, kubernetesMaster: "local[2]"}}`))
-	l.expectProperties("spark.kubernetes.executor.podTemplateFile", unset, "spark.kubernetes.driver.master", "local[2]")
+	l.ExpectProperties("spark.kubernetes.executor.podTemplateFile", plans.Unset, "spark.kubernetes.driver.master", "local[2]")
 }
 
 func TestUIService(t *testing.T) {
@@ -134,13 +136,13 @@ func TestUIService(t *testing.T) {
 		`{sparkUIOptions: {serviceType: NodePort}, sparkConf: {spark.ui.port: "4050"}}`: {4040, 4050},
 	} {
 		port := launchOf(t, object(spec)).UIService.Spec.Ports[0]
-		expect(t, spec, [2]int32{port.Port, port.TargetPort.IntVal}, want)
+		h.Expect(t, spec, [2]int32{port.Port, port.TargetPort.IntVal}, want)
 	}
-	expect(t, "Service of a job without a UI", launchOf(t, object(`{sparkConf: {spark.ui.enabled: "false"}}`)).UIService, nil)
+	h.Expect(t, "Service of a job without a UI", launchOf(t, object(`{sparkConf: {spark.ui.enabled: "false"}}`)).UIService, nil)
 
 	o := object()
 	o.Name = strings.Repeat("a", 63)
-	expect(t, "long name", launchOf(t, o).UIService.Name, strings.Repeat("a", 47)+"-90444f35-ui-svc")
+	h.Expect(t, "long name", launchOf(t, o).UIService.Name, strings.Repeat("a", 47)+"-90444f35-ui-svc")
 }
 
 func TestRefusalsNameTheFieldAndTheValue(t *testing.T) {
@@ -181,8 +183,8 @@ func TestRefusalsNameTheFieldAndTheValue(t *testing.T) {
 		"{executor: {sidecars: [{name: s, image: s, volumeMounts: [{name: v, mountPath: /v}]}]}}": {`mounts "v"`},
 	} {
 		plan := planOf(object(spec))
-		expect(t, "objects", plan.Objects, nil)
-		expectPhrases(t, plan.Policy.Invalid, phrases...)
+		h.Expect(t, "objects", plan.Objects, nil)
+		h.ExpectPhrases(t, plan.Policy.Invalid, phrases...)
 	}
 }
 
@@ -202,13 +204,13 @@ func TestNothingOnTheOperatorsDiskOrInAnotherNamespaceIsReached(t *testing.T) {
 		}
 	}
 	upload := object("{deps: {files: [/etc/passwd]}, sparkConf: {spark.kubernetes.file.upload.path: s3a://mine}}")
-	expectPhrases(t, planOf(upload).Policy.Invalid, "spec.deps.files", "operator's disk")
-	expectPhrases(t, planOf(object("{sparkConf: {spark.kubernetes.namespace: other}}")).Policy.Invalid, `"other"`)
+	h.ExpectPhrases(t, planOf(upload).Policy.Invalid, "spec.deps.files", "operator's disk")
+	h.ExpectPhrases(t, planOf(object("{sparkConf: {spark.kubernetes.namespace: other}}")).Policy.Invalid, `"other"`)
 
 	l := launchOf(t, object(`{sparkConf: {spark.kubernetes.namespace: jobs}, driver: {template: {metadata: {namespace: other, name: x}}},
 		executor: {template: {metadata: {namespace: other}}}}`))
-	expect(t, "driver", l.driver.Namespace+"/"+l.driver.Name, "jobs/tally-driver")
-	expect(t, "executor template's namespace", l.executor.Namespace, "")
+	h.Expect(t, "driver", l.Driver.Namespace+"/"+l.Driver.Name, "jobs/tally-driver")
+	h.Expect(t, "executor template's namespace", l.Executor.Namespace, "")
 }
 
 func TestCredentialsInAURIStayOutOfFindings(t *testing.T) {

@@ -63,16 +63,16 @@ func TestEveryStateIsAdoptedAsItStands(t *testing.T) {
 		{"{}", "RESUMING", 1, "newer", "RUNNING newer 2"},
 	} {
 		status := adopted(t, c.spec, c.state, c.executions, c.pod)
-		expect(t, fmt.Sprint(c), fmt.Sprint(status.AppState.State, " ", status.SubmissionID, " ", status.ExecutionAttempts), c.want)
+		h.Expect(t, fmt.Sprint(c), fmt.Sprint(status.AppState.State, " ", status.SubmissionID, " ", status.ExecutionAttempts), c.want)
 	}
 }
 
 func TestFinishedJobKeepsItsStatusWithoutItsPod(t *testing.T) {
 	status := adopted(t, "{}", "FAILED", 1, "")
-	expect(t, "status", fmt.Sprintln(status.AppState.ErrorMessage, status.SparkApplicationID, status.DriverInfo.PodName, status.ExecutorState["one"],
+	h.Expect(t, "status", fmt.Sprintln(status.AppState.ErrorMessage, status.SparkApplicationID, status.DriverInfo.PodName, status.ExecutorState["one"],
 		status.LastSubmissionAttemptTime.UTC().Format(time.TimeOnly)), "why spark-theirs tally-driver COMPLETED 11:59:59\n")
 	// Without one, a time to live would never be over.
-	expect(t, "end", status.TerminationTime.UTC(), takeover)
+	h.Expect(t, "end", status.TerminationTime.UTC(), takeover)
 }
 
 func TestDriverThatRunsOnUnderAFailedStatusIsLeftToRun(t *testing.T) {
@@ -80,15 +80,15 @@ func TestDriverThatRunsOnUnderAFailedStatusIsLeftToRun(t *testing.T) {
 	legacy := lifecycle.Legacy{Phase: "Failed", Outcome: "Failed", Message: "driver pod already exist", Ended: takeover.Add(-time.Hour)}
 	record := lifecycle.Adopt(policy, legacy, &lifecycle.LegacyDriver{UID: "pod"}, 1, takeover)
 	record = lifecycle.Decide(policy, record, lifecycle.Facts{Driver: running}, takeover)
-	expect(t, "stopped or deleted", lifecycle.ActionsFor(policy, record, running, takeover).Halt || record.IsCleared(1), false)
+	h.Expect(t, "stopped or deleted", lifecycle.ActionsFor(policy, record, running, takeover).Halt || record.IsCleared(1), false)
 }
 
 func TestJobOfAnotherManagerIsLeftAlone(t *testing.T) {
 	for manager, isLeft := range map[string]bool{"kueue.x-k8s.io/multikueue": true, v1beta2.ManagedByOperator: false} {
 		o := object("{managedBy: " + manager + "}")
 		_, err := kind.Open(dialect.DefaultSettings(), o).Stored()
-		expect(t, manager, err != nil, isLeft)
-		expect(t, "fingerprint", planOf(o).Policy.Fingerprint, planOf(object()).Policy.Fingerprint)
+		h.Expect(t, manager, err != nil, isLeft)
+		h.Expect(t, "fingerprint", planOf(o).Policy.Fingerprint, planOf(object()).Policy.Fingerprint)
 	}
 }
 
@@ -96,5 +96,5 @@ func TestUnknownStateIsLeftAlone(t *testing.T) {
 	o := object()
 	o.Status = []byte(`{"applicationState": {"state": "QUEUED"}}`)
 	_, err := kind.Open(dialect.DefaultSettings(), o).Stored()
-	expectPhrases(t, fmt.Sprint(err), "QUEUED", "apply it again")
+	h.ExpectPhrases(t, fmt.Sprint(err), "QUEUED", "apply it again")
 }

@@ -17,6 +17,7 @@ import (
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/test/crd"
 	h "stoker.dev/stoker/test/harness"
+	"stoker.dev/stoker/test/plans"
 )
 
 // Invariant 9. Each file is a running job as a release stored it. They are never edited: a release that stores
@@ -32,7 +33,7 @@ func TestStoredJobsRunOnUntouched(t *testing.T) {
 		kind := map[string]*dialect.Kind{kind.Kind: kind, kubeflow.SparkConnect.Kind: kubeflow.SparkConnect}[o.Kind]
 		resource := kind.Open(dialect.DefaultSettings(), o)
 		stored := h.Must(resource.Stored())
-		if diff := cmp.Diff(parse(string(o.Status)), parse(string(h.Must(resource.Status(stored, dialect.Moment{}))))); diff != "" {
+		if diff := cmp.Diff(plans.Parse(string(o.Status)), plans.Parse(string(h.Must(resource.Status(stored, dialect.Moment{}))))); diff != "" {
 			t.Errorf("%s: the status does not survive being read and written (-stored +written):\n%s", file, diff)
 		}
 
@@ -40,7 +41,7 @@ func TestStoredJobsRunOnUntouched(t *testing.T) {
 			UID: stored.Record.Newest().DriverUID, State: lifecycle.DriverRunning, Reason: stored.Record.Reason, Message: stored.Record.Message,
 		}
 		policy := kind.Preview(dialect.DefaultSettings(), o).Policy
-		expect(t, file+": fingerprint", policy.Fingerprint, stored.Record.Fingerprint)
+		h.Expect(t, file+": fingerprint", policy.Fingerprint, stored.Record.Fingerprint)
 		if diff := cmp.Diff(stored.Record, lifecycle.Decide(policy, stored.Record, lifecycle.Facts{Driver: driver}, time.Now())); diff != "" {
 			t.Errorf("%s: the job would be disturbed (-stored +next):\n%s", file, diff)
 		}

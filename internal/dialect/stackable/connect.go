@@ -57,7 +57,7 @@ func openServer(settings *dialect.Settings, object *dialect.Object) dialect.Reso
 
 // Resolve implements dialect.Referrer.
 func (s *server) Resolve(library dialect.Library) {
-	s.storage = newStorage(library)
+	s.storage = newStorage(library, s.settings)
 	s.storage.addConnection("spec.connectors.s3connection", s.spec.Connectors.S3Connection, "")
 	for i := range s.spec.Connectors.S3Buckets {
 		s.storage.addBucket(dialect.Index("spec.connectors.s3buckets", i), &s.spec.Connectors.S3Buckets[i])

@@ -59,7 +59,7 @@ func openHistory(settings *dialect.Settings, object *dialect.Object) dialect.Fle
 
 // Resolve implements dialect.Referrer.
 func (h *history) Resolve(library dialect.Library) {
-	if h.storage = newStorage(library); h.decoded {
+	if h.storage = newStorage(library, h.settings); h.decoded {
 		h.storage.addLogDirectory("spec.logFileDirectory", &h.spec.LogFileDirectory)
 	}
 }

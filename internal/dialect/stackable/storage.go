@@ -31,6 +31,7 @@ var (
 type storage struct {
 	// library is nil where references are not judged.
 	library  dialect.Library
+	settings *dialect.Settings
 	findings finding.List
 
 	conf         spark.Conf
@@ -50,7 +51,9 @@ type secretClass struct {
 	stem string
 }
 
-func newStorage(library dialect.Library) *storage { return &storage{library: library, conf: spark.Conf{}} }
+func newStorage(library dialect.Library, settings *dialect.Settings) *storage {
+	return &storage{library: library, settings: settings, conf: spark.Conf{}}
+}
 
 // either returns the inline value of a field, or that of the object that it names, or nil.
 func either[Spec any](s *storage, kind dialect.Referent, field string, inline *Spec, reference string) (*Spec, string) {
@@ -178,7 +181,9 @@ func (s *storage) class(field, name string) *secretClass {
 		return class
 	}
 	hasOperator, err := s.library.Serves(classKind)
-	if class.secret = ""; err == nil && !hasOperator {
+	if hasOperator {
+		class.secret = ""
+	} else if err == nil && s.settings.SecretsByLabel {
 		class.secret, err = s.library.Secret(v1alpha1.LabelSecretClass, name)
 	}
 	if err != nil {

@@ -104,7 +104,7 @@ func (a *application) Resolve(library dialect.Library) {
 			r.inherited = &inherited
 		}
 	}
-	r.labels, r.storage = fleet.Merged(r.labels, a.object.Labels), newStorage(library)
+	r.labels, r.storage = fleet.Merged(r.labels, a.object.Labels), newStorage(library, a.settings)
 	r.storage.addConnection("spec.s3connection", r.spec.S3Connection, "")
 	r.storage.addLogDirectory("spec.logFileDirectory", r.spec.LogFileDirectory)
 	a.resolved = r

@@ -6,3 +6,4 @@ flink:
     # The test serves its jars itself, on the sandbox's own bridge.
     kubernetes.operator.user.artifacts.allowed-schemes: http
     kubernetes.operator.user.artifacts.disallow-restricted-hosts: false
+apis: {apache: true, stackable: true}

@@ -1,0 +1,14 @@
+apiVersion: spark.apache.org/v1
+kind: SparkApplication
+metadata:
+  name: pi
+spec:
+  runtimeVersions:
+    sparkVersion: 4.1.2
+  pyFiles: local:///opt/spark/examples/src/main/python/pi.py
+  sparkConf:
+    spark.kubernetes.container.image: apache/spark:{{SPARK_VERSION}}
+    spark.executor.instances: "1"
+  applicationTolerations:
+    resourceRetainPolicy: Always
+    resourceRetainDurationMillis: 600000

@@ -1,0 +1,196 @@
+package stackable_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/dialect/stackable"
+	"stoker.dev/stoker/internal/finding"
+	h "stoker.dev/stoker/test/harness"
+	"stoker.dev/stoker/test/plans"
+)
+
+var kind = stackable.SparkApplication
+
+func planOf(shelf dialect.Shelf, patches ...string) dialect.Plan {
+	return kind.PreviewAmong(dialect.DefaultSettings(), plans.Object(kind, patches...), shelf)
+}
+
+func launchOf(t *testing.T, patches ...string) *plans.Launch {
+	t.Helper()
+	return plans.Take(t, planOf(nil, patches...))
+}
+
+func filesOf(l *plans.Launch, role string) map[string]string {
+	return plans.Find[*corev1.ConfigMap](l.T, l.Objects.Dependents(), "tally-"+role+"-config").Data
+}
+
+func TestDefaultsAndLabels(t *testing.T) {
+	l := launchOf(t, "{sparkImage: {custom: null, pullSecrets: [{name: pull}]}}")
+	spark := l.Driver.Spec.Containers[0]
+	h.Expect(t, "driver", fmt.Sprintln(l.Driver.Name, spark.Name, spark.Image, spark.ImagePullPolicy, *l.Driver.Spec.SecurityContext.FSGroup, l.Driver.Spec.ServiceAccountName),
+		"tally-driver spark oci.stackable.tech/sdp/spark-k8s:4.1.2-stackable26.3.0 Always 1000 stoker-job-stackable-tally\n")
+	h.Expect(t, "resources", plans.Text(spark.Resources), `{"limits":{"cpu":"1","memory":"1Gi"},"requests":{"cpu":"250m","memory":"1Gi"}}`)
+	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
+		h.ExpectPhrases(t, plans.Text(pod), `"app.kubernetes.io/instance":"tally"`, `"app.kubernetes.io/name":"spark-k8s"`, `"imagePullSecrets":[{"name":"pull"}]`)
+	}
+	l.ExpectProperties("spark.driver.memory", "640m", "spark.executor.instances", plans.Unset, "spark.ui.prometheus.enabled", "true",
+		"spark.executor.extraClassPath", "/stackable/spark/extra-jars/*")
+	h.Expect(t, "findings", len(l.Findings), 0)
+}
+
+func TestMemoryIsThePodsTotal(t *testing.T) {
+	const script = "{mainClass: null, mainApplicationFile: 'local:///a.py'}"
+	for _, c := range []struct{ language, limit, heap string }{{"{}", "1Gi", "640m"}, {"{}", "8Gi", "7447m"}, {script, "1Gi", "640m"}, {script, "8Gi", "5851m"}} {
+		role := "{config: {resources: {memory: {limit: " + c.limit + "}, cpu: {max: 1500m}}}}"
+		l := launchOf(t, c.language, "{driver: "+role+", executor: "+role+"}")
+		l.ExpectProperties("spark.driver.memory", c.heap, "spark.executor.memory", c.heap, "spark.executor.cores", "2", "spark.kubernetes.executor.limit.cores", "1500m")
+		h.Expect(t, "pods", l.MemoryRequest()+" "+l.Objects.Executor.Spec.Containers[0].Resources.Limits.Memory().String(), c.limit+" "+c.limit)
+	}
+	h.Expect(t, "with a factor of the user's", launchOf(t, "{sparkConf: {spark.driver.memory: 4g, spark.driver.memoryOverheadFactor: '0.5'}}").MemoryRequest(), "6Gi")
+	launchOf(t, "{driver: {config: {resources: {cpu: {min: 2}}}}}").ExpectProperties("spark.kubernetes.driver.limit.cores", "2")
+}
+
+// Fault 13, and its kind.
+func TestUsersValueBeatsAGeneratedOneByEachRoute(t *testing.T) {
+	const role = `{envOverrides: {B: override}, podOverrides: {spec: {serviceAccountName: override-sa, securityContext: {fsGroup: 7},
+ containers: [{name: spark, image: other, env: [{name: C, value: pod}]}, {name: side, image: i}]}}}`
+	l := launchOf(t, "{env: [{name: A, value: one}, {name: A, value: two}, {name: B, value: env}, {name: C, value: env}], driver: "+role+", executor: "+role+"}",
+		"{sparkConf: {spark.ui.prometheus.enabled: 'false'}}")
+	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
+		h.Expect(t, "pod", fmt.Sprintln(pod.Spec.ServiceAccountName, *pod.Spec.SecurityContext.FSGroup, pod.Spec.Containers[1].Name),
+			"override-sa 7 side\n")
+		h.Expect(t, "variables", plans.Env(pod, "A")+" "+plans.Env(pod, "B")+" "+plans.Env(pod, "C"), "two override pod")
+	}
+	h.Expect(t, "a generated account", l.Objects.Account, nil)
+	h.Expect(t, "image", l.Driver.Spec.Containers[0].Image, "other")
+	l.ExpectProperties("spark.kubernetes.executor.container.image", "other", "spark.ui.prometheus.enabled", "false")
+}
+
+func TestFilesForLoggingTheShellAndTheJVM(t *testing.T) {
+	l := launchOf(t, `
+driver:
+  config: {logging: {containers: {spark: {console: {level: DEBUG}, loggers: {ROOT: {level: WARN}, "a.b\nc": {level: NONE}}}}}}
+  configOverrides: {spark-env.sh: {A: "$HOME/a"}, security.properties: {networkaddress.cache.ttl: "5"}}
+  jvmArgumentOverrides: {add: [-Dmine=1], removeRegex: ["-Djava.sec.*"]}
+executor:
+  config: {logging: {containers: {spark: {custom: {configMap: my-logging}}}}}`)
+	files := filesOf(l, "driver")
+	logging := plans.Properties(files["log4j2.properties"])
+	h.Expect(t, "levels", fmt.Sprintln(logging["rootLogger.level"], logging["appender.console.filter.threshold.level"], logging["logger.l1.level"]), "WARN DEBUG OFF\n")
+	h.Expect(t, "a logger's name", logging["logger.l1.name"], "a.b\nc")
+	h.Expect(t, "security", files["security.properties"], "networkaddress.cache.negative.ttl=0\nnetworkaddress.cache.ttl=5\n")
+	h.ExpectPhrases(t, files["spark-env.sh"], `export A="$HOME/a"`)
+	h.Expect(t, "what reads it", plans.Env(l.Driver, "BASH_ENV")+" "+plans.Env(l.Executor, "BASH_ENV"), "/stackable/log_config/spark-env.sh "+plans.Unset)
+	l.ExpectProperties("spark.driver.extraJavaOptions", "-Dlog4j.configurationFile=/stackable/log_config/log4j2.properties -Dmine=1")
+	h.ExpectPhrases(t, plans.Text(plans.VolumeAt(t, l.Executor, "/stackable/log_config")), "tally-executor-config", "my-logging")
+	h.Expect(t, "a file of ours beside the user's", filesOf(l, "executor")["log4j2.properties"], "")
+}
+
+func TestDependenciesAndTheJobsImage(t *testing.T) {
+	l := launchOf(t, `{image: "jobs:1", env: [{name: PYTHONPATH, value: /mine}],
+ deps: {requirements: ["a==1", "--pre 'b>=2'"], packages: ["g:a:1", "g:b:1"], excludePackages: ["g:c"], repositories: ["https://example.com/m"]}}`)
+	l.ExpectProperties("spark.jars.packages", "g:a:1,g:b:1", "spark.jars.excludes", "g:c", "spark.jars.repositories", "https://example.com/m")
+	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
+		job, pip := pod.Spec.InitContainers[0], pod.Spec.InitContainers[1]
+		h.Expect(t, "job", fmt.Sprint(job.Image, job.Command), "jobs:1[cp -R /jobs/. /stackable/spark/jobs]")
+		h.ExpectPhrases(t, plans.Text(pip.Command), `"/stackable/spark/requirements","a==1","--pre","b\u003e=2"]`)
+		h.Expect(t, "path", plans.Env(pod, "PYTHONPATH"), "/stackable/spark/requirements:/mine")
+		h.Expect(t, "shared folder", plans.VolumeAt(t, pod, "/stackable/spark/jobs").Name, job.VolumeMounts[0].Name)
+	}
+}
+
+func TestArgumentsAreSplitAndNothingIsRun(t *testing.T) {
+	l := launchOf(t, `{args: ["--input 's3a://b/trip data'", "$(touch /tmp/x)", "; ls"]}`)
+	h.ExpectPhrases(t, plans.Text(l.Driver.Spec.Containers[0].Args), `tally.jar","--input","s3a://b/trip data","$(touch /tmp/x)",";","ls"]`)
+	l.ExpectWarning("spec.args")
+	h.Expect(t, "findings", len(launchOf(t, `{args: ["'$A' $(POD_NAME) 5$"], sparkConf: {spark.hadoop.a: "${env.A}"}}`).Findings), 0)
+	launchOf(t, `{sparkConf: {spark.a: "$(cat /secret)"}}`).ExpectWarning(`spec.sparkConf["spark.a"]`)
+}
+
+func TestWhatCannotWorkOrCarryOverIsNamed(t *testing.T) {
+	for patch, field := range map[string]string{
+		`{args: ["it's"]}`:             "spec.args",
+		`{deps: {requirements: ['"']}}`: "spec.deps.requirements",
+		"{sparkImage: null}":           "spec.sparkImage.productVersion",
+		"{volumes: [{name: 1}]}":       "spec.volumes[0].name",
+
+		"{executor: {config: {resources: {memory: {limit: 512Mi}}}}}":    "spec.executor.config.resources.memory.limit",
+		"{driver: {config: {resources: {cpu: {min: 2, max: 1}}}}}":       "spec.driver.config.resources.cpu.max",
+		"{driver: {config: {requestedSecretLifetime: 1w}}}":              "spec.driver.config.requestedSecretLifetime",
+		"{driver: {podOverrides: {spec: {containers: [{image: i}]}}}}":   "spec.driver.podOverrides",
+		"{driver: {jvmArgumentOverrides: {removeRegex: ['(']}}}":         "spec.driver.jvmArgumentOverrides.removeRegex[0]",
+		"{driver: {configOverrides: {spark-env.sh: {'a; b': c}}}}":       `spec.driver.configOverrides["spark-env.sh"]["a; b"]`,
+		"{s3connection: {inline: {host: 'https://a'}}}":                  "spec.s3connection.inline.host",
+		"{s3connection: {inline: {host: a, tls: {verification: {none: {}}}}}}": "spec.s3connection.inline.tls.verification.none",
+		"{s3connection: {}}":                "spec.s3connection",
+		"{s3connection: {reference: ../a}}": "spec.s3connection.reference",
+	} {
+		plans.ExpectFinding(t, planOf(nil, patch).Findings, finding.Error, field)
+	}
+	for patch, field := range map[string]string{
+		"{vectorAggregatorConfigMapName: v}": "spec.vectorAggregatorConfigMapName", "{job: {envOverrides: {A: b}}}": "spec.job", "{mode: client}": "spec.mode",
+		"{driver: {config: {logging: {enableVectorAgent: true}}}}": "spec.driver.config.logging.enableVectorAgent",
+	} {
+		launchOf(t, patch).ExpectWarning(field)
+	}
+}
+
+const (
+	keyed      = "host: minio, port: 9000, accessStyle: Path, credentials: {secretClass: keys}"
+	privateTLS = "tls: {verification: {server: {caCert: {secretClass: authority}}}}"
+)
+
+func logsAt(connection string) string {
+	return "{logFileDirectory: {s3: {prefix: events/, bucket: {inline: {bucketName: logs, connection: {inline: {" + connection + "}}}}}}}"
+}
+
+func TestKeysStayInTheirSecret(t *testing.T) {
+	secret := plans.Read("{apiVersion: v1, kind: Secret, metadata: {name: minio-keys, labels: {secrets.stackable.tech/class: keys}}}")
+	o, settings := plans.Object(kind, "{s3connection: {inline: {"+keyed+"}}}", logsAt("host: other, region: {name: eu}")), dialect.DefaultSettings()
+	h.ExpectPhrases(t, plans.Text(kind.PreviewAmong(settings, o, dialect.Shelf{secret}).Objects.Pod), `"secretKeyRef":{"name":"keys"`)
+	settings.SecretsByLabel = true
+	l := plans.Take(t, kind.PreviewAmong(settings, o, dialect.Shelf{secret}))
+	l.ExpectProperties("spark.hadoop.fs.s3a.endpoint", "http://minio:9000", "spark.hadoop.fs.s3a.path.style.access", "true",
+		"spark.hadoop.fs.s3a.secret.key", "${env.STOKER_S3_0_SECRET_KEY}", "spark.eventLog.dir", "s3a://logs/events/", "spark.eventLog.enabled", "true",
+		"spark.hadoop.fs.s3a.bucket.logs.endpoint.region", "eu",
+		"spark.hadoop.fs.s3a.bucket.logs.aws.credentials.provider", "org.apache.hadoop.fs.s3a.AnonymousAWSCredentialsProvider")
+	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
+		h.ExpectPhrases(t, plans.Text(pod), `{"name":"STOKER_S3_0_SECRET_KEY","valueFrom":{"secretKeyRef":{"name":"minio-keys","key":"secretKey"}}}`)
+	}
+	h.ExpectPhrases(t, plans.Text(l.Objects.Bindings), "secret/minio-keys")
+
+	class := plans.Read("{apiVersion: secrets.stackable.tech/v1alpha1, kind: SecretClass, metadata: {name: keys}}")
+	l = plans.Take(t, planOf(dialect.Shelf{class}, "{s3connection: {inline: {host: a, credentials: {secretClass: keys, scope: {pod: true, services: [s]}}}}}"))
+	h.ExpectPhrases(t, plans.Text(plans.VolumeAt(t, l.Executor, "/stackable/secrets/keys")), `"secrets.stackable.tech/class":"keys"`, `"pod,service=s"`)
+	h.ExpectPhrases(t, filesOf(l, "executor")["spark-env.sh"], `export STOKER_S3_0_ACCESS_KEY="$(cat /stackable/secrets/keys/accessKey)"`)
+}
+
+// Fault 12.
+func TestClassThatIsUsedTwiceGivesOneVolume(t *testing.T) {
+	l := launchOf(t, "{s3connection: {inline: {host: a, "+privateTLS+"}}}", logsAt("host: b, "+privateTLS))
+	h.Expect(t, "Secret", plans.VolumeAt(t, l.Driver, "/stackable/secrets/authority").Secret.SecretName, "authority")
+	h.Expect(t, "times that it is imported", strings.Count(plans.Text(l.Driver.Spec.InitContainers), "authority/ca.crt"), 1)
+	h.ExpectPhrases(t, l.Properties["spark.executor.extraJavaOptions"], "-Djavax.net.ssl.trustStore=/stackable/truststore/truststore.p12")
+}
+
+func TestReferencesAreReadOrWaitedForByName(t *testing.T) {
+	const spec = "{logFileDirectory: {s3: {prefix: p, bucket: {reference: logs}}}}"
+	bucket := plans.Read("{apiVersion: s3.stackable.tech/v1alpha1, kind: S3Bucket, metadata: {name: logs}, spec: {bucketName: b, connection: {reference: minio}}}")
+	connection := func(spec string) *dialect.Object {
+		return plans.Read("{apiVersion: s3.stackable.tech/v1alpha1, kind: S3Connection, metadata: {name: minio}, spec: " + spec + "}")
+	}
+	for phrase, shelf := range map[string]dialect.Shelf{
+		`S3Bucket "logs"`: {}, `S3Connection "minio"`: {bucket}, "has a fault in spec.port": {bucket, connection("{host: a, port: x}")},
+	} {
+		plan := planOf(shelf, spec)
+		h.ExpectPhrases(t, plan.Findings.Summary(finding.Missing), phrase)
+		h.Expect(t, "objects and refusals", fmt.Sprint(plan.Objects, plan.Policy.Invalid), "<nil>")
+	}
+	plans.Take(t, planOf(dialect.Shelf{bucket, connection("{host: '::1'}")}, spec)).ExpectProperties("spark.hadoop.fs.s3a.bucket.b.endpoint", "http://[::1]")
+	h.Expect(t, "findings of the webhook, which reads nothing", len(kind.Findings(dialect.DefaultSettings(), plans.Object(kind, spec), nil)), 0)
+}
