@@ -2,8 +2,8 @@ package access
 
 // The features of an install. Each API is one too, under its name in --apis.
 const (
-	Kubeflow Feature = "kubeflow"
-	Apache Feature = "apache"
+	Kubeflow  Feature = "kubeflow"
+	Apache    Feature = "apache"
 	Stackable Feature = "stackable"
 	// Spark is on while any API for Spark is.
 	Spark Feature = "spark"
@@ -18,7 +18,7 @@ const (
 	LogTails    Feature = "log-tails"
 	Budgets     Feature = "disruption-budgets"
 	Gangs       Feature = "batch-scheduling"
-	Kueue Feature = "kueue"
+	Kueue       Feature = "kueue"
 	// SecretsByLabel is on while the Secret of a class is found by its label.
 	SecretsByLabel Feature = "secrets-by-label"
 	// PartialRestart is on while a running job can take an edit of where its executors are placed.

@@ -72,4 +72,3 @@ func (s *supervisor) checkCategory(ctx context.Context, kind *dialect.Kind) erro
 	}
 	return nil
 }
-

@@ -32,12 +32,12 @@ type keeper struct {
 // keeperPass is one look at one of them.
 type keeperPass struct {
 	*keeper
-	object   *dialect.Object
-	resource dialect.Fleet
-	stored   commonv1.ServerStatus
-	plan     *fleet.Plan
+	object     *dialect.Object
+	resource   dialect.Fleet
+	stored     commonv1.ServerStatus
+	plan       *fleet.Plan
 	dependents []*metav1.PartialObjectMetadata
-	facts    fleet.Facts
+	facts      fleet.Facts
 }
 
 // referentRecheck is how soon a change to a connection or a bucket is noticed. Those are not watched.

@@ -25,8 +25,8 @@ var (
 	ingressKind    = builtin(networkingv1.SchemeGroupVersion.WithKind("Ingress"))
 	deploymentKind = builtin(appsv1.SchemeGroupVersion.WithKind("Deployment"))
 	replicaSetKind = builtin(appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))
-	setKind = builtin(appsv1.SchemeGroupVersion.WithKind("StatefulSet"))
-	secretKind = builtin(corev1.SchemeGroupVersion.WithKind("Secret"))
+	setKind        = builtin(appsv1.SchemeGroupVersion.WithKind("StatefulSet"))
+	secretKind     = builtin(corev1.SchemeGroupVersion.WithKind("Secret"))
 	bindingKind    = builtin(rbacv1.SchemeGroupVersion.WithKind("RoleBinding"))
 )
 

@@ -67,7 +67,7 @@ func (o *Options) Install() access.Install {
 		access.FlinkTLS:       o.Settings.FlinkTLS,
 		access.Gangs:          o.Settings.Batch.Enabled,
 		access.PartialRestart: o.Settings.PartialRestart && o.Settings.Delegation == nil,
-		access.Kueue: o.Settings.Kueue,
+		access.Kueue:          o.Settings.Kueue,
 		access.SecretsByLabel: o.Settings.SecretsByLabel,
 		access.Preflight:      o.Preflight,
 		access.Election:       o.Election.Enabled,

@@ -40,7 +40,9 @@ func (p *Plan) Warnings() string {
 
 // Preview plans the first attempt at a job that may not exist yet. The same job always gives the same plan, and
 // two jobs get different names. What depends on other objects is not judged.
-func (k *Kind) Preview(settings *Settings, object *Object) Plan { return k.PreviewAmong(settings, object, nil) }
+func (k *Kind) Preview(settings *Settings, object *Object) Plan {
+	return k.PreviewAmong(settings, object, nil)
+}
 
 // PreviewAmong is Preview for a job among other objects.
 func (k *Kind) PreviewAmong(settings *Settings, object *Object, library Library) Plan {

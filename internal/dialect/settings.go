@@ -70,6 +70,6 @@ func DefaultSettings() *Settings {
 	return &Settings{
 		Accounts: access.DefaultAccounts(), DisruptionBudgets: true, RunNameUnit: time.Nanosecond, FlinkDefaults: map[string]string{},
 		StackableVersion: "26.3.0",
-		Batch: BatchSettings{Coscheduling: []string{"kube-scheduler", "scheduler-plugins-scheduler"}},
+		Batch:            BatchSettings{Coscheduling: []string{"kube-scheduler", "scheduler-plugins-scheduler"}},
 	}
 }

@@ -30,8 +30,8 @@ type Plan struct {
 	// Fingerprint identifies the spec, with all that it refers to.
 	Fingerprint string
 	// Refers says that that can change with no edit.
-	Refers bool
-	Suspend     bool
+	Refers  bool
+	Suspend bool
 	// KeepsLegacy says that what the former operator made can run on as it is, until an edit.
 	KeepsLegacy bool
 	Identity    spark.Identity

@@ -47,13 +47,13 @@ const (
 	ReasonServerNotReady   = "ServerNotReady"
 
 	// What happens between attempts.
-	ReasonSpecChanged       = "SpecChanged"
-	ReasonRestarting        = "Restarting"
-	ReasonDriverTerminating = "DriverTerminating"
+	ReasonSpecChanged          = "SpecChanged"
+	ReasonRestarting           = "Restarting"
+	ReasonDriverTerminating    = "DriverTerminating"
 	ReasonExecutorsTerminating = "ExecutorsTerminating"
-	ReasonRequeued = "Requeued"
-	ReasonSuspended         = "Suspended"
-	ReasonResuming          = "Resuming"
+	ReasonRequeued             = "Requeued"
+	ReasonSuspended            = "Suspended"
+	ReasonResuming             = "Resuming"
 
 	// ReasonInvalidEdit marks a job that runs on under its old spec because the new one cannot work.
 	ReasonInvalidEdit = "InvalidEdit"

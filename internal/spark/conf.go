@@ -23,8 +23,8 @@ type Conf map[string]Setting
 
 // The properties that more than one file, or a dialect, refers to.
 const (
-	KeyMaster = "spark.master"
-	KeyAppID = "spark.app.id"
+	KeyMaster            = "spark.master"
+	KeyAppID             = "spark.app.id"
 	KeyImage             = "spark.kubernetes.container.image"
 	KeyImagePullPolicy   = "spark.kubernetes.container.image.pullPolicy"
 	KeyImagePullSecrets  = "spark.kubernetes.container.image.pullSecrets"

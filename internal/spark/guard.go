@@ -56,13 +56,15 @@ func (b *builder) excludesOnlyOptionalSteps(key string) bool {
 	return key == keyExcludedSteps && !slices.ContainsFunc(b.conf.List(key), func(step string) bool { return step != hadoopStep && step != kerberosStep })
 }
 
-func (b *builder) excludes(step string) bool { return slices.Contains(b.conf.List(keyExcludedSteps), step) }
+func (b *builder) excludes(step string) bool {
+	return slices.Contains(b.conf.List(keyExcludedSteps), step)
+}
 
 // overriddenKeys are the properties whose value follows from running on Kubernetes.
 var overriddenKeys = map[string]string{
-	KeyMaster:      "the driver always runs on this cluster",
+	KeyMaster:           "the driver always runs on this cluster",
 	"spark.driver.host": "executors always reach the driver through its Service",
-	KeyAppID:      "each attempt gets an id of its own",
+	KeyAppID:            "each attempt gets an id of its own",
 }
 
 // guardKeys refuses or drops the properties that must not reach the driver.

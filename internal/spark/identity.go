@@ -29,7 +29,7 @@ func (b *builder) namedAccount(name RoleName, role *Role) string {
 	account, field := b.conf.Get(name.ServiceAccountKey()), b.conf[name.ServiceAccountKey()].Field
 	if account == "" {
 		account = cmp.Or(role.Template.Spec.ServiceAccountName, role.Template.Spec.DeprecatedServiceAccount)
-		field = role.templateField()+".spec.serviceAccountName"
+		field = role.templateField() + ".spec.serviceAccountName"
 	}
 	if account == "" && name == Driver {
 		account, field = b.job.Identity.Default, "--default-service-account"

@@ -48,8 +48,10 @@ func TestChart(t *testing.T) {
 	kubectl(t, "create", "namespace", namespace)
 	kubectl(t, "create", "namespace", "stoker")
 	kubectl(t, "label", "namespace", "stoker", "pod-security.kubernetes.io/enforce=restricted")
-	// This one begins on a cluster that has no CRD of Stoker's.
-	t.Run("takeover", testTakeover)
+	if h.Full {
+		// This one begins on a cluster that has no CRD of Stoker's.
+		t.Run("takeover", testTakeover)
+	}
 	h.Check(t, installChart())
 	jar := buildJar(t)
 	kubectl(t, "create", "configmap", "scripts", "--from-file=testdata/scripts", "--from-file="+jar)
@@ -61,25 +63,29 @@ func TestChart(t *testing.T) {
 		parallel := func(name string, test func(*testing.T)) {
 			t.Run(name, func(t *testing.T) { t.Parallel(); test(t) })
 		}
-		for _, version := range h.SparkVersions {
-			parallel("python-"+version, func(t *testing.T) { testPython(t, version) })
-			parallel("jvm-"+version, func(t *testing.T) { testJVM(t, version) })
+		for i, version := range h.SparkVersions {
+			if h.Full || i == 0 {
+				parallel("python-"+version, func(t *testing.T) { testPython(t, version) })
+			}
+			if h.Full || i > 0 {
+				parallel("jvm-"+version, func(t *testing.T) { testJVM(t, version) })
+			}
 		}
 		parallel("retry", testRetry)
 		parallel("dynamic-allocation", testDynamicAllocation)
 		parallel("surplus-executors-and-claims", testSurplusExecutorsAndClaims)
 		parallel("kept-objects", testKeptObjects)
 		parallel("statefulset", testStatefulSet)
-		parallel("local", testLocal)
 		parallel("evictions", testEvictions)
-		parallel("cleanup", testCleanup)
-		parallel("deadlines", testDeadlines)
-		parallel("schedule", testSchedule)
-		parallel("connect", testConnect)
 		parallel("apache", testApache)
-		parallel("apache-cluster", testApacheCluster)
 		parallel("stackable", testStackable)
 		if h.Full {
+			parallel("local", testLocal)
+			parallel("cleanup", testCleanup)
+			parallel("deadlines", testDeadlines)
+			parallel("schedule", testSchedule)
+			parallel("connect", testConnect)
+			parallel("apache-cluster", testApacheCluster)
 			parallel("stackable-connect", testStackableConnect)
 		}
 	})
@@ -88,16 +94,19 @@ func TestChart(t *testing.T) {
 	t.Run("preemption", testPreemption)
 	t.Run("webhook", testWebhook)
 	t.Run("helm-test-and-preflight", testHelmTestAndPreflight)
-	t.Run("own-submitter", testOwnSubmitter)
-	t.Run("spark-submit-service", func(t *testing.T) { testSparkSubmitService(t, jar) })
 	if h.Full {
+		t.Run("own-submitter", testOwnSubmitter)
+		t.Run("spark-submit-service", func(t *testing.T) { testSparkSubmitService(t, jar) })
 		t.Run("partial-restart", testPartialRestart)
+		reinstall(t, "featureGates.PartialRestart=false")
 	}
 	t.Run("upgrade", testUpgrade)
 	// What follows takes roles away from running processes.
 	t.Run("audit-log", testAuditLog)
 	t.Run("narrow-and-uninstall", testNarrowAndUninstall)
-	t.Run("swapped-image", testSwappedImage)
+	if h.Full {
+		t.Run("swapped-image", testSwappedImage)
+	}
 }
 
 func kubectl(t *testing.T, args ...string) string {

@@ -45,7 +45,9 @@ const restartsAtOnce = "restartConfig: {restartPolicy: Always, restartBackoffMil
 
 func TestApacheJobHasItsFurtherObjectsForEachAttempt(t *testing.T) {
 	w := newWorld(t, serving(apache.API))
-	service := func(name string) string { return "serviceMetadata: {name: " + name + "}, serviceSpec: {ports: [{port: 80}]}" }
+	service := func(name string) string {
+		return "serviceMetadata: {name: " + name + "}, serviceSpec: {ports: [{port: 80}]}"
+	}
 	route := func(kind string) string {
 		return "{apiVersion: gateway.networking.k8s.io/v1, kind: " + kind + ", metadata: {name: ui}, spec: {}}"
 	}

@@ -86,7 +86,9 @@ func TestApachesClusterKeepsItsPodsUntilAnEdit(t *testing.T) {
 	expectPhrases(t, cluster.holds("Reconciling", "NameTaken"), "a-worker-svc")
 	w.delete(others)
 	w.patch(cluster.Unstructured, "{metadata: {annotations: {woken: x}}}")
-	cluster.until("healthy", func(s commonv1.JobStatus) bool { return len(s.Conditions) == 1 && s.Conditions[0].Status == metav1.ConditionTrue })
+	cluster.until("healthy", func(s commonv1.JobStatus) bool {
+		return len(s.Conditions) == 1 && s.Conditions[0].Status == metav1.ConditionTrue
+	})
 	for _, set := range sets {
 		now := w.bringUp(set.Name, withImage("old"))
 		expect(t, set.Name, fmt.Sprint(now.UID, now.Generation), fmt.Sprint(set.UID, set.Generation))

@@ -29,23 +29,23 @@ func failsAndIsRetried(t *trial) {
 // dialectScenarios have Apache's whole history in their endings. Stackable's jobs lie over a template.
 var dialectScenarios = []scenario{
 	{
-		name: "Apache's job succeeds and is released", kind: apache.SparkApplication, writes: 30,
+		name: "Apache's job succeeds and is released", kind: apache.SparkApplication, writes: 31,
 		ending: "/" + h.Healthy + " Succeeded ResourceReleased Succeeded; 0 failures, 0 disruptions",
 		play:   func(t *trial) { t.exit(t.runs(1), 0) },
 	},
 	{
-		name: "Apache's job restarts and is retained", kind: apache.SparkApplication, writes: 50, left: ofALaunch + 2 + 1,
+		name: "Apache's job restarts and is retained", kind: apache.SparkApplication, writes: 37, left: ofALaunch + 2 + 1,
 		spec: "applicationTolerations: {resourceRetainPolicy: Always, restartConfig: {restartPolicy: OnFailure, restartBackoffMillis: 0}}",
 		ending: h.Healthy + " Failed/" + strings.Replace(h.Healthy, "Submitted", "ScheduledToRestart", 1) +
 			" Succeeded TerminatedWithoutReleaseResources ApplicationFailed with its log, Succeeded; 1 failures, 0 disruptions",
 		play: failsAndIsRetried,
 	},
 	{
-		name: "Stackable's job is retried", kind: stackable.SparkApplication, writes: 40, left: ofALaunch + 4, spec: "job: {config: {retryOnFailureCount: 1}}",
+		name: "Stackable's job is retried", kind: stackable.SparkApplication, writes: 37, left: ofALaunch + 4, spec: "job: {config: {retryOnFailureCount: 1}}",
 		ending: "Succeeded ApplicationFailed with its log, Succeeded; 1 failures, 0 disruptions", play: failsAndIsRetried,
 	},
 	{
-		name: "Stackable's job is cleaned up", kind: stackable.SparkApplication, writes: 20, ending: "Failed ApplicationFailed; 1 failures, 0 disruptions",
+		name: "Stackable's job is cleaned up", kind: stackable.SparkApplication, writes: 21, ending: "Failed ApplicationFailed; 1 failures, 0 disruptions",
 		play: func(t *trial) { t.crash(t.runs(1), "IOError: wrong password "+confidential) },
 	},
 }

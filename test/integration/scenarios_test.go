@@ -22,7 +22,7 @@ type scenario struct {
 	timetable string
 	// kind, if it is set, makes it that of one of Apache's or Stackable's jobs.
 	kind *dialect.Kind
-	play      func(*trial)
+	play func(*trial)
 	// ending is the job's last status in short, and left is how many objects it is left with.
 	ending string
 	left   int

@@ -23,7 +23,9 @@ import (
 
 func (r item) awaitPhase(phase corev1.PodPhase) {
 	r.t.Helper()
-	r.until(string(phase), func(commonv1.JobStatus) bool { return statusAs[v1alpha1.SparkApplicationStatus](r.Unstructured).Phase == phase })
+	r.until(string(phase), func(commonv1.JobStatus) bool {
+		return statusAs[v1alpha1.SparkApplicationStatus](r.Unstructured).Phase == phase
+	})
 }
 
 func (r item) over(template string) item {
@@ -33,7 +35,9 @@ func (r item) over(template string) item {
 
 func (r item) awaitMissing(what string) {
 	r.t.Helper()
-	r.until("waiting for "+what, func(s commonv1.JobStatus) bool { return missing(fmt.Sprint(s.Conditions), []string{"MissingReference", what}) == "" })
+	r.until("waiting for "+what, func(s commonv1.JobStatus) bool {
+		return missing(fmt.Sprint(s.Conditions), []string{"MissingReference", what}) == ""
+	})
 }
 
 const (
@@ -126,7 +130,10 @@ func TestTemplatesOfEitherScopeAreRead(t *testing.T) {
 	job.awaitMissing("its CRD is not installed")
 
 	h.Must(plane.Kubectl(looseCRD(stackable.Template.Group, stackable.Template.Kind, "Cluster"), "create", "--filename", "-"))
-	h.Check(t, plane.InstallChart("stackable", "--reuse-values"))
+	const others = "sparkapplications.spark.stackable.tech,sparkconnectservers.spark.stackable.tech,sparkhistoryservers.spark.stackable.tech"
+	h.Check(t, plane.InstallChart("over-older", "--take-ownership", "--set", only(stackable.API)+",confinement.enabled=false,crds.skip={"+others+"}"))
+	h.Must(plane.Helm("uninstall", "over-older", "--namespace", "over-older", "--no-hooks"))
+	w.start(serving(stackable.API))
 	h.Eventually(t, func() error {
 		const template = `{"apiVersion": "spark.stackable.tech/v1alpha1", "kind": "SparkApplicationTemplate", "metadata": {"name": "everyones"}, "spec": {"args": ["wide"]}}`
 		_, err := plane.Kubectl(template, "create", "--raw", "/apis/spark.stackable.tech/v1alpha1/sparkapptemplates", "--filename", "-")
@@ -152,7 +159,9 @@ func TestHistoryServerFollowsItsSpecAndItsConnection(t *testing.T) {
 	w.operator.ahead.Store(int64(time.Minute))
 	w.patch(server.Unstructured, "{metadata: {annotations: {woken: x}}}")
 	expectPhrases(t, server.holds("SpecWarnings", "SpecWarnings"), "443")
-	w.bringUp("logs-node-default", func(set *appsv1.StatefulSet) bool { return set.UID == first.UID && set.Status.UpdateRevision != first.Status.UpdateRevision })
+	w.bringUp("logs-node-default", func(set *appsv1.StatefulSet) bool {
+		return set.UID == first.UID && set.Status.UpdateRevision != first.Status.UpdateRevision
+	})
 	awaitObject(w, "logs-node-default", "up to date", func(c *corev1.ConfigMap) bool { return strings.Contains(c.Data["spark-defaults.conf"], `minio\:443`) })
 
 	server.change("{nodes: {roleGroups: {extra: null}, roleConfig: {listenerClass: external-unstable, podDisruptionBudget: {enabled: false}}}}")

@@ -86,7 +86,9 @@ func (r *Run) pass() {
 	if referrer, refers := resource.(dialect.Referrer); refers && !record.IsFinished() {
 		referrer.Resolve(r.Shelf)
 	}
-	plan := func() { r.Plan = r.Kind.Plan(settings, r.Object, resource, dialect.AttemptOf(r.Object, record.Newest())) }
+	plan := func() {
+		r.Plan = r.Kind.Plan(settings, r.Object, resource, dialect.AttemptOf(r.Object, record.Newest()))
+	}
 	plan()
 	if legacy := r.Report.Legacy; legacy != nil && (legacy.Phase != "" || r.Facts.Driver != nil) {
 		var driver *lifecycle.LegacyDriver

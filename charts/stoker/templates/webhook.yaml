@@ -53,7 +53,7 @@ webhooks:
   {{- /* Only the head of a CRD is parsed. Its schema is most of it. */}}
   {{- $crd := $.Files.Get $path | splitList "\n  scope:" | first | fromYaml }}
   {{- $api := index $crd.metadata.annotations "stoker.dev/api" }}
-  {{- $version := regexFind `(?m)^    name: \w+$` ($.Files.Get $path) | trimPrefix "    name: " }}
+  {{- $version := regexFind `(?m)^  [ -] name: \w+$` ($.Files.Get $path) | splitList " " | last }}
   {{- if index $.Values.apis $api }}
   - name: {{ $scope }}.{{ $crd.spec.names.plural }}.{{ $api }}.stoker.dev
     clientConfig:

@@ -78,10 +78,10 @@ func TestBadClusterIsRefusedByName(t *testing.T) {
 	for patch, field := range map[string]string{
 		workers(3, 2): "spec.clusterTolerations.instanceConfig.minWorkers", workers(-1, 2): "spec.clusterTolerations.instanceConfig",
 
-		"{masterSpec: {serviceSpec: {type: NodePort}}}":                                         "spec.masterSpec.serviceSpec.type",
-		"{workerSpec: {statefulSetSpec: {template: 1}}}":                                        "spec.workerSpec.statefulSetSpec.template",
+		"{masterSpec: {serviceSpec: {type: NodePort}}}":                                           "spec.masterSpec.serviceSpec.type",
+		"{workerSpec: {statefulSetSpec: {template: 1}}}":                                          "spec.workerSpec.statefulSetSpec.template",
 		"{workerSpec: {statefulSetSpec: {template: {spec: {serviceAccountName: stoker-job-x}}}}}": account,
-		"{serviceAccountAnnotations: {other: x}}":                                               `spec.serviceAccountAnnotations["other"]`,
+		"{serviceAccountAnnotations: {other: x}}":                                                 `spec.serviceAccountAnnotations["other"]`,
 	} {
 		plan := clusterOf("a", patch)
 		plans.ExpectFinding(t, plan.Findings, finding.Error, field)

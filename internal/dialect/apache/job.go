@@ -140,8 +140,10 @@ func (t *translation) addMain() {
 	job := t.job
 	job.MainFile.Field, job.MainClass = "spec.jars", spark.Setting{Value: t.spec.MainClass, Field: "spec.mainClass"}
 	lists := []struct{ field, text, key string }{
-		{"spec.jars", t.spec.Jars, spark.KeyJars}, {"spec.pyFiles", t.spec.PyFiles, spark.KeyPyFiles},
-		{"spec.sparkRFiles", t.spec.SparkRFiles, spark.KeyFiles}, {"spec.files", t.spec.Files, spark.KeyFiles},
+		{"spec.jars", t.spec.Jars, spark.KeyJars},
+		{"spec.pyFiles", t.spec.PyFiles, spark.KeyPyFiles},
+		{"spec.sparkRFiles", t.spec.SparkRFiles, spark.KeyFiles},
+		{"spec.files", t.spec.Files, spark.KeyFiles},
 	}
 	if job.MainClass.Value == pythonRunner && t.spec.PyFiles != "" {
 		job.MainClass.Value, lists[0], lists[1] = "", lists[1], lists[0]

@@ -111,4 +111,3 @@ func TestEveryFieldOfAServerIsHonouredOrWarnedAbout(t *testing.T) {
 		t.Errorf("only %d fields were tried", tried)
 	}
 }
-

@@ -32,4 +32,3 @@ func launchOf(t *testing.T, o *dialect.Object, changes ...func(*dialect.Settings
 	t.Helper()
 	return plans.Take(t, planOf(o, changes...))
 }
-

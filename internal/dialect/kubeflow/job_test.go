@@ -5,8 +5,9 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	"stoker.dev/stoker/test/plans"
+
 	h "stoker.dev/stoker/test/harness"
+	"stoker.dev/stoker/test/plans"
 )
 
 func TestTypedFieldsWinOverSparkConfAndSparkConfOverSharedFields(t *testing.T) {

@@ -26,7 +26,7 @@ var SparkApplication = &dialect.Kind{
 	Plural:           "sparkapplications",
 	AccountWord:      "kubeflow",
 	Predecessor:      dialect.Predecessor{JobLabel: v1beta2.LabelAppName, AttemptLabel: v1beta2.LabelSubmissionID},
-	Makes: []schema.GroupVersionKind{networkingv1.SchemeGroupVersion.WithKind("Ingress")},
+	Makes:            []schema.GroupVersionKind{networkingv1.SchemeGroupVersion.WithKind("Ingress")},
 	Open:             open,
 }
 

@@ -26,7 +26,7 @@ var SparkConnectServer = &dialect.Kind{
 	API:              API,
 	Plural:           "sparkconnectservers",
 	AccountWord:      "connectserver",
-	Predecessor: dialect.Predecessor{JobLabel: v1alpha1.LabelInstance, Selector: v1alpha1.LabelManagedBy + "=" + managedPrefix + "connect"},
+	Predecessor:      dialect.Predecessor{JobLabel: v1alpha1.LabelInstance, Selector: v1alpha1.LabelManagedBy + "=" + managedPrefix + "connect"},
 	Open:             openServer,
 }
 

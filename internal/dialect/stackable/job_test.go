@@ -114,18 +114,18 @@ func TestArgumentsAreSplitAndNothingIsRun(t *testing.T) {
 
 func TestWhatCannotWorkOrCarryOverIsNamed(t *testing.T) {
 	for patch, field := range map[string]string{
-		`{args: ["it's"]}`:             "spec.args",
+		`{args: ["it's"]}`:              "spec.args",
 		`{deps: {requirements: ['"']}}`: "spec.deps.requirements",
-		"{sparkImage: null}":           "spec.sparkImage.productVersion",
-		"{volumes: [{name: 1}]}":       "spec.volumes[0].name",
+		"{sparkImage: null}":            "spec.sparkImage.productVersion",
+		"{volumes: [{name: 1}]}":        "spec.volumes[0].name",
 
-		"{executor: {config: {resources: {memory: {limit: 512Mi}}}}}":    "spec.executor.config.resources.memory.limit",
-		"{driver: {config: {resources: {cpu: {min: 2, max: 1}}}}}":       "spec.driver.config.resources.cpu.max",
-		"{driver: {config: {requestedSecretLifetime: 1w}}}":              "spec.driver.config.requestedSecretLifetime",
-		"{driver: {podOverrides: {spec: {containers: [{image: i}]}}}}":   "spec.driver.podOverrides",
-		"{driver: {jvmArgumentOverrides: {removeRegex: ['(']}}}":         "spec.driver.jvmArgumentOverrides.removeRegex[0]",
-		"{driver: {configOverrides: {spark-env.sh: {'a; b': c}}}}":       `spec.driver.configOverrides["spark-env.sh"]["a; b"]`,
-		"{s3connection: {inline: {host: 'https://a'}}}":                  "spec.s3connection.inline.host",
+		"{executor: {config: {resources: {memory: {limit: 512Mi}}}}}":          "spec.executor.config.resources.memory.limit",
+		"{driver: {config: {resources: {cpu: {min: 2, max: 1}}}}}":             "spec.driver.config.resources.cpu.max",
+		"{driver: {config: {requestedSecretLifetime: 1w}}}":                    "spec.driver.config.requestedSecretLifetime",
+		"{driver: {podOverrides: {spec: {containers: [{image: i}]}}}}":         "spec.driver.podOverrides",
+		"{driver: {jvmArgumentOverrides: {removeRegex: ['(']}}}":               "spec.driver.jvmArgumentOverrides.removeRegex[0]",
+		"{driver: {configOverrides: {spark-env.sh: {'a; b': c}}}}":             `spec.driver.configOverrides["spark-env.sh"]["a; b"]`,
+		"{s3connection: {inline: {host: 'https://a'}}}":                        "spec.s3connection.inline.host",
 		"{s3connection: {inline: {host: a, tls: {verification: {none: {}}}}}}": "spec.s3connection.inline.tls.verification.none",
 		"{s3connection: {}}":                "spec.s3connection",
 		"{s3connection: {reference: ../a}}": "spec.s3connection.reference",

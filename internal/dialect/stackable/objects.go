@@ -70,7 +70,9 @@ func override[T spark.Object](objects []T, parts []runtime.RawExtension, finding
 	for i, part := range parts {
 		field := dialect.Index("spec.objectOverrides", i)
 		target, _ := dialect.Decode[metav1.PartialObjectMetadata](part.Raw, field, new(finding.List))
-		at := slices.IndexFunc(objects, func(o T) bool { return o.GetObjectKind().GroupVersionKind().Kind == target.Kind && o.GetName() == target.Name })
+		at := slices.IndexFunc(objects, func(o T) bool {
+			return o.GetObjectKind().GroupVersionKind().Kind == target.Kind && o.GetName() == target.Name
+		})
 		if at < 0 {
 			findings.Warn(field, fmt.Sprintf("Stoker makes no %.40s %.80q, so this is ignored", target.Kind, target.Name), "see `stoker render` for what it makes")
 			continue

@@ -138,7 +138,9 @@ func (p *pod) resources(cpu, memory string) corev1.ResourceRequirements {
 	}
 }
 
-func (p *pod) memoryMiB() int64 { return spark.Size(p.container.Resources.Limits.Memory().Value()).MiB() }
+func (p *pod) memoryMiB() int64 {
+	return spark.Size(p.container.Resources.Limits.Memory().Value()).MiB()
+}
 
 func scratch(name string) corev1.Volume {
 	return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}}

@@ -66,7 +66,9 @@ func (p *pod) role(job *spark.Job, name spark.RoleName, heap int64, classPath st
 		conf.SetGiven(spark.KeyImagePullPolicy, string(container.ImagePullPolicy), role.TemplateField)
 	}
 	container.Image, container.ImagePullPolicy = "", ""
-	sized := func(name corev1.ResourceName) bool { return name == corev1.ResourceCPU || name == corev1.ResourceMemory }
+	sized := func(name corev1.ResourceName) bool {
+		return name == corev1.ResourceCPU || name == corev1.ResourceMemory
+	}
 	if slices.ContainsFunc(slices.Concat(slices.Collect(maps.Keys(container.Resources.Requests)), slices.Collect(maps.Keys(container.Resources.Limits))), sized) {
 		p.findings.Warn(role.TemplateField, "the CPU and memory of the container spark are ignored", "set them in "+field)
 	}
