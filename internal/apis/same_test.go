@@ -48,7 +48,8 @@ sparkConf: {spark.sql.shuffle.partitions: "8", spark.kubernetes.container.image:
   spark.executor.instances: "3", spark.driver.cores: "2", spark.executor.cores: "2", spark.driver.memory: 1664m, spark.executor.memory: 1664m,
   spark.driver.memoryOverhead: 384m, spark.executor.memoryOverhead: 384m, spark.kubernetes.driver.request.cores: 500m,
   spark.kubernetes.executor.request.cores: 500m, spark.kubernetes.driver.limit.cores: "2", spark.kubernetes.executor.limit.cores: "2"}
-driverSpec: &role {podTemplateSpec: {spec: {nodeSelector: {pool: batch}, volumes: [` + volume + `], containers: [{env: [` + env + `], volumeMounts: [` + mount + `]}]}}}
+driverSpec: &role {podTemplateSpec: {spec: {nodeSelector: {pool: batch}, volumes: [` + volume + `],
+  containers: [{env: [` + env + `], volumeMounts: [` + mount + `]}]}}}
 executorSpec: *role`,
 
 	stackable.SparkApplication: `

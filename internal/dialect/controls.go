@@ -77,9 +77,11 @@ func (c *controls) apply(spec *commonv1.JobSpec, defaults lifecycle.Cleanup, pol
 	}
 
 	asked, operators := ptr.Deref(spec.Cleanup, commonv1.Cleanup{}), c.settings.Cleanup
+	succeeded := cmp.Or(own.AfterSucceeded, operators.AfterSucceeded, defaults.AfterSucceeded)
+	failed := cmp.Or(own.AfterFailed, operators.AfterFailed, defaults.AfterFailed)
 	cleanup := lifecycle.Cleanup{
-		AfterSucceeded: c.retention("spec.cleanup.afterSucceeded", asked.AfterSucceeded, cmp.Or(own.AfterSucceeded, operators.AfterSucceeded, defaults.AfterSucceeded)),
-		AfterFailed:    c.retention("spec.cleanup.afterFailed", asked.AfterFailed, cmp.Or(own.AfterFailed, operators.AfterFailed, defaults.AfterFailed)),
+		AfterSucceeded: c.retention("spec.cleanup.afterSucceeded", asked.AfterSucceeded, succeeded),
+		AfterFailed:    c.retention("spec.cleanup.afterFailed", asked.AfterFailed, failed),
 	}
 	if len(c.findings.Errors()) == 0 {
 		policy.Cleanup = cleanup

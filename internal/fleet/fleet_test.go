@@ -35,7 +35,9 @@ func TestHealthAndWhatStandsInItsWay(t *testing.T) {
 		want               string
 	}{
 		{"all ready", "{}", "{}", func(*appsv1.StatefulSet, *fleet.Facts) {}, "Ready=True:Ready"},
-		{"one unready", "{}", "{}", func(s *appsv1.StatefulSet, _ *fleet.Facts) { s.Status.ReadyReplicas = 0 }, "Ready=False:PodsNotReady Reconciling=True:PodsNotReady"},
+		{"one unready", "{}", "{}", func(s *appsv1.StatefulSet, _ *fleet.Facts) {
+			s.Status.ReadyReplicas = 0
+		}, "Ready=False:PodsNotReady Reconciling=True:PodsNotReady"},
 		{"scaling up", scaled, scaled, func(s *appsv1.StatefulSet, _ *fleet.Facts) { s.Spec.Replicas = new(int32(3)) }, "Ready=True:Ready"},
 		{"old pods", "{}", "{}", func(s *appsv1.StatefulSet, _ *fleet.Facts) { s.Status.UpdateRevision = "2" }, "Ready=False:RollingOut Reconciling=True:RollingOut"},
 		{"an edit", "{}", scaled, func(*appsv1.StatefulSet, *fleet.Facts) {}, "Ready=False:RollingOut Reconciling=True:RollingOut"},

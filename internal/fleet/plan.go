@@ -15,6 +15,7 @@ import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -148,4 +149,9 @@ func Merged(layers ...map[string]string) map[string]string {
 func RunClass(container *corev1.Container, class string, args ...string) {
 	container.Command = []string{"bash", "-c", `exec "${SPARK_HOME:-/opt/spark}/bin/spark-class" "$@"`, "spark-class"}
 	container.Args = append([]string{class}, args...)
+}
+
+// Listens returns a probe that passes while a port takes connections.
+func Listens(port int32) *corev1.Probe {
+	return &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}}, PeriodSeconds: 3}
 }

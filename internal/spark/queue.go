@@ -25,7 +25,8 @@ func (j *Job) Place(placed kueue.Placements) {
 		for _, p := range placed[name.taskGroup()] {
 			template := &role.Template
 			template.Labels, template.Annotations = merged(template.Labels, p.Labels), merged(template.Annotations, p.Annotations)
-			template.Spec.NodeSelector, template.Spec.Tolerations = merged(template.Spec.NodeSelector, p.NodeSelector), append(template.Spec.Tolerations, p.Tolerations...)
+			template.Spec.NodeSelector = merged(template.Spec.NodeSelector, p.NodeSelector)
+			template.Spec.Tolerations = append(template.Spec.Tolerations, p.Tolerations...)
 		}
 	}
 }

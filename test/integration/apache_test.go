@@ -105,7 +105,8 @@ func TestApacheJobOutlastsAStaleCacheAndNotADeadDriver(t *testing.T) {
 // Fault 8.
 func TestApacheJobIsGradedByItsExecutorsAndWaitsForThemToGo(t *testing.T) {
 	w := newWorld(t, serving(apache.API))
-	job := w.put(apache.SparkApplication, "pi", "{applicationTolerations: {"+restartsAtOnce+", instanceConfig: {initExecutors: 1, minExecutors: 1, maxExecutors: 2},"+
+	job := w.put(apache.SparkApplication, "pi", "{applicationTolerations: {"+restartsAtOnce+
+		", instanceConfig: {initExecutors: 1, minExecutors: 1, maxExecutors: 2},"+
 		"applicationTimeoutConfig: {forceTerminationGracePeriodMillis: 7000}}, driverSpec: {podTemplateSpec: {metadata: {annotations: {"+slowToStop+": x}}}}}")
 	driver := job.launched(1)
 	w.run(driver)
@@ -187,7 +188,8 @@ func TestApacheJobWaitsForKueueAndGivesItsRoomBack(t *testing.T) {
 	expectPhrases(t, fmt.Sprint(w.executorOf(driver, 1).Spec.Tolerations), "spot")
 	w.run(driver)
 	h.Eventually(t, func() error {
-		if conditions := fmt.Sprint(w.awaitAny(fmt.Sprintf(head, workload.GetName(), "Workload")).Object["status"]); missing(conditions, []string{"PodsReady", "Admitted"}) != "" {
+		conditions := fmt.Sprint(w.awaitAny(fmt.Sprintf(head, workload.GetName(), "Workload")).Object["status"])
+		if missing(conditions, []string{"PodsReady", "Admitted"}) != "" {
 			return errors.New(conditions)
 		}
 		return nil
@@ -216,10 +218,11 @@ func apachesStatus(id int, states string) string {
 func TestApachesJobsAreAdoptedAndNoneRunsAgain(t *testing.T) {
 	t.Parallel()
 	w := newIdleWorld(t)
-	done := w.put(apache.SparkApplication, "done", "{applicationTolerations: {"+restartsAtOnce+"}}").leave(apachesStatus(0, h.Healthy+" Succeeded ResourceReleased"))
+	done := w.put(apache.SparkApplication, "done", "{applicationTolerations: {"+restartsAtOnce+"}}").
+		leave(apachesStatus(0, h.Healthy+" Succeeded ResourceReleased"))
 	w.patch(done.Unstructured, "{metadata: {finalizers: [sparkapplications.spark.apache.org/finalizer]}}")
 	running := w.put(apache.SparkApplication, "running").leave(apachesStatus(2, h.Healthy))
-	driver := &corev1.Pod{ObjectMeta: w.meta("running-2-driver"), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "spark-kubernetes-driver", Image: "i"}}}}
+	driver := &corev1.Pod{ObjectMeta: w.meta("running-2-driver"), Spec: podOfOne("spark-kubernetes-driver")}
 	driver.Labels, driver.OwnerReferences = map[string]string{apachev1.LabelAppName: "running", "spark-role": "driver"}, running.ownerOfLegacy()
 	w.create(driver)
 	w.run(driver)

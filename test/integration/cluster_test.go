@@ -71,14 +71,7 @@ func TestApachesClusterKeepsItsPodsUntilAnEdit(t *testing.T) {
 	w.patch(cluster.Unstructured, "{metadata: {finalizers: [sparkclusters.spark.apache.org/finalizer]}}")
 	var sets []*appsv1.StatefulSet
 	for _, role := range []string{"master", "worker"} {
-		labels := map[string]string{"spark-role": role}
-		set := &appsv1.StatefulSet{ObjectMeta: w.meta("a-" + role), Spec: appsv1.StatefulSetSpec{
-			Selector: &metav1.LabelSelector{MatchLabels: labels},
-			Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: role, Image: "old"}}}},
-		}}
-		set.OwnerReferences = cluster.ownerOfLegacy()
-		w.create(set)
-		sets = append(sets, w.bringUp(set.Name, exists))
+		sets = append(sets, w.bringUp(cluster.addLegacySet(role).Name, exists))
 	}
 	others := w.add("{apiVersion: v1, kind: Service, metadata: {name: a-worker-svc}, spec: {ports: [{port: 1}]}}")
 

@@ -118,6 +118,23 @@ func (r item) ownerOfLegacy() []metav1.OwnerReference {
 	return []metav1.OwnerReference{{APIVersion: r.GetAPIVersion(), Kind: r.GetKind(), Name: r.GetName(), UID: r.GetUID()}}
 }
 
+func podOfOne(container string) corev1.PodSpec {
+	return corev1.PodSpec{Containers: []corev1.Container{{Name: container, Image: "old"}}}
+}
+
+// addLegacySet gives it a StatefulSet, as its former operator would have.
+func (r item) addLegacySet(role string) *appsv1.StatefulSet {
+	r.t.Helper()
+	labels := map[string]string{"spark-role": role}
+	set := &appsv1.StatefulSet{ObjectMeta: r.meta(r.GetName() + "-" + role), Spec: appsv1.StatefulSetSpec{
+		Selector: &metav1.LabelSelector{MatchLabels: labels},
+		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: podOfOne(role)},
+	}}
+	set.OwnerReferences = r.ownerOfLegacy()
+	r.create(set)
+	return set
+}
+
 func statusAs[T any](object *unstructured.Unstructured) (status T) {
 	fields, _ := object.Object["status"].(map[string]any)
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &status); err != nil {

@@ -12,7 +12,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/stackable/v1alpha1"
@@ -89,7 +88,8 @@ func TestStackablesJobsAreAdoptedAndGetNoSecondDriver(t *testing.T) {
 	t.Parallel()
 	w := newIdleWorld(t)
 	const retried = "{job: {config: {retryOnFailureCount: 1}}}"
-	done, lost := w.put(stackable.SparkApplication, "done").leave("{phase: Succeeded}"), w.put(stackable.SparkApplication, "lost", retried).leave("{phase: Running}")
+	done := w.put(stackable.SparkApplication, "done").leave("{phase: Succeeded}")
+	lost := w.put(stackable.SparkApplication, "lost", retried).leave("{phase: Running}")
 	// That operator has stopped between creating the Job and saying so.
 	submitted := w.put(stackable.SparkApplication, "submitted", retried)
 	pod := corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "spark", Image: "i"}}}
@@ -135,7 +135,8 @@ func TestTemplatesOfEitherScopeAreRead(t *testing.T) {
 	h.Must(plane.Helm("uninstall", "over-older", "--namespace", "over-older", "--no-hooks"))
 	w.start(serving(stackable.API))
 	h.Eventually(t, func() error {
-		const template = `{"apiVersion": "spark.stackable.tech/v1alpha1", "kind": "SparkApplicationTemplate", "metadata": {"name": "everyones"}, "spec": {"args": ["wide"]}}`
+		const template = `{"apiVersion": "spark.stackable.tech/v1alpha1", "kind": "SparkApplicationTemplate",
+			"metadata": {"name": "everyones"}, "spec": {"args": ["wide"]}}`
 		_, err := plane.Kubectl(template, "create", "--raw", "/apis/spark.stackable.tech/v1alpha1/sparkapptemplates", "--filename", "-")
 		return err
 	})
@@ -175,13 +176,7 @@ func TestStackablesConnectServerTakesThePlaceOfItsStatefulSet(t *testing.T) {
 	t.Parallel()
 	w := newIdleWorld(t)
 	server := w.put(stackable.SparkConnectServer, "sql", "{connectors: {s3connection: {reference: minio}}}")
-	labels := map[string]string{"a": "b"}
-	old := &appsv1.StatefulSet{ObjectMeta: w.meta("sql-server"), Spec: appsv1.StatefulSetSpec{
-		Selector: &metav1.LabelSelector{MatchLabels: labels},
-		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "spark", Image: "i"}}}},
-	}}
-	old.OwnerReferences = server.ownerOfLegacy()
-	w.create(old)
+	old := server.addLegacySet("server")
 	w.start(serving(stackable.API))
 	server.awaitMissing(`S3Connection "minio"`)
 	h.Check(t, plane.Get(t.Context(), w.key(old.Name), old))

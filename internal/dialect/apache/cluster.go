@@ -109,9 +109,10 @@ func (c *cluster) guards(worker *daemon) []spark.Object {
 	}
 	counts := c.spec.ClusterTolerations.InstanceConfig
 	if counts.MinWorkers >= 1 {
-		objects = append(objects, &policyv1.PodDisruptionBudget{TypeMeta: typeOf(budgetKind), ObjectMeta: c.meta("-worker-pdb"), Spec: policyv1.PodDisruptionBudgetSpec{
-			MinAvailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: worker.selector()},
-		}})
+		objects = append(objects, &policyv1.PodDisruptionBudget{
+			TypeMeta: typeOf(budgetKind), ObjectMeta: c.meta("-worker-pdb"),
+			Spec: policyv1.PodDisruptionBudgetSpec{MinAvailable: new(intstr.FromInt32(1)), Selector: &metav1.LabelSelector{MatchLabels: worker.selector()}},
+		})
 	}
 	const field = "spec.workerSpec.horizontalPodAutoscalerSpec"
 	given := c.spec.WorkerSpec.HorizontalPodAutoscalerSpec
@@ -136,7 +137,8 @@ func usualScaling(container string) autoscalingv2.HorizontalPodAutoscalerSpec {
 	}
 	return autoscalingv2.HorizontalPodAutoscalerSpec{
 		Metrics: []autoscalingv2.MetricSpec{{Type: autoscalingv2.ContainerResourceMetricSourceType, ContainerResource: &autoscalingv2.ContainerResourceMetricSource{
-			Name: corev1.ResourceCPU, Container: container, Target: autoscalingv2.MetricTarget{Type: autoscalingv2.UtilizationMetricType, AverageUtilization: new(int32(30))},
+			Name: corev1.ResourceCPU, Container: container,
+			Target: autoscalingv2.MetricTarget{Type: autoscalingv2.UtilizationMetricType, AverageUtilization: new(int32(30))},
 		}}},
 		Behavior: &autoscalingv2.HorizontalPodAutoscalerBehavior{ScaleUp: onePodEvery(60), ScaleDown: onePodEvery(600)},
 	}

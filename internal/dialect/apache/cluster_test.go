@@ -31,7 +31,8 @@ func workers(least, most int) string {
 }
 
 func TestClusterHasABudgetAndAnAutoscalerByItsNumbers(t *testing.T) {
-	const always = "[ServiceAccount/stoker-job-cluster-a Service/a-master-svc StatefulSet/a-master Service/a-worker-svc StatefulSet/a-worker NetworkPolicy/a-worker"
+	const always = "[ServiceAccount/stoker-job-cluster-a Service/a-master-svc StatefulSet/a-master " +
+		"Service/a-worker-svc StatefulSet/a-worker NetworkPolicy/a-worker"
 	for patch, more := range map[string]string{
 		workers(0, 0): "", workers(2, 2): " PodDisruptionBudget/a-worker-pdb", workers(0, 2): " HorizontalPodAutoscaler/a-worker-hpa",
 	} {
@@ -46,10 +47,12 @@ func TestDaemonsGetTheirConfigurationAsTextAndKeepTheirSidecars(t *testing.T) {
  masterSpec: {statefulSetSpec: {template: {spec: {terminationGracePeriodSeconds: 9, containers: [{name: s, image: i}, {name: master, workingDir: /w}]}}}}}`)
 	pod := plans.Find[*appsv1.StatefulSet](t, plan.Objects, "a-master").Spec.Template.Spec
 	master := pod.Containers[1]
-	h.Expect(t, "pod", fmt.Sprintln(*pod.TerminationGracePeriodSeconds, *pod.AutomountServiceAccountToken, master.WorkingDir, master.Image, master.ReadinessProbe.TCPSocket.Port.IntVal),
+	h.Expect(t, "pod", fmt.Sprintln(*pod.TerminationGracePeriodSeconds, *pod.AutomountServiceAccountToken, master.WorkingDir, master.Image,
+		master.ReadinessProbe.TCPSocket.Port.IntVal),
 		"9 false /w apache/spark:4.1.2 9090\n")
 	h.ExpectPhrases(t, master.Env[0].Value, `-Dspark.title="a \"b\" \\ $$(HOME)"`, `-Dspark.shuffle.service.enabled="true"`)
-	h.ExpectPhrases(t, plans.Text(plans.Find[*corev1.Service](t, plan.Objects, "a-master-svc").Spec), `"clusterIP":"None"`, `"port":9090`, `"port":7077`, `"port":6066`)
+	h.ExpectPhrases(t, plans.Text(plans.Find[*corev1.Service](t, plan.Objects, "a-master-svc").Spec),
+		`"clusterIP":"None"`, `"port":9090`, `"port":7077`, `"port":6066`)
 }
 
 // Faults 5 and 6.

@@ -79,7 +79,8 @@ func (d *daemon) metaOver(raw *runtime.RawExtension, field, suffix string) metav
 func (d *daemon) service() *corev1.Service {
 	spec := dialect.DecodeField[corev1.ServiceSpec](d.given.ServiceSpec, d.field+".serviceSpec", d.findings)
 	if spec.Type != "" && spec.Type != corev1.ServiceTypeClusterIP {
-		d.findings.Refuse(d.field+".serviceSpec.type", fmt.Sprintf("the Service is headless, and so cannot be a %.40s", spec.Type), "expose it by a Service of your own")
+		d.findings.Refuse(d.field+".serviceSpec.type", fmt.Sprintf("the Service is headless, and so cannot be a %.40s", spec.Type),
+			"expose it by a Service of your own")
 	}
 	// Workers look for the master as it starts, and a JVM remembers a name that it could not resolve.
 	spec.ClusterIP, spec.ClusterIPs, spec.PublishNotReadyAddresses, spec.Selector = corev1.ClusterIPNone, nil, true, fleet.Merged(spec.Selector, d.selector())
@@ -132,8 +133,7 @@ func (d *daemon) fill(container *corev1.Container) {
 			container.Ports = append(container.Ports, port)
 		}
 	}
-	listens := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(d.ports[0].ContainerPort)}}
-	container.ReadinessProbe = cmp.Or(container.ReadinessProbe, &corev1.Probe{ProbeHandler: listens, PeriodSeconds: 3})
+	container.ReadinessProbe = cmp.Or(container.ReadinessProbe, fleet.Listens(d.ports[0].ContainerPort))
 
 	options := corev1.EnvVar{Name: "SPARK_" + strings.ToUpper(d.role) + "_OPTS", Value: systemProperties(d.conf)}
 	if at := slices.IndexFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == options.Name }); at >= 0 {

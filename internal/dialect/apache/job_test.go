@@ -90,7 +90,8 @@ func TestFirstContainerIsSparksUnlessAPropertyNamesAnother(t *testing.T) {
 
 func TestJobOnAClusterMakesNoPodsAndNeedsNoRole(t *testing.T) {
 	l := launchOf(t, "{sparkConf: {spark.master: 'spark://shared-master-svc:7077'}}")
-	l.ExpectProperties("spark.master", "spark://shared-master-svc:7077", "spark.authenticate", plans.Unset, "spark.kubernetes.executor.podTemplateFile", plans.Unset)
+	l.ExpectProperties("spark.master", "spark://shared-master-svc:7077", "spark.authenticate", plans.Unset,
+		"spark.kubernetes.executor.podTemplateFile", plans.Unset)
 	h.Expect(t, "bindings and findings", len(l.Objects.Bindings)+len(l.Findings), 0)
 }
 

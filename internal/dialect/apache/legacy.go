@@ -31,7 +31,9 @@ func (a *application) legacy(stored *apachev1.History) (*lifecycle.Legacy, error
 	legacy.DriverPod = cmp.Or(strings.TrimSpace(a.spec.SparkConf[spark.KeyDriverPodName]), legacy.ApplicationID+"-driver")
 	if summary := stored.CurrentAttemptSummary; summary != nil {
 		info := summary.AttemptInfo
-		legacy.Counts = commonv1.RestartCounts{Restarts: info.RestartCounter, Failures: info.FailureRestartCounter, NotSubmitted: info.SchedulingFailureRestartCounter}
+		legacy.Counts = commonv1.RestartCounts{
+			Restarts: info.RestartCounter, Failures: info.FailureRestartCounter, NotSubmitted: info.SchedulingFailureRestartCounter,
+		}
 	}
 
 	switch rankOf(current.CurrentStateSummary) {

@@ -107,13 +107,15 @@ func TestExecutorsGradeTheHealth(t *testing.T) {
 		r.Facts.ReadyExecutors = ready
 		r.Settle().Wait(time.Hour)
 	}
-	expectHistory(r, "Submitted DriverRequested DriverStarted DriverReady RunningWithPartialCapacity RunningHealthy RunningWithBelowThresholdExecutors RunningHealthy")
+	expectHistory(r, "Submitted DriverRequested DriverStarted DriverReady "+
+		"RunningWithPartialCapacity RunningHealthy RunningWithBelowThresholdExecutors RunningHealthy")
 	for i := range int32(100) {
 		r.Facts.ReadyExecutors = 2 + i%2
 		r.Settle()
 	}
 	history := statusOf(r).StateTransitionHistory
-	h.Expect(t, "a long history", fmt.Sprintln(len(history), history["0"].CurrentStateSummary, history["107"].CurrentStateSummary), "32 Submitted RunningHealthy\n")
+	h.Expect(t, "a long history", fmt.Sprintln(len(history), history["0"].CurrentStateSummary, history["107"].CurrentStateSummary),
+		"32 Submitted RunningHealthy\n")
 
 	r = plans.Start(t, kind, "{sparkConf: {spark.dynamicAllocation.enabled: 'true'}, applicationTolerations: {"+thresholds+"}}").Settle()
 	r.Facts.ReadyExecutors = 2

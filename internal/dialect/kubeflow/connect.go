@@ -87,7 +87,8 @@ func (s *server) Job(attempt spark.Attempt, _ spark.Conf) (*spark.Job, finding.L
 	p.addDynamicAllocation(s.spec.DynamicAllocation)
 
 	job := &spark.Job{
-		Name: s.object.Name, Namespace: s.object.Namespace, Attempt: attempt, Version: dialect.Version(s.spec.SparkVersion, "spec.sparkVersion", &p.findings), Conf: p.conf, DriverRole: serverRole,
+		Name: s.object.Name, Namespace: s.object.Namespace, Attempt: attempt, Conf: p.conf, DriverRole: serverRole,
+		Version:  dialect.Version(s.spec.SparkVersion, "spec.sparkVersion", &p.findings),
 		Driver:   s.role(p, spark.Driver, "spec.server", &s.spec.Server.RoleSpec),
 		Executor: s.role(p, spark.Executor, "spec.executor", &s.spec.Executor.RoleSpec),
 		Identity: spark.Identity{OwnAnnotations: s.spec.ServiceAccountAnnotations, AnnotationsField: "spec.serviceAccountAnnotations"},

@@ -38,7 +38,8 @@ func TestMonitoringKeepsTheUsersJavaOptions(t *testing.T) {
 
 	l = launchOf(t, object("{"+monitored+"}",
 		`{monitoring: {exposeExecutorMetrics: false, metricsPropertiesFile: /m, prometheus: {configFile: "/a b", port: 9000}}}`))
-	l.ExpectProperties("spark.driver.extraJavaOptions", `"-javaagent:/jmx.jar=9000:/a b"`, "spark.executor.extraJavaOptions", plans.Unset, "spark.metrics.conf", "/m")
+	l.ExpectProperties("spark.driver.extraJavaOptions", `"-javaagent:/jmx.jar=9000:/a b"`, "spark.executor.extraJavaOptions", plans.Unset,
+		"spark.metrics.conf", "/m")
 	h.Expect(t, "ConfigMaps", len(l.Objects.Files), 0)
 	h.Expect(t, "port without a ConfigMap", l.Driver.Spec.Containers[0].Ports[0].ContainerPort, 9000)
 }

@@ -174,7 +174,9 @@ func (s *server) Status(report dialect.Report, moment dialect.Moment) (json.RawM
 	status := v1alpha1.SparkConnectServerStatus{ServiceName: report.Server.Service, PodIP: report.Server.PodIP}
 	status.JobStatus, status.ExecutorState = dialect.StatusOf[string](&report)
 
-	conditions := lifecycle.ConditionList{Previous: stored.Conditions, Items: slices.Clone(report.Conditions), Generation: report.ObservedGeneration, Now: moment.Now}
+	conditions := lifecycle.ConditionList{
+		Previous: stored.Conditions, Items: slices.Clone(report.Conditions), Generation: report.ObservedGeneration, Now: moment.Now,
+	}
 	ready, phase := cmp.Or(meta.FindStatusCondition(report.Conditions, commonv1.ConditionReady), &metav1.Condition{}), report.Record.Phase
 	holds := func(kind string) bool { return meta.IsStatusConditionTrue(report.Conditions, kind) }
 	for i, isTrue := range []bool{

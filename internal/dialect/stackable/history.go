@@ -130,7 +130,7 @@ func (h *history) group(c *common, group, field string, given *v1alpha1.HistoryG
 	}
 	fleet.RunClass(&p.container, "org.apache.spark.deploy.history.HistoryServer", "--properties-file", configDir+"/"+spark.DefaultsFile)
 	p.container.Ports = []corev1.ContainerPort{{Name: "http", ContainerPort: port}}
-	p.container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}}, PeriodSeconds: 3}
+	p.container.ReadinessProbe = fleet.Listens(port)
 	p.setEnv(
 		corev1.EnvVar{Name: "SPARK_HISTORY_OPTS", Value: p.configure(name)}, corev1.EnvVar{Name: "SPARK_DAEMON_CLASSPATH", Value: extraJars},
 		corev1.EnvVar{Name: "SPARK_DAEMON_MEMORY", Value: fmt.Sprintf("%dm", max(heapOf(total, jvmFactor), total/2))},

@@ -93,7 +93,8 @@ func (t *translation) pod(name spark.RoleName, given *v1alpha1.DriverSpec, label
 		p.addVolume(volume)
 	}
 	for _, mount := range decodeAll[corev1.VolumeMount](given.Config.VolumeMounts, field+".config.volumeMounts", t.findings) {
-		p.container.VolumeMounts = append(slices.DeleteFunc(p.container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == mount.MountPath }), mount)
+		others := slices.DeleteFunc(p.container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == mount.MountPath })
+		p.container.VolumeMounts = slices.Concat(others, []corev1.VolumeMount{mount})
 	}
 	return p
 }

@@ -32,7 +32,8 @@ func filesOf(l *plans.Launch, role string) map[string]string {
 func TestDefaultsAndLabels(t *testing.T) {
 	l := launchOf(t, "{sparkImage: {custom: null, pullSecrets: [{name: pull}]}}")
 	spark := l.Driver.Spec.Containers[0]
-	h.Expect(t, "driver", fmt.Sprintln(l.Driver.Name, spark.Name, spark.Image, spark.ImagePullPolicy, *l.Driver.Spec.SecurityContext.FSGroup, l.Driver.Spec.ServiceAccountName),
+	h.Expect(t, "driver", fmt.Sprintln(l.Driver.Name, spark.Name, spark.Image, spark.ImagePullPolicy,
+		*l.Driver.Spec.SecurityContext.FSGroup, l.Driver.Spec.ServiceAccountName),
 		"tally-driver spark oci.stackable.tech/sdp/spark-k8s:4.1.2-stackable26.3.0 Always 1000 stoker-job-stackable-tally\n")
 	h.Expect(t, "resources", plans.Text(spark.Resources), `{"limits":{"cpu":"1","memory":"1Gi"},"requests":{"cpu":"250m","memory":"1Gi"}}`)
 	for _, pod := range []*corev1.Pod{l.Driver, l.Executor} {
@@ -48,10 +49,12 @@ func TestMemoryIsThePodsTotal(t *testing.T) {
 	for _, c := range []struct{ language, limit, heap string }{{"{}", "1Gi", "640m"}, {"{}", "8Gi", "7447m"}, {script, "1Gi", "640m"}, {script, "8Gi", "5851m"}} {
 		role := "{config: {resources: {memory: {limit: " + c.limit + "}, cpu: {max: 1500m}}}}"
 		l := launchOf(t, c.language, "{driver: "+role+", executor: "+role+"}")
-		l.ExpectProperties("spark.driver.memory", c.heap, "spark.executor.memory", c.heap, "spark.executor.cores", "2", "spark.kubernetes.executor.limit.cores", "1500m")
+		l.ExpectProperties("spark.driver.memory", c.heap, "spark.executor.memory", c.heap, "spark.executor.cores", "2",
+			"spark.kubernetes.executor.limit.cores", "1500m")
 		h.Expect(t, "pods", l.MemoryRequest()+" "+l.Objects.Executor.Spec.Containers[0].Resources.Limits.Memory().String(), c.limit+" "+c.limit)
 	}
-	h.Expect(t, "with a factor of the user's", launchOf(t, "{sparkConf: {spark.driver.memory: 4g, spark.driver.memoryOverheadFactor: '0.5'}}").MemoryRequest(), "6Gi")
+	h.Expect(t, "with a factor of the user's",
+		launchOf(t, "{sparkConf: {spark.driver.memory: 4g, spark.driver.memoryOverheadFactor: '0.5'}}").MemoryRequest(), "6Gi")
 	launchOf(t, "{driver: {config: {resources: {cpu: {min: 2}}}}}").ExpectProperties("spark.kubernetes.driver.limit.cores", "2")
 }
 
@@ -81,7 +84,8 @@ executor:
   config: {logging: {containers: {spark: {custom: {configMap: my-logging}}}}}`)
 	files := filesOf(l, "driver")
 	logging := plans.Properties(files["log4j2.properties"])
-	h.Expect(t, "levels", fmt.Sprintln(logging["rootLogger.level"], logging["appender.console.filter.threshold.level"], logging["logger.l1.level"]), "WARN DEBUG OFF\n")
+	h.Expect(t, "levels", fmt.Sprintln(logging["rootLogger.level"], logging["appender.console.filter.threshold.level"], logging["logger.l1.level"]),
+		"WARN DEBUG OFF\n")
 	h.Expect(t, "a logger's name", logging["logger.l1.name"], "a.b\nc")
 	h.Expect(t, "security", files["security.properties"], "networkaddress.cache.negative.ttl=0\nnetworkaddress.cache.ttl=5\n")
 	h.ExpectPhrases(t, files["spark-env.sh"], `export A="$HOME/a"`)

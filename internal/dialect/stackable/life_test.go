@@ -38,7 +38,8 @@ func TestCleanupHasADefaultForEachOutcome(t *testing.T) {
 	for spec, want := range map[string]string{
 		"{}": "10m0s 24h0m0s", "{cleanup: {afterSucceeded: 0s, afterFailed: 2d}}": "0s 48h0m0s", "{cleanup: {afterFailed: never}}": "10m0s ever",
 	} {
-		h.Expect(t, spec, keptFor(plans.Start(t, kind, spec).Settle().Driver(plans.Succeeded))+" "+keptFor(plans.Start(t, kind, spec).Settle().Driver(plans.Crashed)), want)
+		succeeded, failed := plans.Start(t, kind, spec).Settle().Driver(plans.Succeeded), plans.Start(t, kind, spec).Settle().Driver(plans.Crashed)
+		h.Expect(t, spec, keptFor(succeeded)+" "+keptFor(failed), want)
 	}
 }
 

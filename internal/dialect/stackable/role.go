@@ -79,7 +79,8 @@ func (p *pod) role(job *spark.Job, name spark.RoleName, heap int64, classPath st
 func (p *pod) checkHeap(job *spark.Job, name spark.RoleName, heap int64) {
 	field, conf := p.field+".config.resources.memory.limit", job.Conf
 	if conf[name.Key("memory")].Field == field && heap < leastHeap {
-		p.findings.Refuse(field, fmt.Sprintf("this leaves a heap of %d MiB, and Spark does not start with less than %d", max(heap, 0), leastHeap), "give it at least 1Gi")
+		p.findings.Refuse(field, fmt.Sprintf("this leaves a heap of %d MiB, and Spark does not start with less than %d", max(heap, 0), leastHeap),
+			"give it at least 1Gi")
 	}
 	hasFactor := conf.Has(name.Key("memoryOverheadFactor")) || conf[spark.KeyOverheadFactor].Field != ""
 	if hasFactor && conf[name.Key("memoryOverhead")].Field == field {

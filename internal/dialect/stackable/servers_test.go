@@ -69,7 +69,8 @@ func TestPort443WithoutTLSIsWarnedAboutAndItsCorrectionRollsOut(t *testing.T) {
 }
 
 func TestConnectServer(t *testing.T) {
-	o := plans.Object(connect, `{args: ["--packages g:a:1 --conf 'spark.a=b c'"], connectors: {s3buckets: [{inline: {bucketName: b, connection: {inline: {host: s3}}}}]},
+	o := plans.Object(connect, `{args: ["--packages g:a:1 --conf 'spark.a=b c'"],
+ connectors: {s3buckets: [{inline: {bucketName: b, connection: {inline: {host: s3}}}}]},
  server: {roleConfig: {listenerClass: external-stable}, configOverrides: {spark-defaults.conf: {spark.executor.cores: "3"}}}}`)
 	l := plans.Take(t, connect.Preview(dialect.DefaultSettings(), o))
 	h.ExpectPhrases(t, l.Args(), "--class org.apache.spark.sql.connect.service.SparkConnectServer")
@@ -81,7 +82,8 @@ func TestConnectServer(t *testing.T) {
 		selector := labels.SelectorFromSet(service.Spec.Selector)
 		h.Expect(t, "whom it selects", fmt.Sprint(selector.Matches(labels.Set(l.Driver.Labels)), selector.Matches(labels.Set(l.Executor.Labels))), "true false")
 	}
-	h.Expect(t, "Services", fmt.Sprint(l.Driver.Name, services), "tally-server[tally-server:15002LoadBalancer tally-server-headless:15002 tally-server-metrics:4040]")
+	h.Expect(t, "Services", fmt.Sprint(l.Driver.Name, services),
+		"tally-server[tally-server:15002LoadBalancer tally-server-headless:15002 tally-server-metrics:4040]")
 	plans.ExpectFinding(t, connect.Findings(dialect.DefaultSettings(), plans.Object(connect, "{args: [other.jar]}"), nil), finding.Error, "spec.args")
 }
 

@@ -76,7 +76,7 @@ func (s *splitter) readPart() error {
 		}
 		s.rest = s.rest[1:]
 	default:
-		s.isSpecial = s.isSpecial || strings.Contains(";&|<>", s.rest[:1])
+		s.isSpecial = s.isSpecial || strings.ContainsAny(s.rest[:1], ";&|<>")
 		s.readCharacter("")
 	}
 	return nil
