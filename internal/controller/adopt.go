@@ -114,17 +114,22 @@ func (p *pass) legacyDriver(ctx context.Context, legacy *lifecycle.Legacy) (*cor
 	if p.kind.Predecessor.Claims != nil {
 		return p.claimedDriver(ctx)
 	}
-	name := cmp.Or(legacy.DriverPod, p.plan.Policy.DriverPod)
-	if name == "" {
-		return nil, nil
+	names := []string{cmp.Or(legacy.DriverPod, p.stored.Record.Newest().DriverPod, p.plan.Policy.DriverPod)}
+	// The spec may not tell its name, as after an edit that that operator has passed over.
+	for _, pod := range p.seen.pods {
+		if isDriver(pod) && isLegacy(pod, p.job) && pod.DeletionTimestamp == nil && pod.Name != names[0] {
+			names = append(names, pod.Name)
+		}
 	}
-	pod, err := p.readPod(ctx, name)
-	if pod == nil {
-		return nil, err
-	}
-	hasID := legacy.SubmissionID != "" && pod.Labels[p.kind.Predecessor.AttemptLabel] == legacy.SubmissionID
-	if isOwned(pod, p.job) || metav1.GetControllerOf(pod) == nil && hasID {
-		return pod, nil
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "" }) {
+		pod, err := p.readPod(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		hasID := pod != nil && legacy.SubmissionID != "" && pod.Labels[p.kind.Predecessor.AttemptLabel] == legacy.SubmissionID
+		if pod != nil && isOwned(pod, p.job) || hasID && metav1.GetControllerOf(pod) == nil {
+			return pod, nil
+		}
 	}
 	return nil, nil
 }

@@ -70,7 +70,7 @@ func (p *pass) expose(ctx context.Context) (ui dialect.UI, trouble string) {
 func (p *pass) exposeServer(ctx context.Context) (name, trouble string) {
 	name = p.stored.Server.Service
 	// While edits wait, so do those of the Services.
-	if p.plan.Policy.Defers && name != "" {
+	if p.plan.Policy.Defers {
 		return name, ""
 	}
 	for i, wanted := range p.plan.Standing {

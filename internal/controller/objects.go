@@ -41,15 +41,16 @@ func create(ctx context.Context, live client.Client, job *dialect.Object, object
 		return fmt.Errorf("reading the %s %s: %w", kind, object.GetName(), getErr)
 	}
 	// Someone else's claim is mounted as it is. Spark would take it over, and delete it with the job.
+	// So are the same files, unless they are another job's, whose cleanup would take them away.
 	_, isClaim := object.(*corev1.PersistentVolumeClaim)
-	isShared := isClaim || wanted != nil && maps.Equal(wanted, filesOf(object))
+	isShared := isClaim || wanted != nil && maps.Equal(wanted, filesOf(object)) && !isMarked(object)
 	if isOfAttempt(object, job, attempt) || isShared && !metav1.IsControlledBy(object, job) && object.GetDeletionTimestamp() == nil {
 		return nil
 	}
 	return err
 }
 
-// filesOf returns those of a ConfigMap that a manifest has named, and that several jobs may therefore have in common.
+// filesOf returns those of a ConfigMap that a manifest has named, and that someone may therefore have made already.
 // Stoker's own are immutable, or stamped.
 func filesOf(object client.Object) map[string]string {
 	if files, is := object.(*corev1.ConfigMap); is && files.Immutable == nil && files.Annotations[commonv1.AnnotationFingerprint] == "" {

@@ -65,10 +65,7 @@ func (p *pass) isSpent(object *metav1.PartialObjectMetadata) bool {
 		return len(standing) > 0 && p.stored.Server.Service == standing[0].Name &&
 			!slices.ContainsFunc(standing, func(service *corev1.Service) bool { return service.Name == object.Name })
 	case object.Kind == kueue.WorkloadKind.Kind:
-		// Its quota is given to others as soon as it goes.
-		return attempt <= record.Newest().Number && !record.IsLive(attempt) && !slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool {
-			return attemptLabel(pod) == attempt && lifecycle.TakesRoom(pod, p.now)
-		})
+		return attempt <= record.Newest().Number && !record.IsLive(attempt) && !p.takesRoom(attempt)
 	case object.Labels[commonv1.LabelUI] != "", object.Kind == budgetKind.Kind, object.Kind == gang.Kind:
 		return attempt <= record.Newest().Number && !record.IsLive(attempt)
 	case object.Kind == accountKind.Kind, object.Kind == bindingKind.Kind:
@@ -76,6 +73,15 @@ func (p *pass) isSpent(object *metav1.PartialObjectMetadata) bool {
 		return record.IsCleared(attempt) && !p.hasDriverOf(attempt)
 	}
 	return record.IsCleared(attempt)
+}
+
+// takesRoom keeps a Workload, whose quota is given to others as soon as it goes. No event says that a node has fallen silent.
+func (p *pass) takesRoom(attempt int32) bool {
+	takes := slices.ContainsFunc(p.seen.pods, func(pod *corev1.Pod) bool { return attemptLabel(pod) == attempt && lifecycle.TakesRoom(pod, p.now) })
+	if takes {
+		p.wakeIn(askAgain)
+	}
+	return takes
 }
 
 func (p *pass) hasDriverOf(attempt int32) bool {

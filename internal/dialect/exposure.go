@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/fleet"
 	"stoker.dev/stoker/internal/spark"
 )
@@ -65,4 +66,15 @@ func ServiceName(job, suffix string) string {
 	}
 	sum := md5.Sum([]byte(name)) //nolint:gosec // See the import.
 	return stem[:min(len(stem), 53-len(suffix))] + "-" + hex.EncodeToString(sum[:4]) + "-" + suffix
+}
+
+// CheckService refuses what would lead outside the namespace, or catch traffic that is meant for others.
+func CheckService(spec *corev1.ServiceSpec, field string, findings *finding.List) {
+	const problem, remedy = "a manifest reaches nothing outside its namespace", "create such a Service yourself"
+	if len(spec.ExternalIPs) > 0 {
+		findings.Refuse(field+".externalIPs", problem, remedy)
+	}
+	if spec.Type == corev1.ServiceTypeExternalName {
+		findings.Refuse(field+".type", problem, remedy)
+	}
 }

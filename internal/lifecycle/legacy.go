@@ -104,7 +104,7 @@ func (l Legacy) with(driver *LegacyDriver) Legacy {
 			Number: l.Number + 1, Counts: l.Counts,
 		}
 	}
-	l.DriverPod, l.ApplicationID = driver.Name, cmp.Or(l.ApplicationID, driver.ApplicationID)
+	l.DriverPod, l.ApplicationID = driver.Name, cmp.Or(driver.ApplicationID, l.ApplicationID)
 	return l
 }
 

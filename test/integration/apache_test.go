@@ -222,7 +222,7 @@ func TestApachesJobsAreAdoptedAndNoneRunsAgain(t *testing.T) {
 		leave(apachesStatus(0, h.Healthy+" Succeeded ResourceReleased"))
 	w.patch(done.Unstructured, "{metadata: {finalizers: [sparkapplications.spark.apache.org/finalizer]}}")
 	running := w.put(apache.SparkApplication, "running").leave(apachesStatus(2, h.Healthy))
-	driver := &corev1.Pod{ObjectMeta: w.meta("running-2-driver"), Spec: podOfOne("spark-kubernetes-driver")}
+	driver := &corev1.Pod{ObjectMeta: w.meta("named-before-an-edit"), Spec: podOfOne("spark-kubernetes-driver")}
 	driver.Labels, driver.OwnerReferences = map[string]string{apachev1.LabelAppName: "running", "spark-role": "driver"}, running.ownerOfLegacy()
 	w.create(driver)
 	w.run(driver)

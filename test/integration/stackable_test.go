@@ -175,10 +175,11 @@ func TestHistoryServerFollowsItsSpecAndItsConnection(t *testing.T) {
 func TestStackablesConnectServerTakesThePlaceOfItsStatefulSet(t *testing.T) {
 	t.Parallel()
 	w := newIdleWorld(t)
-	server := w.put(stackable.SparkConnectServer, "sql", "{connectors: {s3connection: {reference: minio}}}")
+	server := w.put(stackable.SparkConnectServer, "sql", "{connectors: {s3connection: {reference: minio}}, clusterOperation: {reconciliationPaused: true}}")
 	old := server.addLegacySet("server")
 	w.start(serving(stackable.API))
-	server.awaitMissing(`S3Connection "minio"`)
+	server.holds("ReconciliationPaused", "Suspended")
+	server.change("{clusterOperation: null}").awaitMissing(`S3Connection "minio"`)
 	h.Check(t, plane.Get(t.Context(), w.key(old.Name), old))
 
 	w.add(s3Keys)

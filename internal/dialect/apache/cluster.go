@@ -83,7 +83,7 @@ func (c *cluster) check() {
 	case counts.MinWorkers > counts.MaxWorkers:
 		c.findings.Refuse(countsField+".minWorkers", fmt.Sprintf("%d is above maxWorkers", counts.MinWorkers), "lower it or raise maxWorkers")
 	case counts.MinWorkers == 0 && counts.MaxWorkers > 0:
-		c.findings.Warn(countsField+".minWorkers", "an autoscaler keeps at least one worker, and adds none while there are none", "write 1")
+		c.findings.Warn(countsField+".minWorkers", "an autoscaler keeps at least one worker", "write 1")
 	}
 	if version := c.spec.RuntimeVersions.SparkVersion; version == "" || len(validation.IsValidLabelValue(version)) > 0 {
 		c.findings.Refuse(versionField, fmt.Sprintf("%.80q is not a version", version), "write the version of Spark in the image, as in 4.1.2")

@@ -38,6 +38,7 @@ func TestClusterHasABudgetAndAnAutoscalerByItsNumbers(t *testing.T) {
 	} {
 		h.Expect(t, patch, fmt.Sprint(plans.Listed(clusterOf("a", patch).Objects)), always+more+"]")
 	}
+	h.Expect(t, "workers to scale from", *clusterOf("a", workers(0, 3)).Sets()[1].Spec.Replicas, 1)
 	scaler := plans.Find[*autoscalingv2.HorizontalPodAutoscaler](t, clusterOf("a", workers(0, 3)).Objects, "a-worker-hpa")
 	h.ExpectPhrases(t, plans.Text(scaler.Spec), `"name":"a-worker"`, `"minReplicas":1,"maxReplicas":3`, `"averageUtilization":30`, `"periodSeconds":600`)
 }

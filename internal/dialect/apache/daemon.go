@@ -51,8 +51,13 @@ func (c *cluster) master() *daemon {
 }
 
 func (c *cluster) worker() *daemon {
+	counts := c.spec.ClusterTolerations.InstanceConfig
+	// An autoscaler adds no worker while there are none.
+	if counts.MinWorkers < counts.MaxWorkers {
+		counts.InitWorkers = max(counts.InitWorkers, counts.MinWorkers, 1)
+	}
 	return &daemon{
-		cluster: c, role: "worker", field: "spec.workerSpec", given: &c.spec.WorkerSpec.DaemonSpec, replicas: c.spec.ClusterTolerations.InstanceConfig.InitWorkers,
+		cluster: c, role: "worker", field: "spec.workerSpec", given: &c.spec.WorkerSpec.DaemonSpec, replicas: counts.InitWorkers,
 		ports:   []corev1.ContainerPort{c.port("web", "spark.worker.ui.port", 8081)},
 		command: []string{"org.apache.spark.deploy.worker.Worker", fmt.Sprintf("spark://%s-master-svc:%d", c.object.Name, masterPort)},
 	}
@@ -78,6 +83,7 @@ func (d *daemon) metaOver(raw *runtime.RawExtension, field, suffix string) metav
 
 func (d *daemon) service() *corev1.Service {
 	spec := dialect.DecodeField[corev1.ServiceSpec](d.given.ServiceSpec, d.field+".serviceSpec", d.findings)
+	dialect.CheckService(&spec, d.field+".serviceSpec", d.findings)
 	if spec.Type != "" && spec.Type != corev1.ServiceTypeClusterIP {
 		d.findings.Refuse(d.field+".serviceSpec.type", fmt.Sprintf("the Service is headless, and so cannot be a %.40s", spec.Type),
 			"expose it by a Service of your own")

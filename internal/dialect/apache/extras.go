@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -64,10 +65,15 @@ func (t *translation) addExtra(field string, object spark.Object) {
 		t.findings.Refuse(field, "the "+kind.Kind+" has no name", "give it one")
 	case len(problems) > 0:
 		t.findings.Refuse(field, fmt.Sprintf("%.80q is not a valid name for a %s", name, kind.Kind), "use lower-case letters, digits and '-'")
+	case name == t.job.Attempt.AppID()+"-spark-drv-conf-map", name == t.job.Attempt.AppID()+"-driver-svc":
+		t.findings.Refuse(field, fmt.Sprintf("the driver's own objects have names such as %q", name), "choose another")
 	case slices.ContainsFunc(t.job.Extras, func(o spark.Object) bool { return o.GetObjectKind().GroupVersionKind() == kind && o.GetName() == name }):
 		t.findings.Refuse(field, fmt.Sprintf("there would be two of the %s %q", kind.Kind, name), "rename one")
 	}
-	object.SetLabels(fleet.Merged(object.GetLabels(), t.ownLabels()))
+	// Stoker's labels say when an object goes.
+	labels := fleet.Merged(object.GetLabels(), t.ownLabels())
+	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, "stoker.dev/") })
+	object.SetLabels(labels)
 	t.job.Extras = append(t.job.Extras, object)
 }
 
@@ -102,6 +108,7 @@ func (t *translation) addService(field string, given *apachev1.DriverService) (n
 		ObjectMeta: dialect.DecodeMetadata(&given.ServiceMetadata, field+".serviceMetadata", &t.findings),
 		Spec:       dialect.DecodeField[corev1.ServiceSpec](&given.ServiceSpec, field+".serviceSpec", &t.findings),
 	}
+	dialect.CheckService(&service.Spec, field+".serviceSpec", &t.findings)
 	if len(service.Spec.Selector) == 0 {
 		service.Spec.Selector = t.selecting(spark.Driver)
 	}

@@ -132,6 +132,8 @@ func TestBadInputIsNamed(t *testing.T) {
 		"{sparkConf: null}":            `spec.sparkConf["spark.kubernetes.container.image"]`,
 
 		"{sparkConf: {" + steps + ": com.example.Step}}":                                  `spec.sparkConf["` + steps + `"]`,
+		"{configMapSpecs: [{name: tally-0-spark-drv-conf-map}]}":                          "spec.configMapSpecs[0].name",
+		"{driverServiceIngressList: [{serviceSpec: {type: ExternalName}}]}":               "spec.driverServiceIngressList[0].serviceSpec.type",
 		"{configMapSpecs: [{name: a}, {name: a}]}":                                        "spec.configMapSpecs[1].name",
 		"{driverSpec: {podTemplateSpec: {spec: {containers: 1}}}}":                        "spec.driverSpec.podTemplateSpec.spec.containers",
 		"{applicationTolerations: {restartConfig: {restartPolicy: X}}}":                   "spec.applicationTolerations.restartConfig.restartPolicy",

@@ -162,6 +162,7 @@ func (s *server) checkService(p *properties) {
 		p.findings.Warn(field+".metadata.finalizers", "this is ignored", "remove it")
 	}
 	spark.CheckMetadata(&p.findings, field+".metadata", service.Labels, service.Annotations)
+	dialect.CheckService(&service.Spec, field+".spec", &p.findings)
 	p.checkServiceType(field+".spec.type", service.Spec.Type)
 	for i, port := range service.Spec.Ports {
 		if !slices.ContainsFunc(serverPorts(spark.ConnectPorts{}), func(own corev1.ServicePort) bool { return own.Name == port.Name }) {

@@ -77,6 +77,10 @@ func (s *server) Policy() lifecycle.Policy {
 		policy.Fingerprint = dialect.Fingerprint(s.object.Spec)
 	}
 	policy.Suspend, policy.Defers = s.spec.ClusterOperation.Stopped, s.spec.ClusterOperation.ReconciliationPaused
+	// Stackable's operator may have left one running, which the first attempt would replace.
+	if stored, err := s.Stored(); policy.Defers && err == nil && len(stored.Record.Attempts) == 0 {
+		policy.Suspend = true
+	}
 	policy.DriverMemory, policy.ExecutorMemory = memoryFields("spec.server"), memoryFields("spec.executor")
 	policy.ExecutorMemory.Overhead = "spark.executor.memoryOverhead"
 	return policy
@@ -110,7 +114,7 @@ func (s *server) Job(attempt spark.Attempt, _ spark.Conf) (*spark.Job, finding.L
 	job.Driver, job.Executor = driver.role(job, spark.Driver, driverHeap, connectJars), executor.role(job, spark.Executor, executorHeap, connectJars)
 	driver.addDefaults(job.Conf)
 	executor.addDefaults(job.Conf)
-	if rest := job.ReadOptions(wordsOf(spec.Args, "spec.args", &findings), "spec.args", &findings); len(rest) > 0 || job.MainClass.Value != "" {
+	if rest := job.ReadOptions(texts(wordsOf(spec.Args, "spec.args", &findings)), "spec.args", &findings); len(rest) > 0 || job.MainClass.Value != "" {
 		findings.Refuse("spec.args", "this names something to run, and the server is what runs", "give only options, such as --packages or --conf")
 	}
 	driver.checkHeap(job, spark.Driver, driverHeap)
@@ -182,7 +186,7 @@ func (s *server) Status(report dialect.Report, moment dialect.Moment) (json.RawM
 	for i, isTrue := range []bool{
 		holds(commonv1.ConditionReady), holds(commonv1.ConditionReconciling),
 		holds(commonv1.ConditionStalled) || holds(commonv1.ConditionExecutorsDegraded) || phase == commonv1.PhaseBackingOff,
-		s.spec.ClusterOperation.ReconciliationPaused, phase == commonv1.PhaseSuspended,
+		s.spec.ClusterOperation.ReconciliationPaused, phase == commonv1.PhaseSuspended && s.spec.ClusterOperation.Stopped,
 	} {
 		value := metav1.ConditionFalse
 		if isTrue {

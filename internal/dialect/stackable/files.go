@@ -31,7 +31,7 @@ func (p *pod) configure(configMap string) string {
 	p.options = append(p.options, "-Djava.security.properties="+configDir+"/"+securityFile, "-Dlog4j.configurationFile="+configDir+"/"+logFile)
 	p.addScript(files.SparkEnv)
 
-	volume := spark.ConfigMapVolume("log-config", configMap)
+	volume := spark.ConfigMapVolume(configVolume, configMap)
 	if custom := p.addLogging(); custom != "" {
 		volume.VolumeSource = corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
 			{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: corev1.LocalObjectReference{Name: configMap}}},

@@ -41,7 +41,7 @@ func (a *application) Job(attempt spark.Attempt, _ spark.Conf) (*spark.Job, find
 	job := t.newJob(a.object.Name, a.object.Namespace, attempt, spec.ServiceAccountAnnotations)
 	job.MainFile = spark.Setting{Value: spec.MainApplicationFile, Field: "spec.mainApplicationFile"}
 	job.MainClass = spark.Setting{Value: spec.MainClass, Field: "spec.mainClass"}
-	job.Arguments = wordsOf(spec.Args, "spec.args", &findings)
+	job.Arguments = commandLine(wordsOf(spec.Args, "spec.args", &findings))
 	t.addProperties(job.Conf)
 
 	factor := scriptFactor
@@ -83,11 +83,11 @@ func (t *translation) pod(name spark.RoleName, given *v1alpha1.DriverSpec, label
 		}
 	}
 	if t.spec.Image != "" {
-		p.addInit("job", t.spec.Image, []string{"cp", "-R", "/jobs/.", jobsDir}, p.mount(scratch("job-files"), jobsDir))
+		p.addInit("job", t.spec.Image, []string{"cp", "-R", "/jobs/.", jobsDir}, p.mount(scratch(jobsVolume), jobsDir))
 	}
 	p.setEnv(t.spec.Env...)
 	if requirements := wordsOf(t.spec.Deps.Requirements, "spec.deps.requirements", new(finding.List)); len(requirements) > 0 {
-		t.addRequirements(p, requirements)
+		t.addRequirements(p, commandLine(requirements))
 	}
 	for _, volume := range decodeAll[corev1.Volume](t.spec.Volumes, "spec.volumes", t.findings) {
 		p.addVolume(volume)
@@ -102,7 +102,7 @@ func (t *translation) pod(name spark.RoleName, given *v1alpha1.DriverSpec, label
 // addRequirements gives pip the job's variables, which may name a proxy or an index.
 func (t *translation) addRequirements(p *pod, requirements []string) {
 	install := []string{"python3", "-m", "pip", "install", "--no-cache-dir", "--target", requirementsDir}
-	p.addInit("requirements", t.image.name, append(install, requirements...), p.mount(scratch("requirements"), requirementsDir))
+	p.addInit("requirements", t.image.name, append(install, requirements...), p.mount(scratch(requirementsVolume), requirementsDir))
 	p.template.Spec.InitContainers[len(p.template.Spec.InitContainers)-1].Env = slices.Clone(t.spec.Env)
 	path := requirementsDir
 	if at := slices.IndexFunc(p.container.Env, func(v corev1.EnvVar) bool { return v.Name == "PYTHONPATH" && v.Value != "" }); at >= 0 {

@@ -74,6 +74,14 @@ func TestUsersValueBeatsAGeneratedOneByEachRoute(t *testing.T) {
 	l.ExpectProperties("spark.kubernetes.executor.container.image", "other", "spark.ui.prometheus.enabled", "false")
 }
 
+func TestGeneratedVolumeDisplacesNoOther(t *testing.T) {
+	l := launchOf(t, "{volumes: [{name: log-config, configMap: {name: mine}}], driver: {config: {volumeMounts: [{name: log-config, mountPath: /mine}]}}}")
+	h.Expect(t, "the user's", plans.VolumeAt(t, l.Driver, "/mine").ConfigMap.Name, "mine")
+	l = launchOf(t, "{s3connection: {inline: {host: a, credentials: {secretClass: log-config}}}}")
+	h.Expect(t, "a class's", plans.VolumeAt(t, l.Driver, "/stackable/secrets/log-config").Secret.SecretName, "log-config")
+	h.Expect(t, "ours", plans.VolumeAt(t, l.Driver, "/stackable/log_config").ConfigMap.Name, "tally-driver-config")
+}
+
 func TestFilesForLoggingTheShellAndTheJVM(t *testing.T) {
 	l := launchOf(t, `
 driver:
@@ -112,7 +120,9 @@ func TestArgumentsAreSplitAndNothingIsRun(t *testing.T) {
 	l := launchOf(t, `{args: ["--input 's3a://b/trip data'", "$(touch /tmp/x)", "; ls"]}`)
 	h.ExpectPhrases(t, plans.Text(l.Driver.Spec.Containers[0].Args), `tally.jar","--input","s3a://b/trip data","$(touch /tmp/x)",";","ls"]`)
 	l.ExpectWarning("spec.args")
-	h.Expect(t, "findings", len(launchOf(t, `{args: ["'$A' $(POD_NAME) 5$"], sparkConf: {spark.hadoop.a: "${env.A}"}}`).Findings), 0)
+	l = launchOf(t, `{args: ["'$A $(HOME) pa$$word' $(POD_NAME) 5$"], sparkConf: {spark.hadoop.a: "${env.A}"}}`)
+	h.ExpectPhrases(t, l.Args(), "$A $$(HOME) pa$$$word $(POD_NAME) 5$")
+	h.Expect(t, "findings", len(l.Findings), 0)
 	launchOf(t, `{sparkConf: {spark.a: "$(cat /secret)"}}`).ExpectWarning(`spec.sparkConf["spark.a"]`)
 }
 
@@ -190,6 +200,7 @@ func TestReferencesAreReadOrWaitedForByName(t *testing.T) {
 	}
 	for phrase, shelf := range map[string]dialect.Shelf{
 		`S3Bucket "logs"`: {}, `S3Connection "minio"`: {bucket}, "has a fault in spec.port": {bucket, connection("{host: a, port: x}")},
+		"not the name of a host": {bucket, connection("{host: 'http://a'}")},
 	} {
 		plan := planOf(shelf, spec)
 		h.ExpectPhrases(t, plan.Findings.Summary(finding.Missing), phrase)

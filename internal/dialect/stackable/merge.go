@@ -45,12 +45,16 @@ func merge(path string, under, over json.RawMessage, findings *finding.List) jso
 }
 
 // patch merges as Kubernetes does, with the keys of lists that the Go type has.
-func patch[T any](field string, under, over json.RawMessage, schema T, findings *finding.List) json.RawMessage {
-	merged, err := strategicpatch.StrategicMergePatch(under, over, schema)
-	if err != nil {
-		// The error may quote a whole item.
-		findings.Refuse(field, "this cannot be merged", "give each container, variable and volume its name, each mount its mountPath, and each port its number")
-		return under
+func patch[T any](field string, under, over json.RawMessage, schema T, findings *finding.List) (merged json.RawMessage) {
+	defer func() {
+		// The library panics on a key that is a map, and its error may quote a whole item.
+		if recover() != nil || merged == nil {
+			findings.Refuse(field, "this cannot be merged", "give each container, variable and volume its name, each mount its mountPath, and each port its number")
+			merged = under
+		}
+	}()
+	if text, err := strategicpatch.StrategicMergePatch(under, over, schema); err == nil {
+		merged = text
 	}
 	return merged
 }

@@ -78,11 +78,16 @@ func override[T spark.Object](objects []T, parts []runtime.RawExtension, finding
 			continue
 		}
 		kind := objects[at].GetObjectKind().GroupVersionKind()
-		merged := patch(field, encode(objects[at]), part.Raw, objects[at], findings)
-		if objects[at] = reread(objects[at], merged, field, findings); objects[at].GetObjectKind().GroupVersionKind() != kind {
-			findings.Warn(field+".apiVersion", "this is ignored", "write "+kind.GroupVersion().String())
-			objects[at].GetObjectKind().SetGroupVersionKind(kind)
+		merged := reread(objects[at], patch(field, encode(objects[at]), part.Raw, objects[at], findings), field, findings)
+		if merged.GetName() != target.Name {
+			findings.Refuse(field, "an object cannot be taken away", "remove the directive")
+			continue
 		}
+		if service, isService := spark.Object(merged).(*corev1.Service); isService {
+			dialect.CheckService(&service.Spec, field+".spec", findings)
+		}
+		merged.GetObjectKind().SetGroupVersionKind(kind)
+		objects[at] = merged
 	}
 }
 

@@ -22,6 +22,8 @@ const (
 	sparkContainer = "spark"
 	configDir      = "/stackable/log_config"
 	extraJars      = "/stackable/spark/extra-jars/*"
+
+	configVolume, trustVolume, jobsVolume, requirementsVolume = "log-config", "stackable-truststore", "job-files", "requirements"
 )
 
 // common is what all pods of one resource are made from.
@@ -148,7 +150,10 @@ func scratch(name string) corev1.Volume {
 
 func (p *pod) mount(volume corev1.Volume, folder string) corev1.VolumeMount {
 	mount := corev1.VolumeMount{Name: volume.Name, MountPath: folder}
-	p.addVolume(volume)
+	// A volume of the user's stands in place of a generated one.
+	if !slices.ContainsFunc(p.template.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == volume.Name }) {
+		p.addVolume(volume)
+	}
 	p.container.VolumeMounts = append(p.container.VolumeMounts, mount)
 	return mount
 }
@@ -181,9 +186,12 @@ func (p *pod) finish() corev1.PodTemplateSpec {
 	if given == nil {
 		return p.template
 	}
-	field, before := p.field+".podOverrides", len(p.findings.Errors())
-	// Alone, its faults come with their own paths.
-	if dialect.DecodeTemplate(given.Raw, field, p.findings); len(p.findings.Errors()) > before {
+	// Alone, its faults come with their own paths. A directive such as $patch is none.
+	var faults finding.List
+	field := p.field + ".podOverrides"
+	dialect.DecodeTemplate(given.Raw, field, &faults)
+	faults = slices.DeleteFunc(faults, func(f finding.Finding) bool { return strings.Contains(f.Field, ".$") })
+	if p.findings.Add(faults...); len(faults.Errors()) > 0 {
 		return p.template
 	}
 	return dialect.DecodeTemplate(patch(field, encode(p.template), given.Raw, corev1.PodTemplateSpec{}, p.findings), field, new(finding.List))

@@ -3,6 +3,7 @@ package stackable
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -66,7 +67,7 @@ func (p *pod) addSecrets(classes []*secretClass) {
 	}
 	if len(authorities) > 0 {
 		p.addInit("tls", p.container.Image, append([]string{"bash", "-c", strings.ReplaceAll(trustScript, "$", "$$"), "tls", trustStore}, authorities...),
-			append(mounts, p.mount(scratch("stackable-truststore"), trustDir))...)
+			append(mounts, p.mount(scratch(trustVolume), trustDir))...)
 		p.options = append(p.options,
 			"-Djavax.net.ssl.trustStore="+trustStore, "-Djavax.net.ssl.trustStorePassword=changeit", "-Djavax.net.ssl.trustStoreType=pkcs12")
 	}
@@ -89,6 +90,9 @@ func (p *pod) secretLifetime(classes []*secretClass) string {
 
 func (c *secretClass) volume(lifetime string) corev1.Volume {
 	volume := corev1.Volume{Name: spark.VolumeName(c.name, "")}
+	if slices.Contains([]string{configVolume, trustVolume, jobsVolume, requirementsVolume}, c.name) {
+		volume.Name += "-class"
+	}
 	if c.secret != "" {
 		volume.Secret = &corev1.SecretVolumeSource{SecretName: c.secret}
 		return volume

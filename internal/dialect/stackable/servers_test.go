@@ -47,11 +47,19 @@ func TestHistoryServerHasAStatefulSetForEachGroup(t *testing.T) {
 	}
 	plans.ExpectFinding(t, plan.Findings, finding.Warning, "spec.objectOverrides[1]")
 
+	override := func(kind, suffix, part string) string {
+		return "{objectOverrides: [{kind: " + kind + ", metadata: {name: tally-node" + suffix + "}, " + part + "}]}"
+	}
 	for patch, field := range map[string]string{
 		"{nodes: {roleGroups: {default: {replicas: 2, config: {cleaner: true}}}}}": "spec.nodes.roleGroups.default.config.cleaner",
 		"{nodes: {config: {cleaner: true}, roleGroups: {other: {}}}}":              "spec.nodes.roleGroups.other.config.cleaner",
-		"{nodes: {roleGroups: {default: null}}}":                                   "spec.nodes.roleGroups",
-		"{logFileDirectory: {customLogDirectory: null}}":                           "spec.logFileDirectory",
+
+		override("Service", "", "spec: {ports: [{port: {a: 1}}, {port: {a: 1}}]}"): "spec.objectOverrides[0]",
+		override("Service", "", "spec: {externalIPs: [192.0.2.1]}"):                "spec.objectOverrides[0].spec.externalIPs",
+		override("StatefulSet", "-default", "$patch: delete"):                      "spec.objectOverrides[0]",
+
+		"{nodes: {roleGroups: {default: null}}}":         "spec.nodes.roleGroups",
+		"{logFileDirectory: {customLogDirectory: null}}": "spec.logFileDirectory",
 	} {
 		plans.ExpectFinding(t, historyOf(patch).Findings, finding.Error, field)
 	}
@@ -110,4 +118,7 @@ func TestConnectServerIsStoppedPausedAndReplaced(t *testing.T) {
 	expectHeld("Stopped", 1)
 	r.Edit("{clusterOperation: {stopped: false}}").Driver(plans.Crashed)
 	expectHeld("Progressing Degraded", 2)
+
+	r = plans.Start(t, connect, "{clusterOperation: {reconciliationPaused: true}}").Settle()
+	expectHeld("ReconciliationPaused", 0)
 }

@@ -55,15 +55,24 @@ func newStorage(library dialect.Library, settings *dialect.Settings) *storage {
 	return &storage{library: library, settings: settings, conf: spark.Conf{}}
 }
 
+// refuse waits where the fault lies in another object, since no edit of this one would follow its correction.
+func (s *storage) refuse(field, problem, remedy string) {
+	if strings.Contains(field, ".reference.") {
+		s.findings.Await(field, problem, remedy)
+	} else {
+		s.findings.Refuse(field, problem, remedy)
+	}
+}
+
 // either returns the inline value of a field, or that of the object that it names, or nil.
 func either[Spec any](s *storage, kind dialect.Referent, field string, inline *Spec, reference string) (*Spec, string) {
 	switch {
 	case (inline == nil) == (reference == ""):
-		s.findings.Refuse(field, "this takes either inline or reference", "give one of them")
+		s.refuse(field, "this takes either inline or reference", "give one of them")
 	case inline != nil:
 		return inline, field + ".inline"
 	case len(validation.IsDNS1123Subdomain(reference)) > 0:
-		s.findings.Refuse(field+".reference", fmt.Sprintf("%.80q is not a valid name for an %s", reference, kind.Kind), "name one in this namespace")
+		s.refuse(field+".reference", fmt.Sprintf("%.80q is not a valid name for an %s", reference, kind.Kind), "name one in this namespace")
 	case s.library != nil:
 		if object, spec := fetch[Spec](s.library, kind, reference, field+".reference", &s.findings); object != nil {
 			return &spec, field + ".reference"
@@ -84,7 +93,7 @@ func (s *storage) addBucket(field string, given *v1alpha1.S3BucketOrReference) s
 		return ""
 	}
 	if !bucketName.MatchString(bucket.BucketName) {
-		s.findings.Refuse(field+".bucketName", fmt.Sprintf("%.80q is not the name of a bucket", bucket.BucketName), "give it with no scheme and no path")
+		s.refuse(field+".bucketName", fmt.Sprintf("%.80q is not the name of a bucket", bucket.BucketName), "give it with no scheme and no path")
 	}
 	s.addConnection(field+".connection", &bucket.Connection, "bucket."+bucket.BucketName+".")
 	return bucket.BucketName
@@ -94,7 +103,7 @@ func (s *storage) addLogDirectory(field string, given *v1alpha1.LogFileDirectory
 	switch {
 	case given == nil:
 	case (given.S3 == nil) == (given.CustomLogDirectory == ""):
-		s.findings.Refuse(field, "this takes either s3 or customLogDirectory", "give one of them")
+		s.refuse(field, "this takes either s3 or customLogDirectory", "give one of them")
 	case given.S3 == nil:
 		s.logDirectory = spark.Setting{Value: given.CustomLogDirectory, Field: field + ".customLogDirectory"}
 	default:
@@ -135,7 +144,7 @@ func (s *storage) endpoint(field string, connection *v1alpha1.S3Connection) stri
 	host, scheme := connection.Host, "http"
 	if !hostName.MatchString(host) && net.ParseIP(host) == nil {
 		// Not quoted: a URL may hold a password.
-		s.findings.Refuse(field+".host", "this is not the name of a host", "give it with no scheme, port or path, as in s3.example.com")
+		s.refuse(field+".host", "this is not the name of a host", "give it with no scheme, port or path, as in s3.example.com")
 	}
 	switch tls := connection.TLS; {
 	case tls != nil:
@@ -149,7 +158,7 @@ func (s *storage) endpoint(field string, connection *v1alpha1.S3Connection) stri
 	}
 	if port := connection.Port; port != nil {
 		if len(validation.IsValidPortNum(int(*port))) > 0 {
-			s.findings.Refuse(field+".port", fmt.Sprintf("%d is not a valid port", *port), "use one from 1 to 65535")
+			s.refuse(field+".port", fmt.Sprintf("%d is not a valid port", *port), "use one from 1 to 65535")
 		}
 		host += ":" + dialect.Number(port)
 	}
@@ -159,9 +168,9 @@ func (s *storage) endpoint(field string, connection *v1alpha1.S3Connection) stri
 func (s *storage) addTrust(field string, verification v1alpha1.TLSVerification) {
 	switch server := verification.Server; {
 	case verification.None != nil:
-		s.findings.Refuse(field+".none", "Hadoop always checks the certificate", "name its authority in server.caCert.secretClass")
+		s.refuse(field+".none", "Hadoop always checks the certificate", "name its authority in server.caCert.secretClass")
 	case server == nil || (server.CACert.WebPKI == nil) == (server.CACert.SecretClass == ""):
-		s.findings.Refuse(field+".server.caCert", "this takes either webPki or secretClass", "give one of them")
+		s.refuse(field+".server.caCert", "this takes either webPki or secretClass", "give one of them")
 	case server.CACert.SecretClass != "":
 		s.class(field+".server.caCert.secretClass", server.CACert.SecretClass).hasCA = true
 	}
@@ -174,7 +183,7 @@ func (s *storage) class(field, name string) *secretClass {
 	class := &secretClass{name: name, secret: name, stem: fmt.Sprintf("STOKER_S3_%d_", len(s.classes))}
 	s.classes = append(s.classes, class)
 	if len(validation.IsDNS1123Subdomain(name)) > 0 || len(name) > validation.LabelValueMaxLength {
-		s.findings.Refuse(field, fmt.Sprintf("%.80q is not a valid name for a class", name), "use at most 63 lower-case letters, digits, '-' and '.'")
+		s.refuse(field, fmt.Sprintf("%.80q is not a valid name for a class", name), "use at most 63 lower-case letters, digits, '-' and '.'")
 		return class
 	}
 	if s.library == nil {

@@ -3,6 +3,7 @@ package stackable
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"stoker.dev/stoker/internal/finding"
@@ -12,7 +13,7 @@ import (
 var forAShell = regexp.MustCompile("\\$[A-Za-z_(]|\\$\\{\\w+}|`")
 
 // wordsOf joins the items of a field and splits them into words, as upstream's shell does.
-func wordsOf(items []string, field string, findings *finding.List) []string {
+func wordsOf(items []string, field string, findings *finding.List) []word {
 	words, isSpecial, err := split(strings.Join(items, " "))
 	if err != nil {
 		findings.Refuse(field, err.Error(), "close it, or write a backslash before it")
@@ -24,10 +25,40 @@ func wordsOf(items []string, field string, findings *finding.List) []string {
 	return words
 }
 
+// word is one argument, with the places at which it means a variable of the pod.
+type word struct {
+	text      string
+	variables []int
+}
+
+func texts(words []word) (all []string) {
+	for _, w := range words {
+		all = append(all, w.text)
+	}
+	return all
+}
+
+var forTheKubelet = regexp.MustCompile(`^\$(\$|\([-.\w]+\))`)
+
+// commandLine doubles each other $ that the kubelet would read.
+func commandLine(words []word) (all []string) {
+	for _, w := range words {
+		var text strings.Builder
+		for i := range len(w.text) {
+			if text.WriteByte(w.text[i]); w.text[i] == '$' && forTheKubelet.MatchString(w.text[i:]) && !slices.Contains(w.variables, i) {
+				text.WriteByte('$')
+			}
+		}
+		all = append(all, text.String())
+	}
+	return all
+}
+
 // splitter holds what is left of a line, and the word so far.
 type splitter struct {
 	rest      string
 	word      strings.Builder
+	variables []int
 	isSpecial bool
 }
 
@@ -38,7 +69,7 @@ var (
 )
 
 // split also reports whether a shell would have done more than split.
-func split(line string) (words []string, isSpecial bool, err error) {
+func split(line string) (words []word, isSpecial bool, err error) {
 	const blanks = " \t\r\n"
 	s := &splitter{rest: line}
 	for {
@@ -55,7 +86,7 @@ func split(line string) (words []string, isSpecial bool, err error) {
 				return nil, false, err
 			}
 		}
-		words = append(words, s.word.String())
+		words, s.variables = append(words, word{s.word.String(), s.variables}), nil
 	}
 }
 
@@ -93,7 +124,11 @@ func (s *splitter) readCharacter(escapable string) {
 		}
 	case first == '$' || first == '`':
 		at := forAShell.FindStringIndex(s.rest[:min(len(s.rest), 256)])
-		s.isSpecial = s.isSpecial || at != nil && at[0] == 0 && !podVariable.MatchString(s.rest)
+		if podVariable.MatchString(s.rest) {
+			s.variables = append(s.variables, s.word.Len())
+		} else if at != nil && at[0] == 0 {
+			s.isSpecial = true
+		}
 		length = max(len(substitution.FindString(s.rest)), 1)
 	}
 	s.word.WriteString(s.rest[:length])
