@@ -95,8 +95,10 @@ func TestUpgradesSavepointOutlivesTheTightestRetention(t *testing.T) {
 
 	// A newer one does not displace what the job restores from, and neither does a deletion by hand.
 	w.count.Edit(option("periodic.savepoint.interval", "1 s"))
-	w.awaitThat("periodic savepoints to come and go", func() bool { return w.storage.History().Savepoints >= 5 && len(w.snapshots()) <= 3 })
+	w.awaitThat("periodic savepoints", func() bool { return w.storage.History().Savepoints >= 5 })
+	// They are counted at rest: on a slow machine one is always on its way in, and another on its way out.
 	w.count.Edit(option("periodic.savepoint.interval", "0"))
+	w.awaitThat("all but the newest and the upgrade's to go", func() bool { return len(w.snapshots()) == 2 })
 	at := slices.IndexFunc(w.snapshots(), func(s v1beta1.FlinkStateSnapshot) bool { return s.Status.Path == first })
 	listed := w.resource("FlinkStateSnapshot", w.snapshots()[at].Name)
 	listed.Remove()
