@@ -4,6 +4,7 @@ package integration
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -55,7 +56,8 @@ func TestClusterIsHealthyOnceReadyAndRollsOutEdits(t *testing.T) {
 	w.start(serving(apache.API), oneWorker, func(o *operator) { o.options.Settings.Accounts.Allowed = nil })
 	w.awaitLog("Starting workers")
 	w.put(apache.SparkCluster, "last", "{suspend: true}").awaitHistory("Submitted Suspended")
-	expect(t, "writes of another operator", fmt.Sprint(w.operator.written()), "[PUT sparkclusters/last/status]")
+	writes := slices.DeleteFunc(w.operator.written(), func(write string) bool { return write == "PUT sparkclusters/last/status" })
+	expect(t, "writes of another operator", fmt.Sprint(writes), "[]")
 
 	cluster.change("{suspend: true}").holds("Ready", "Suspended")
 	w.awaitObjects("a", 0)

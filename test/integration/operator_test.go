@@ -132,7 +132,7 @@ func isAside(write string) bool {
 	return strings.Contains(write, " events") || strings.HasSuffix(write, "reviews")
 }
 
-// written returns the writes so far, but for those aside.
+// written returns the writes so far, but for those aside. The latest may show in a watch before it shows here.
 func (o *operator) written() []string {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()

@@ -85,6 +85,8 @@ func TestLaunchWritesTheAttemptThenWhatThePodMountsThenThePod(t *testing.T) {
 
 	w.apply("claims", "{sparkConf: "+onDemandClaim("driver")+"}")
 	w.driver("claims", 1)
+	// A pod is seen before its write is recorded, but not after the status that follows it.
+	w.AwaitState("claims", "SUBMITTED")
 	writes := w.operator.written()
 	if at := slices.Index(writes, "POST persistentvolumeclaims"); at < 0 || writes[at+1] != "POST pods" {
 		t.Errorf("the claim is not created just before its pod: %v", writes)
