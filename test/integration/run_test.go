@@ -5,7 +5,6 @@ package integration
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -85,12 +84,12 @@ func TestLaunchWritesTheAttemptThenWhatThePodMountsThenThePod(t *testing.T) {
 
 	w.apply("claims", "{sparkConf: "+onDemandClaim("driver")+"}")
 	w.driver("claims", 1)
-	// A pod is seen before its write is recorded, but not after the status that follows it.
-	w.AwaitState("claims", "SUBMITTED")
-	writes := w.operator.written()
-	if at := slices.Index(writes, "POST persistentvolumeclaims"); at < 0 || writes[at+1] != "POST pods" {
-		t.Errorf("the claim is not created just before its pod: %v", writes)
-	}
+	h.Eventually(t, func() error {
+		if writes := strings.Join(w.operator.written(), ", "); !strings.Contains(writes, "POST persistentvolumeclaims, POST pods") {
+			return fmt.Errorf("the claim is not created just before its pod: %s", writes)
+		}
+		return nil
+	})
 }
 
 func TestDriverIsJudgedByItsSparkContainer(t *testing.T) {
