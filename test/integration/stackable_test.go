@@ -3,8 +3,11 @@
 package integration
 
 import (
+	"errors"
 	"fmt"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -177,7 +180,16 @@ func TestStackablesConnectServerTakesThePlaceOfItsStatefulSet(t *testing.T) {
 	w := newIdleWorld(t)
 	server := w.put(stackable.SparkConnectServer, "sql", "{connectors: {s3connection: {reference: minio}}, clusterOperation: {reconciliationPaused: true}}")
 	old := server.addLegacySet("server")
-	w.start(serving(stackable.API))
+	// The first request for its pod is lost, so the launch has to be taken up again.
+	var lost atomic.Bool
+	w.start(serving(stackable.API), func(o *operator) {
+		o.intercept = func(request *http.Request, _ http.RoundTripper) (*http.Response, error) {
+			if describe(request) == "POST pods" && request.URL.Query().Get("dryRun") == "" && !lost.Swap(true) {
+				return nil, errors.New("the connection was lost")
+			}
+			return nil, nil
+		}
+	})
 	server.holds("ReconciliationPaused", "Suspended")
 	server.change("{clusterOperation: null}").awaitMissing(`S3Connection "minio"`)
 	h.Check(t, plane.Get(t.Context(), w.key(old.Name), old))
