@@ -110,7 +110,8 @@ func ObserveExecutor(pod *corev1.Pod) ExecutorState {
 	spark, deleted := sparkContainer(pod), pod.DeletionTimestamp != nil
 	switch ended := spark.Terminated; {
 	case ended != nil:
-		if ended.ExitCode == 0 || deleted && wasSignalled(ended) {
+		// One that is dismissed while it starts finds its driver gone, and exits with an error.
+		if ended.ExitCode == 0 || deleted && (wasSignalled(ended) || ended.Reason != oomKilled && endedByDeletion(pod, ended, nil)) {
 			return ExecutorCompleted
 		}
 		return ExecutorFailed

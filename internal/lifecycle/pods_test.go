@@ -164,11 +164,15 @@ func TestSilentPodGetsTheKubeletsWarning(t *testing.T) {
 
 func TestExecutorsFailOnlyOnEvidence(t *testing.T) {
 	for want, pods := range map[ExecutorState][]*corev1.Pod{
-		ExecutorPending:   {pod("Running", waiting("ContainerCreating"), sidecar(isRunning))},
-		ExecutorRunning:   {pod("Running", isRunning, deleted(0, 30))},
-		ExecutorCompleted: {pod("Failed", exited(0, "", 0), sidecar(exited(1, "", 0))), pod("Failed", exited(143, "Error", 0), deleted(0, 30))},
+		ExecutorPending: {pod("Running", waiting("ContainerCreating"), sidecar(isRunning))},
+		ExecutorRunning: {pod("Running", isRunning, deleted(0, 30))},
+		ExecutorCompleted: {
+			pod("Failed", exited(0, "", 0), sidecar(exited(1, "", 0))), pod("Failed", exited(143, "Error", 0), deleted(0, 30)),
+			pod("Failed", exited(1, "Error", 1), deleted(0, 30)),
+		},
 		ExecutorFailed: {
-			pod("Failed", exited(137, "OOMKilled", 0), deleted(0, 30)), pod("Failed", exited(143, "", 0), podReason("Evicted")), pod("Failed", isRunning),
+			pod("Failed", exited(137, "OOMKilled", 1), deleted(0, 30)), pod("Failed", exited(143, "", 0), podReason("Evicted")), pod("Failed", isRunning),
+			pod("Failed", exited(1, "Error", 0), deleted(0, 30)), pod("Failed", exited(1, "Error", 0), deleted(1, 0)),
 		},
 	} {
 		for i, p := range pods {
