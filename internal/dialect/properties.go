@@ -69,3 +69,14 @@ func Inheritable(labels map[string]string) map[string]string {
 func InheritLabels(conf spark.Conf, role spark.RoleName, labels map[string]string) {
 	AddMap(conf, role.KubernetesKey("label."), "metadata.labels", Inheritable(labels))
 }
+
+// CheckMode reports a spec.mode other than the one that Stoker has.
+func CheckMode(mode string, findings *finding.List) {
+	switch mode {
+	case "", "cluster":
+	case "client":
+		findings.Warn("spec.mode", `"client" is run as "cluster", since a driver always gets a pod of its own`, "write cluster")
+	default:
+		findings.Refuse("spec.mode", fmt.Sprintf("%.40q is not a mode", mode), "write cluster")
+	}
+}

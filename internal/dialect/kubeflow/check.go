@@ -17,14 +17,7 @@ func (t *translation) checkSpec(job *spark.Job) {
 	t.checkRestartPolicy()
 	t.checkUIOptions(job)
 	t.checkDriverIngresses(job)
-
-	switch t.spec.Mode {
-	case "", "cluster":
-	case "client":
-		t.findings.Warn("spec.mode", `"client" is run as "cluster", since a driver always gets a pod of its own`, "write cluster")
-	default:
-		t.findings.Refuse("spec.mode", fmt.Sprintf("%q is not a mode", t.spec.Mode), "write cluster")
-	}
+	dialect.CheckMode(t.spec.Mode, &t.findings)
 	for i, volume := range t.spec.Volumes {
 		uses := func(name spark.RoleName, role *spark.Role) bool {
 			return slices.ContainsFunc(role.Template.Spec.Volumes, named(volume.Name)) || t.conf.HasVolume(name, volume.Name)

@@ -113,13 +113,7 @@ func (t *translation) addRequirements(p *pod, requirements []string) {
 
 // check reports the fields that would otherwise do nothing in silence.
 func (t *translation) check() {
-	switch t.spec.Mode {
-	case "", "cluster":
-	case "client":
-		t.findings.Warn("spec.mode", `"client" is run as "cluster", since a driver always gets a pod of its own`, "write cluster")
-	default:
-		t.findings.Refuse("spec.mode", fmt.Sprintf("%.40q is not a mode", t.spec.Mode), "write cluster")
-	}
+	dialect.CheckMode(t.spec.Mode, t.findings)
 	warnOfVector(t.spec.VectorAggregatorConfigMapName, t.findings)
 	if _, _, err := split(strings.Join(t.spec.Deps.Requirements, " ")); err != nil {
 		t.findings.Refuse("spec.deps.requirements", err.Error(), "close it, or write a backslash before it")
