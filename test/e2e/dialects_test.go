@@ -32,7 +32,7 @@ func put(t *testing.T, kind *dialect.Kind, name string, patches ...string) strin
 			selector := "--selector=stoker.dev/job=" + name
 			described, _ := cluster.Kubectl("", "--namespace", namespace, "get", kind.CRD()+"/"+name, "--output=jsonpath={.status}")
 			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", selector, "--all-containers", "--prefix", "--tail=40", "--ignore-errors")
-			t.Log(described, kubectl(t, "get", "pods", selector), logs)
+			dump(t, described, kubectl(t, "get", "pods", selector), logs)
 		}
 	})
 	return kind.CRD() + "/" + name

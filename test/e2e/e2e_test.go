@@ -116,6 +116,11 @@ func kubectl(t *testing.T, args ...string) string {
 	return out
 }
 
+// dump prints what may explain a failure. It bypasses the test's log, so that the output ends with the failure itself.
+func dump(t *testing.T, texts ...string) {
+	fmt.Printf("--- What %s left behind\n%s\n", t.Name(), strings.Join(texts, "\n"))
+}
+
 // buildJar compiles against the oldest Spark; the Java API that the job uses is the same in all of them.
 func buildJar(t *testing.T) string {
 	classes, jar := t.TempDir(), filepath.Join(t.TempDir(), "tally.jar")
@@ -144,7 +149,7 @@ func start(t *testing.T, name, version, spec string) *h.History {
 		if t.Failed() {
 			described, _ := cluster.Kubectl("", "--namespace", namespace, "describe", jobs+"/"+name, "pod/"+name+"-driver")
 			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", name+"-driver", "--tail=60")
-			t.Log(described, logs)
+			dump(t, described, logs)
 		}
 	})
 	return history

@@ -54,7 +54,7 @@ func newCounter(t *testing.T, name, version string) *counter {
 		if t.Failed() {
 			described, _ := cluster.Kubectl("", "--namespace", namespace, "describe", "flinkdep/"+c.Name)
 			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", "--selector", "app="+c.Name, "--tail=150", "--prefix")
-			t.Log(described, regexp.MustCompile(`(?m)^.*\tat .*\n`).ReplaceAllString(logs, ""))
+			dump(t, described, regexp.MustCompile(`(?m)^.*\tat .*\n`).ReplaceAllString(logs, ""))
 		}
 	})
 	return c

@@ -33,7 +33,7 @@ func testConnect(t *testing.T) {
 	defer func() {
 		if t.Failed() {
 			logs, _ := cluster.Kubectl("", "--namespace", namespace, "logs", "sql-server", "--tail=60")
-			t.Log(kubectl(t, "describe", "sparkconnects/sql"), logs)
+			dump(t, kubectl(t, "describe", "sparkconnects/sql"), logs)
 		}
 	}()
 	kubectl(t, "wait", "--timeout=5m", "sparkconnects/sql", "--for=jsonpath={.status.state}=Ready")

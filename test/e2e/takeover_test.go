@@ -58,7 +58,7 @@ func testTakeover(t *testing.T) {
 	installKubeflow(t)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Log(inDefault("describe", "sparkapplications,pods"))
+			dump(t, inDefault("describe", "sparkapplications,pods"))
 		}
 	})
 	inDefault("create", "configmap", "scripts", "--from-file=testdata/scripts")
