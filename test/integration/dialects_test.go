@@ -239,8 +239,7 @@ func TestEachAPIRunsAsTheChartInstallsIt(t *testing.T) {
 				w.put(served, "other").until("seen", func(commonv1.JobStatus) bool { return true })
 			}
 		}
-		operator.stop()
-		expectPhrases(t, operator.log.String(), "has every permission")
+		operator.stopAfter(t, "has every permission")
 		_, err := r.test()
 		h.Check(t, err)
 		expect(t, "may read Kubeflow's jobs", may(r.name, r.name, "get "+crdName+" --namespace "+w.namespace), false)

@@ -41,6 +41,5 @@ func TestKubeflowsFlagsHaveTheirMeaning(t *testing.T) {
 	}
 
 	webhook := r.startWebhook("--leader-election", "--mutating-webhook-name=old")
-	webhook.stop()
-	expectPhrases(t, webhook.log.String(), "--leader-election has no meaning here", "--mutating-webhook-name has no meaning here")
+	webhook.stopAfter(t, "--leader-election has no meaning here", "--mutating-webhook-name has no meaning here")
 }

@@ -83,8 +83,7 @@ func TestEachGateOnAndOffUnderItsOwnRoles(t *testing.T) {
 		for _, gate := range gates {
 			gate.check(w, r, false)
 		}
-		operator.stop()
-		expectPhrases(t, operator.log.String(), "only with the gate DefaultTimeToLive", "only with the gate RestSubmitter", "only with the gate LoadSparkDefaults")
+		operator.stopAfter(t, "only with the gate DefaultTimeToLive", "only with the gate RestSubmitter", "only with the gate LoadSparkDefaults")
 	})
 }
 

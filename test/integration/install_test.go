@@ -93,8 +93,7 @@ func TestBinaryUnderANamespacedInstall(t *testing.T) {
 	h.AwaitPage(t, leader.metrics, "/metrics", "stoker_launches_total"+kind+" 1")
 	h.AwaitPage(t, standby.metrics, "/metrics", "stoker_kind_served"+kind+" 0")
 
-	leader.stop()
-	expectPhrases(t, leader.log.String(), `"msg":"Job moved on"`, `"name":"pi"`, `"phase":"Running"`)
+	leader.stopAfter(t, `"msg":"Job moved on"`, `"name":"pi"`, `"phase":"Running"`)
 	w.exit(driver, 0)
 	w.AwaitState("pi", "COMPLETED")
 	h.AwaitPage(t, standby.metrics, "/metrics", "stoker_launches_total"+kind+" 0", `outcome="Succeeded"} 1`)

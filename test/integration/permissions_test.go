@@ -61,8 +61,7 @@ func (c featureCase) check(t *testing.T, name string) {
 	expect(t, "finalizers", len(driver.Finalizers), c.wantFinalizers)
 	expect(t, "a preflight's finding", slices.ContainsFunc(w.Versions("pi"), func(j *job) bool { return lacks(j) != "" }),
 		c.account == "default" && !strings.Contains(c.values, "preflight=false"))
-	operator.stop()
-	expectPhrases(t, operator.log.String(), "has every permission")
+	operator.stopAfter(t, "has every permission")
 
 	_, err := r.test()
 	h.Check(t, err)
@@ -264,8 +263,7 @@ func TestOperatorSaysWhatItLacks(t *testing.T) {
 			w.awaitReason("pi", "OperatorDenied")
 		}
 		h.AwaitPage(t, operator.metrics, "/metrics", "stoker_permissions_missing 1")
-		operator.stop()
-		expectPhrases(t, operator.log.String(), "The operator lacks a permission", phrase, " starts")
+		operator.stopAfter(t, "The operator lacks a permission", phrase, " starts")
 	}
 }
 

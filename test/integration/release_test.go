@@ -179,9 +179,20 @@ func (r *release) test() (pods int, err error) {
 // process is a real binary, running as a server.
 type process struct {
 	metrics, probes string
-	// log may be read once stop has returned.
-	log  bytes.Buffer
-	stop func()
+	log             h.Output
+	stop            func()
+}
+
+// stopAfter waits until it has logged the phrases. The effect of a step can show before the step is logged.
+func (p *process) stopAfter(t *testing.T, phrases ...string) {
+	t.Helper()
+	h.Eventually(t, func() error {
+		if phrase := missing(p.log.String(), phrases); phrase != "" {
+			return errors.New("the log does not say " + phrase)
+		}
+		return nil
+	})
+	p.stop()
 }
 
 func (r *release) serve(p *process, pod *corev1.Pod, more ...string) *process {
