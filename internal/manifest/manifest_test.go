@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"crypto/rand"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -45,5 +47,95 @@ func TestRead(t *testing.T) {
 		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an error that says %q", text, err, want)
 		}
+	}
+}
+
+func TestLines(t *testing.T) {
+	const text = `# A comment.
+---
+{apiVersion: v1, kind: A}
+---
+
+--- # An empty document has gone before.
+apiVersion: v1
+kind: B
+shared: &shared
+  memory: 1g
+spec:
+  driver:
+    <<: *shared
+    cores: 1
+    cores: 2
+  conf:
+    a.b: 1
+    a:
+      b.c: 2
+  list:
+    - name: first
+    - name: second
+---
+{"apiVersion": "v1", "kind": "C", "note": "\ud83d\ude00"}
+
+{"apiVersion": "v1", "kind": "List", "items": [
+  {"apiVersion": "v1",
+   "kind": "D"}]}
+`
+	for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
+		documents, err := Read(strings.NewReader(saved))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, c := range []struct {
+			document int
+			field    string
+			want     int
+		}{
+			{0, "kind", 3},
+			{1, "", 7},
+			{1, "spec.driver.memory", 10},
+			{1, "spec.driver.cores", 15},
+			{1, "spec.driver.absent", 12},
+			{1, `spec.conf["a.b"]`, 17},
+			{1, "spec.list[1].name", 22},
+			{2, "kind", 24},
+			{3, "kind", 28},
+		} {
+			if got := documents[c.document].Line(c.field); got != c.want {
+				t.Errorf("%q of document %d is on line %d, want %d", c.field, c.document, got, c.want)
+			}
+		}
+		if got := strings.Join(documents[1].Repeats(), " "); got != "spec.driver.cores" {
+			t.Errorf("the repeats are %q", got)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	const head = "apiVersion: v1\nkind: A\n"
+	laughs := head + "a0: &a0 [x, x]\n"
+	for i := 1; i < 60; i++ {
+		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
+	}
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+	// Each of these is small, and all of them together are not.
+	echo := head + "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a, ", 100) + "]\n---\n"
+	for name, c := range map[string]struct{ text, want string }{
+		"aliases of aliases": {laughs, "the aliases stand for more than 32 MiB"},
+		"long aliases":       {strings.Repeat(echo, 6), "document 6: line 29: the aliases"},
+		"an alias of itself": {head + "a: &a [*a]\n", "line 3: maps and lists are nested more than 100 deep"},
+		"deep YAML":          {head + "a: " + nested(MostDepth), "nested more than"},
+		"deep JSON":          {`{"apiVersion": "v1", "kind": "A", "a": ` + nested(MostDepth) + "}", "nested more than"},
+		"past the parser's":  {nested(100_000), "nested more than"},
+		"a fault, late":      {head + "---\n" + head + "a: b: c\n", "line 6: this is not valid YAML"},
+	} {
+		if _, err := Read(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want an error that says %q", name, err, c.want)
+		}
+	}
+	if _, err := Read(rand.Reader); err == nil || !strings.Contains(err.Error(), "larger than 32 MiB") {
+		t.Errorf("an endless input: got %v", err)
+	}
+	if _, err := Read(strings.NewReader(head + "a: " + nested(MostDepth-1) + "\nb: '" + nested(2*MostDepth) + "'")); err != nil {
+		t.Errorf("just within the limit: got %v", err)
 	}
 }
