@@ -18,7 +18,11 @@ import (
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
+	"stoker.dev/stoker/internal/spelling"
 )
+
+// NoSuchField is the problem of a field that its kind does not have.
+const NoSuchField = "there is no such field, so it is ignored"
 
 // Decode reads the JSON at a field of a manifest. It warns of each unknown field, and refuses a value of the
 // wrong form by its own path.
@@ -37,7 +41,8 @@ func Decode[T any](raw json.RawMessage, field string, findings *finding.List) (T
 	for _, problem := range unknown {
 		var located kjson.FieldError
 		if errors.As(problem, &located) {
-			findings.Warn(strings.TrimPrefix(field+"."+located.FieldPath(), "."), "there is no such field, so it is ignored", "check its spelling and its place")
+			name, known := spelling.Siblings[T](located.FieldPath())
+			findings.Warn(strings.TrimPrefix(field+"."+located.FieldPath(), "."), NoSuchField, spelling.Or(name, known, "check its spelling and its place"))
 		}
 	}
 	return value, true

@@ -8,6 +8,7 @@ import (
 
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/spelling"
 )
 
 // Options holds the keys under kubernetes.operator., and those of Flink's own that a decision depends on.
@@ -193,7 +194,7 @@ func warnOfUnread(r reader, read, administrators keyring) {
 		case key == autoscalerPrefix+"enabled", key == operatorPrefix+autoscalerPrefix+"enabled":
 			r.findings.Warn(field, "Stoker has no autoscaler, so the job keeps its parallelism", "set it in spec.job.parallelism")
 		case !strings.Contains(key, autoscalerPrefix):
-			r.findings.Warn(field, "Stoker does not honour this", "remove it; docs/flink.md lists the keys that it does")
+			r.findings.Warn(field, "Stoker does not honour this", spelling.Or(key, read, "remove it; docs/flink.md lists the keys that it does"))
 		}
 	}
 }
