@@ -54,6 +54,8 @@ type Lifecycle struct {
 	ActiveSince *metav1.Time `json:"activeSince,omitempty"`
 	// When the job ended, if only an edit starts it again.
 	FinishTime *metav1.Time `json:"finishTime,omitempty"`
+	// When the cluster of that job is removed. Unset means never, or that it has gone.
+	CleanupTime *metav1.Time `json:"cleanupTime,omitempty"`
 }
 
 // Phase is a step in the life of a cluster or a job.

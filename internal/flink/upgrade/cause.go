@@ -35,12 +35,16 @@ func (s *step) cause() v1beta1.Cause {
 	return ""
 }
 
-func (s *step) causeAfterEnd() v1beta1.Cause {
-	plan := s.wanted()
-	keep := plan.Policy.Cleanup.AfterFailed
+// retention returns how long the cluster outlives its job, or nil.
+func (s *step) retention() *time.Duration {
 	if s.job.State == v1beta1.FlinkFinished {
-		keep = plan.Policy.Cleanup.AfterSucceeded
+		return s.wanted().Policy.Cleanup.AfterSucceeded
 	}
+	return s.wanted().Policy.Cleanup.AfterFailed
+}
+
+func (s *step) causeAfterEnd() v1beta1.Cause {
+	plan, keep := s.wanted(), s.retention()
 	switch {
 	case s.job.State == v1beta1.FlinkCanceled, s.job.State == v1beta1.FlinkFailed && plan.Options.RestartFailed:
 		return v1beta1.CauseRestart

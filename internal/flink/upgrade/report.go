@@ -25,6 +25,7 @@ func (s *step) report() {
 		s.job.UpgradeSavepointPath = s.restorePath()
 		if !s.isSessionJob() {
 			s.reportCluster()
+			s.reportCleanup()
 		}
 	}
 	s.reportStop()
@@ -104,6 +105,15 @@ func (s *step) reportCluster() {
 			"total-cpu":    strconv.FormatFloat(cluster.ManagersCPU+float64(answer.TaskManagers)*cluster.TaskManagerCPU, 'f', -1, 32),
 			"total-memory": fmt.Sprint(cluster.ManagersMemory + int64(answer.TaskManagers)*cluster.TaskManagerMemory),
 		}
+	}
+}
+
+func (s *step) reportCleanup() {
+	if s.CleanupTime = nil; s.FinishTime == nil || s.Phase != v1beta1.PhaseDeployed {
+		return
+	}
+	if keep := s.retention(); keep != nil && *keep != lifecycle.Never {
+		s.CleanupTime = new(metav1.NewTime(s.FinishTime.Add(*keep).Truncate(time.Second)))
 	}
 }
 

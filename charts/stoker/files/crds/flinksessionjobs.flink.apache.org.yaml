@@ -450,6 +450,11 @@ spec:
                     required:
                     - time
                     type: object
+                  cleanupTime:
+                    description: When the cluster of that job is removed. Unset means
+                      never, or that it has gone.
+                    format: date-time
+                    type: string
                   disruption:
                     description: The last time that a JobManager was lost, and why.
                     properties:
