@@ -128,7 +128,7 @@ func (r *reader) addValue(value json.RawMessage, from source, implied metav1.Typ
 		Items *[]json.RawMessage `json:"items"`
 	}
 	itemKind, isList := strings.CutSuffix(header.Kind, "List")
-	if !isList || json.Unmarshal(value, &list) != nil || list.Items == nil {
+	if isList = isList && json.Unmarshal(value, &list) == nil; !isList || list.Items == nil {
 		r.documents = append(r.documents, Document{TypeMeta: header, JSON: value, source: from})
 		return nil
 	}

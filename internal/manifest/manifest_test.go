@@ -112,15 +112,15 @@ spec:
 
 func TestLimits(t *testing.T) {
 	const head = "apiVersion: v1\nkind: A\n"
-	laughs := head + "a0: &a0 [x, x]\n"
+	laughs := []string{head, "a0: &a0 [x, x]\n"}
 	for i := 1; i < 60; i++ {
-		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
+		laughs = append(laughs, fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1))
 	}
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	// Each of these is small, and all of them together are not.
 	echo := head + "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a, ", 100) + "]\n---\n"
 	for name, c := range map[string]struct{ text, want string }{
-		"aliases of aliases": {laughs, "the aliases stand for more than 32 MiB"},
+		"aliases of aliases": {strings.Join(laughs, ""), "the aliases stand for more than 32 MiB"},
 		"long aliases":       {strings.Repeat(echo, 6), "document 6: line 29: the aliases"},
 		"an alias of itself": {head + "a: &a [*a]\n", "line 3: maps and lists are nested more than 100 deep"},
 		"deep YAML":          {head + "a: " + nested(MostDepth), "nested more than"},

@@ -37,16 +37,26 @@ func Self(api client.Writer) Asker {
 // Account asks about a service account in its own namespace, which takes no permission outside that namespace.
 func Account(api client.Writer, namespace, name string) Asker {
 	return func(ctx context.Context, action access.Action) (bool, error) {
-		review := &authorizationv1.LocalSubjectAccessReview{
-			ObjectMeta: metav1.ObjectMeta{Namespace: namespace},
-			Spec: authorizationv1.SubjectAccessReviewSpec{
-				ResourceAttributes: attributes(action),
-				User:               "system:serviceaccount:" + namespace + ":" + name,
-				Groups:             []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace, "system:authenticated"},
-			},
-		}
+		review := &authorizationv1.LocalSubjectAccessReview{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}, Spec: question(namespace, name, action)}
 		err := api.Create(ctx, review)
 		return review.Status.Allowed, err
+	}
+}
+
+// Anywhere asks about a service account in any namespace, which takes a permission for the whole cluster.
+func Anywhere(api client.Writer, namespace, name string) Asker {
+	return func(ctx context.Context, action access.Action) (bool, error) {
+		review := &authorizationv1.SubjectAccessReview{Spec: question(namespace, name, action)}
+		err := api.Create(ctx, review)
+		return review.Status.Allowed, err
+	}
+}
+
+func question(namespace, account string, action access.Action) authorizationv1.SubjectAccessReviewSpec {
+	return authorizationv1.SubjectAccessReviewSpec{
+		ResourceAttributes: attributes(action),
+		User:               "system:serviceaccount:" + namespace + ":" + account,
+		Groups:             []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace, "system:authenticated"},
 	}
 }
 
