@@ -144,3 +144,11 @@ func Stored(object *dialect.Object) (status v1beta2.ScheduledSparkApplicationSta
 	}
 	return status, err
 }
+
+// HasServed reports whether a value of commonv1.AnnotationRunNow has got its run, or has been skipped. A later request
+// takes the place of one that still waits.
+func HasServed(object *dialect.Object, token string) bool {
+	status, _ := Stored(object)
+	ticks := status.Ticks
+	return ticks != nil && ticks.Pending == nil && (ticks.RunNow == token || ticks.RunNow == object.Annotations[commonv1.AnnotationRunNow])
+}

@@ -8,6 +8,9 @@ import (
 
 var sensitiveName = regexp.MustCompile(`(?i)secret|passw|pwd|token|credential|key$`)
 
+// IsSensitive reports whether a name is like a secret's.
+func IsSensitive(name string) bool { return sensitiveName.MatchString(name) }
+
 // Secrets gathers the values that must not be quoted in a status.
 type Secrets []string
 
