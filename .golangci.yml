@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/{spark,lifecycle,dialect,finding,access,fleet,flink,gang,kueue,schedule}/**", "!$test"]
+          files: ["**/internal/{spark,lifecycle,dialect,finding,access,fleet,flink,gang,kueue,schedule,preview,lint,view,why,redact}/**", "!$test"]
           deny:
             - {pkg: k8s.io/client-go, desc: this package decides and does not talk to a cluster}
             - {pkg: sigs.k8s.io/controller-runtime, desc: this package decides and does not talk to a cluster}

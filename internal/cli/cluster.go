@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -22,7 +23,8 @@ import (
 
 // clusterFlags are the flags of a command that talks to a cluster.
 type clusterFlags struct {
-	kubeconfig, context string
+	kubeconfig string
+	overrides  clientcmd.ConfigOverrides
 	// Only a server has flags for these.
 	qps   float32
 	burst int
@@ -30,14 +32,35 @@ type clusterFlags struct {
 
 func (c *clusterFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&c.kubeconfig, "kubeconfig", "", "the kubeconfig file; by default kubectl's, or else the pod's own account")
-	flags.StringVar(&c.context, "context", "", "the context of the kubeconfig to use")
+	flags.StringVar(&c.overrides.CurrentContext, "context", "", "the context of the kubeconfig to use")
+}
+
+// addKubectls adds the rest of kubectl's. Help shows only the namespace, or they would bury a command's own.
+func (c *clusterFlags) addKubectls(flags *pflag.FlagSet) {
+	c.add(flags)
+	flags.StringVarP(&c.overrides.Context.Namespace, "namespace", "n", "", "the namespace; by default the context's. kubectl's other flags work too")
+	names, others := clientcmd.RecommendedConfigOverrideFlags(""), pflag.NewFlagSet("", pflag.ContinueOnError)
+	names.ClusterOverrideFlags.APIServer.ShortName = "s"
+	clientcmd.BindOverrideFlags(&c.overrides, others, names)
+	others.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	flags.AddFlagSet(others)
+}
+
+func (c *clusterFlags) loader() clientcmd.ClientConfig {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = c.kubeconfig
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &c.overrides)
+}
+
+// contextName returns the fallback for a connection that has no context.
+func (c *clusterFlags) contextName(fallback string) string {
+	all, _ := c.loader().RawConfig()
+	return cmp.Or(c.overrides.CurrentContext, all.CurrentContext, fallback)
 }
 
 // connect returns the connection to the cluster, and the namespace that it defaults to.
 func (c *clusterFlags) connect() (*rest.Config, string, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = c.kubeconfig
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: c.context})
+	loader := c.loader()
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, "", errors.New("there is no cluster to talk to; pass --kubeconfig, set KUBECONFIG, or run in a pod")

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"stoker.dev/stoker/internal/controller"
 	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/metrics"
+	"stoker.dev/stoker/internal/view"
 )
 
 type startFlags struct {
@@ -119,6 +121,28 @@ func (f *startFlags) complete(flags *pflag.FlagSet) (options controller.Options,
 		}
 	}
 	return options, nil
+}
+
+// configOf says what an installed operator's arguments mean. It may be of another release, with flags that this one lacks.
+func configOf(args []string) (view.Config, error) {
+	f, flags := &startFlags{}, pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.add(flags)
+	flags.SetOutput(io.Discard)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	if err := flags.Parse(args); err != nil {
+		return view.Config{}, err
+	}
+	// That file is in the operator's pod, and not here.
+	delete(f.settings.gates, gateDefaults)
+	install, err := f.resolve()
+	if err != nil {
+		return view.Config{}, err
+	}
+	options := &f.options
+	return view.Config{
+		Instance: options.Instance, Kinds: options.Kinds, Namespaces: options.Scope.Namespaces, Selector: options.Scope.Selector,
+		Settings: &options.Settings, Install: install,
+	}, nil
 }
 
 func (f *startFlags) run(flags *pflag.FlagSet) error {

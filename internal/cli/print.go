@@ -2,9 +2,11 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
@@ -20,10 +22,7 @@ func (p *printer) add(flags *pflag.FlagSet) {
 func (p *printer) print(out io.Writer, objects []runtime.Object) error {
 	switch p.format {
 	case "json":
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(struct {
+		return printJSON(out, struct {
 			APIVersion string           `json:"apiVersion"`
 			Kind       string           `json:"kind"`
 			Items      []runtime.Object `json:"items"`
@@ -41,4 +40,31 @@ func (p *printer) print(out io.Writer, objects []runtime.Object) error {
 		return nil
 	}
 	return fmt.Errorf("--output: %q is not a format; write yaml or json", p.format)
+}
+
+func printJSON[T any](out io.Writer, value T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// listing is the JSON of several things. It is an object, so that it can gain fields.
+type listing[T any] struct {
+	Items []T `json:"items"`
+}
+
+func printItems[T any](out io.Writer, items []T) error {
+	return printJSON(out, listing[T]{append([]T{}, items...)})
+}
+
+// addJSONSwitch adds --output to a command that otherwise prints for people.
+func addJSONSwitch(command *cobra.Command, isJSON *bool) {
+	command.Flags().FuncP("output", "o", "the `format`: text, or json for scripts", func(format string) error {
+		if *isJSON = format == "json"; !*isJSON && format != "text" {
+			return errors.New("write text or json")
+		}
+		return nil
+	})
+	_ = command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp))
 }

@@ -107,12 +107,12 @@ func rolesOfJobs(input *jobReader) (objects []runtime.Object, err error) {
 	jobs, err := input.read()
 	for _, job := range jobs {
 		// A session job and a snapshot have no pods, and those of a StatefulSet ask nothing of the API server.
-		if job.role == "" {
+		if job.Role == "" {
 			continue
 		}
-		meta := metav1.ObjectMeta{Namespace: job.Namespace, Name: job.role}
-		if objects = append(objects, access.NewRole(meta, access.Rules(access.OfJob(job.calls)))); job.account != "" {
-			objects = append(objects, access.NewBinding(meta, job.Namespace, job.account))
+		meta := metav1.ObjectMeta{Namespace: job.Object.Namespace, Name: job.Role}
+		if objects = append(objects, access.NewRole(meta, access.Rules(access.OfJob(job.Calls)))); job.Account != "" {
+			objects = append(objects, access.NewBinding(meta, job.Object.Namespace, job.Account))
 		}
 	}
 	return objects, err

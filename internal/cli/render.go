@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -19,12 +18,7 @@ func renderCommand() *cobra.Command {
 	}
 	var output printer
 	output.add(command.Flags())
-	input := &jobReader{command: command, settings: addSettingsFlags(command.Flags())}
-	input.addFileFlag()
-	// With no install to go by, a job is shown with the gang and the queue that it asks for.
-	input.settings.Kueue, command.Flags().Lookup("enable-kueue").DefValue = true, "true"
-	input.settings.Batch.Enabled, command.Flags().Lookup("enable-batch-scheduler").DefValue = true, "true"
-	command.Flags().StringVarP(&input.namespace, "namespace", "n", metav1.NamespaceDefault, "the namespace of a job that names none")
+	input := newOfflineReader(command)
 
 	command.RunE = func(*cobra.Command, []string) error {
 		if len(input.files) == 0 {
@@ -36,7 +30,7 @@ func renderCommand() *cobra.Command {
 		}
 		var objects []runtime.Object
 		for _, job := range jobs {
-			objects = append(objects, job.objects...)
+			objects = append(objects, job.Objects...)
 		}
 		return output.print(command.OutOrStdout(), objects)
 	}
