@@ -74,6 +74,9 @@ sparkConf: {spark.decommission.enabled: "true"}`)
 	status := complete(t, history, "evicted", "sum=10").Status
 	expectSays(t, "the status", fmt.Sprint(status.Attempts[0].Reason, " failures=", status.Lifecycle.Failures, " attempts=", len(status.Attempts)),
 		"Evicted failures=0 attempts=2")
+	if h.Full {
+		user(t).Why("evicted", "Healthy", "Earlier: The driver was evicted from its node. (Evicted)")
+	}
 	expectSays(t, "the driver's log", kubectl(t, "logs", "evicted-driver"), "Decommission executors: 1")
 }
 
@@ -94,6 +97,9 @@ func testPreemption(t *testing.T) {
 	h.Check(t, cluster.Create(t.Context(), urgent))
 	attempt := consumers.NewestAttempt(history.AwaitState("preempted", v1beta2.StateFailed))
 	expectSays(t, "the attempt", attempt.Reason+": "+attempt.Message, "Preempted: ", "higher priority")
+	if h.Full {
+		user(t).Why("preempted", "Preempted", "A higher priority class")
+	}
 	kubectl(t, "delete", "pod", "urgent")
 }
 

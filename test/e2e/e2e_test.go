@@ -80,6 +80,11 @@ func TestChart(t *testing.T) {
 		parallel("apache", testApache)
 		parallel("stackable", testStackable)
 		if h.Full {
+			parallel("run", testRun)
+			parallel("why-it-waits", testWhyItWaits)
+			parallel("why-it-fails", testWhyItFails)
+			parallel("why-it-lacks-memory", testWhyItLacksMemory)
+			parallel("why-it-is-denied", testWhyItIsDenied)
 			parallel("local", testLocal)
 			parallel("cleanup", testCleanup)
 			parallel("deadlines", testDeadlines)
@@ -90,6 +95,10 @@ func TestChart(t *testing.T) {
 		}
 	})
 	t.Run("flink", testFlink)
+	if h.Full {
+		t.Run("console", testConsole)
+		t.Run("check-and-report", testCheckAndReport)
+	}
 	// This one fills the node.
 	t.Run("preemption", testPreemption)
 	t.Run("webhook", testWebhook)

@@ -32,6 +32,7 @@ func testFlink(t *testing.T) {
 		parallel("standalone", newer, testStandalone)
 		parallel("tls", newer, testTLS)
 		parallel("no-ha", older, testWithoutHA)
+		parallel("commands", newer, testFlinkCommands)
 	}
 }
 

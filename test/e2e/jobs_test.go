@@ -94,6 +94,9 @@ driver:
 	}
 	saved := kubectl(t, "get", "secret", done.Status.Attempts[0].LogSecret, "--output", "go-template={{.data.log | base64decode}}")
 	expectSays(t, "the first attempt's saved log", saved, "giving up on attempt 1")
+	if h.Full {
+		user(t).Does("logs flaky --previous", "giving up on attempt 1", "as Stoker saved it")
+	}
 }
 
 // testDynamicAllocation also runs without the permissions for ConfigMaps and claims.

@@ -54,6 +54,9 @@ func testNarrowAndUninstall(t *testing.T) {
 	h.Check(t, installChart("--set", "watchNamespaces={"+namespace+"}"))
 	expectHeld("after its namespace has left the list", "default", "outside-driver", false)
 	expectHeld("after another namespace has left the list", namespace, "steady-driver", true)
+	if h.Full {
+		expectRunToSayThatNobodyWatches(t)
+	}
 
 	h.Must(cluster.Helm("uninstall", "stoker", "--namespace", "stoker", "--wait"))
 	expectHeld("after the uninstall", namespace, "steady-driver", false)

@@ -104,6 +104,7 @@ func TestDriverOnASilentNodeIsNotReplacedUntilThatNodeIsDeleted(t *testing.T) {
 	w.delete(driver)
 	expectPhrases(t, w.awaitReason("pi", "NodeUnreachable").Status.Lifecycle.Message, node.Name, "not replaced")
 	w.awaitEvent("pi", "SparkDriverUnreachable")
+	w.user().Why("pi", "NodeUnreachable", "out-of-service")
 	w.start(oneWorker, ahead(24*time.Hour))
 	w.drain()
 	w.ExpectStates("pi", "SUBMITTED", "RUNNING")
@@ -113,6 +114,7 @@ func TestDriverOnASilentNodeIsNotReplacedUntilThatNodeIsDeleted(t *testing.T) {
 	h.Must(plane.Kubectl("", "wait", "--namespace", w.namespace, crdName+"/pi", "--for=jsonpath={.status.attempts[0].outcome}=Failed", "--timeout=5m"))
 	w.driver("pi", 2)
 	expect(t, "ending", endingOf(w.AwaitState("pi", "SUBMITTED")), "SUBMITTED NodeLost, ; 0 failures, 1 disruptions")
+	w.user().Does("why pi", "The driver was lost with its node. (NodeLost)")
 }
 
 func TestEditDoesNotReplaceADriverOnASilentNode(t *testing.T) {

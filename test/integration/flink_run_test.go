@@ -92,10 +92,14 @@ func TestEndedJobKeepsItsJobManagerUntilCleanup(t *testing.T) {
 	w.manager().End("FAILED", "java.lang.IllegalStateException: no")
 	failed := w.count.Await("failed", has("Failed"))
 	expectPhrases(t, failed.Error, `"type":"ApplicationFailed"`, "IllegalStateException: no")
+	expect(t, "time until cleanup", failed.Lifecycle.CleanupTime.Sub(failed.Lifecycle.FinishTime.Time), time.Hour)
+	w.user().Why("count", "UserException", "IllegalStateException: no")
 	w.awaitPolls()
 	expect(t, "pods", len(w.managerPods()), 1)
 	w.operator.ahead.Store(int64(time.Hour))
 	w.awaitObjects("count", 0)
+	w.count.Await("cleaned up", func(s *h.FlinkStatus) bool { return s.Lifecycle.Phase == v1beta1.PhaseStopped })
+	w.user().Does("status count", "done; its pods and their logs have gone")
 	w.count.Await("still failed", func(s *h.FlinkStatus) bool { return has("Failed")(s) && s.JobManagerDeploymentStatus == "MISSING" })
 
 	// Its state has outlived its JobManager.

@@ -151,6 +151,7 @@ func TestFailedSavepointStopsNothing(t *testing.T) {
 	w.runCount()
 	w.count.Edit(fmt.Sprintf("{flinkConfiguration: {state.savepoints.dir: %q}, %s}", standin.Unwritable, second))
 	expectPhrases(t, w.count.AwaitReason("SavepointFailed").Error, "Failed to create savepoint directory")
+	w.user().Why("count", "UpgradeStuck", "Upgrading", "Failed to create savepoint directory")
 	w.expectStarts("first empty", 0)
 	w.count.Edit("flinkConfiguration: {state.savepoints.dir: 's3://elsewhere'}")
 	expectPhrases(t, w.count.AwaitRunning(2).JobStatus.UpgradeSavepointPath, "s3://elsewhere/")
