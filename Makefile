@@ -30,7 +30,7 @@ generate: ## Regenerate the deep-copy functions, the CRDs, the roles and the pla
 image: ## Write the image archives to dist/, or push with PUSH=registry.example.com/stoker
 	go run ./hack/image -arch $(ARCH) $(if $(PUSH),-push $(PUSH))
 
-dist: ## Write the binaries, the chart, the CRDs and the image archives to dist/
+dist: ## Write the archives, the krew manifest, the chart, the CRDs and the images to dist/
 	@hack/dist
 
 bench: ## Measure launches against spark-submit and against the API server's floor
