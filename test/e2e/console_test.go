@@ -112,9 +112,10 @@ func testConsole(t *testing.T) {
 	b.awaitText("main", "live", markup)
 	b.open("jobs/sparkapplication.sparkoperator.k8s.io/"+namespace+"/markup").awaitText("#why", markup)
 	h.Expect(t, "pictures that a job has put in", b.await("document.querySelectorAll('main img').length"), "0")
+	b.open("")
 	kubectl(t, "delete", jobs, "markup")
 	awaitWorking(t, history, "live", 1, 1)
-	b.open("").awaitText("main", "the driver is running").shoot("jobs")
+	b.awaitText("main", "the driver is running").shoot("jobs")
 
 	// By keyboard alone.
 	b.press("/evic").awaitText("#range", "1–1 of 1").press(kb.Enter).await("document.activeElement.innerText", "evicted")
