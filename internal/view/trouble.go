@@ -1,6 +1,7 @@
 package view
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -52,10 +53,13 @@ func (j *Job) Troubles() (troubles []lifecycle.Trouble) {
 	return troubles
 }
 
+// preamble would fill a narrow column before the error that follows it.
+var preamble = regexp.MustCompile(`^driver container failed with ExitCode: \d+, Reason: Error: `)
+
 // Headline returns the one thing to say of the job in a list, and whether that is a trouble.
 func (j *Job) Headline(now time.Time) (lifecycle.Trouble, bool) {
 	if troubles := j.Troubles(); len(troubles) > 0 && j.State != Succeeded {
-		return troubles[0], true
+		return lifecycle.Trouble{Reason: troubles[0].Reason, Message: preamble.ReplaceAllString(troubles[0].Message, "")}, true
 	} else if j.State == New && now.Sub(j.Created.Time) > Patience {
 		return lifecycle.Trouble{Reason: "NotSeen", Message: "no operator has looked at it"}, true
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"stoker.dev/stoker/internal/apis"
 	"stoker.dev/stoker/internal/dialect"
@@ -68,4 +69,12 @@ func TestWhatEachReleaseStoredIsShown(t *testing.T) {
 		}
 	}
 	h.Expect(t, "there are some", shown >= 8, true)
+}
+
+func TestHeadlineBeginsWithTheJobsOwnError(t *testing.T) {
+	const exited = "driver container failed with ExitCode: 1, Reason: Error"
+	for message, want := range map[string]string{exited + ": ValueError: no table": "ValueError: no table", exited: exited} {
+		headline, _ := (&view.Job{State: view.Failed, Reason: "ApplicationFailed", Message: message}).Headline(time.Time{})
+		h.Expect(t, "the headline", headline.Message, want)
+	}
 }

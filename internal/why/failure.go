@@ -38,6 +38,12 @@ func (f *Facts) memory(c clue) Diagnosis {
 		return Diagnosis{
 			Cause: ExecutorOutOfMemory, Summary: "An executor ran out of memory.", Next: "Raise " + field + ", or split the data into more partitions.",
 		}
+	// Under cgroup v1 the kernel kills the largest process alone, so the pod shows nothing.
+	case c.isOfProgram() && strings.Contains(c.Message, "in a task, ") && strings.Contains(f.Log, "Python worker exited unexpectedly (crashed)"):
+		return Diagnosis{
+			Cause: ExecutorOutOfMemory, Summary: "A Python worker was killed in an executor, most likely for the memory that it took.", Evidence: f.excerpt(),
+			Next: "Raise the executors' memoryOverhead. If that changes nothing, look for a crash in a native library.",
+		}
 	case isOut && strings.Contains(c.Message, "OutOfMemoryError"):
 		return Diagnosis{
 			Cause: c.Reason, Summary: "The " + f.lead() + " ran out of heap.", Evidence: f.excerpt(), Next: "Raise " + field + ", or bring less data to it.",

@@ -56,6 +56,9 @@ func TestCauses(t *testing.T) {
 		{"OutOfMemory", exited + "in a task, java.lang.OutOfMemoryError: Java heap space; raise spec.executor.memory", "", []string{
 			"ExecutorOutOfMemory:", "Raise spec.executor.memory,",
 		}},
+		{"ApplicationFailed", exited + "in a task, java.io.EOFException", "SparkException: Python worker exited unexpectedly (crashed)\n", []string{
+			"ExecutorOutOfMemory: A Python worker was killed",
+		}},
 		{"OutOfMemory", exited + "java.lang.OutOfMemoryError: Java heap space; raise spec.driver.memory", "", []string{"OutOfMemory: The driver ran out of heap."}},
 		{"ApplicationFailed", exited + "in a task, java.lang.ArithmeticException: / by zero", "", []string{"A task failed with java.lang.ArithmeticException"}},
 		{"ApplicationFailed", exited + "Error: Failed to load class a.B.", "Local jar /a.jar does not exist", []string{"MissingMainFile: The file /a.jar"}},

@@ -69,7 +69,8 @@ func testWhyItLacksMemory(t *testing.T) {
 	const hungry = "{mainApplicationFile: 'local:///scripts/hungry.py', arguments: [%s], sparkConf: {spark.task.maxFailures: '1'}}"
 	u := user(t)
 	run(u, "greedy-driver", fmt.Sprintf(hungry, "driver")).Await("(OutOfMemory)", "The driver ran out of memory.", "Raise spec.driver.memoryOverhead.")
-	run(u, "greedy-task", fmt.Sprintf(hungry, "task")).Await("(ExecutorOutOfMemory)", "Raise spec.executor.memoryOverhead")
+	run(u, "greedy-task", fmt.Sprintf(hungry, "task")).Await("(ExecutorOutOfMemory)", "memoryOverhead")
+	run(u, "greedy-query", fmt.Sprintf(hungry, "query")).Await("An executor ran out of memory. (ExecutorOutOfMemory)", "Raise spec.executor.memory,")
 }
 
 // The namespace is another, since the audit gate allows no denial in that of the jobs.

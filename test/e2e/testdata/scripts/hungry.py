@@ -1,7 +1,8 @@
-"""Takes memory until it is killed, in the driver or in a task."""
+"""Takes memory until it is killed, in the driver, in a Python worker or in the heap of an executor."""
 import sys
 
 from pyspark import SparkContext
+from pyspark.sql import SparkSession
 
 
 def eat(_):
@@ -12,4 +13,7 @@ def eat(_):
 
 if sys.argv[1] == "driver":
     eat(None)
-SparkContext().parallelize([0], 1).foreach(eat)
+elif sys.argv[1] == "task":
+    SparkContext().parallelize([0], 1).foreach(eat)
+else:
+    SparkSession.builder.getOrCreate().range(0, 1, 1, 1).selectExpr("hash(sequence(id, id + 200000000))").collect()
