@@ -125,7 +125,7 @@ func (t *tail) follow(ctx, winding context.Context) error {
 		}
 		switch {
 		case err == nil && (isOver || isLast):
-			return nil
+			return nil //nolint:nilerr // The case has just ruled an error out.
 		case apierrors.IsForbidden(err), errors.Is(err, errNoContainer):
 			return err
 		case tries == lastTries:
