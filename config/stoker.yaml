@@ -328,22 +328,25 @@ rules:
   - {"apiGroups":["events.k8s.io"],"resources":["events"],"verbs":["create"]}
   - {"apiGroups":[""],"resources":["events"],"verbs":["list"]}
   - {"apiGroups":[""],"resources":["resourcequotas"],"verbs":["list","watch"]}
-  - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments"],"verbs":["list","watch","get","patch"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments"],"verbs":["list","watch","get","patch","create","delete"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments/status"],"verbs":["update"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments/finalizers"],"verbs":["update"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinksessionjobs"],"verbs":["list","watch","get","patch"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinksessionjobs/status"],"verbs":["update"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinkstatesnapshots"],"verbs":["list","watch","get","patch","create","delete"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinkstatesnapshots/status"],"verbs":["update"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkbluegreendeployments"],"verbs":["list","watch","get"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkbluegreendeployments/status"],"verbs":["update"]}
+  - {"apiGroups":["flink.apache.org"],"resources":["flinkbluegreendeployments/finalizers"],"verbs":["update"]}
   - {"apiGroups":["apps"],"resources":["deployments"],"verbs":["list","watch","create","patch","get","delete"]}
   - {"apiGroups":["apps"],"resources":["replicasets"],"verbs":["list","watch"]}
   - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch"]}
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","create","get","patch","delete"]}
   - {"apiGroups":[""],"resources":["services"],"verbs":["list","watch","create","get","delete"]}
-  - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["list","watch","create","get","delete"]}
+  - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["list","watch","create","get","update","delete"]}
   - {"apiGroups":["events.k8s.io"],"resources":["events"],"verbs":["create"]}
   - {"apiGroups":[""],"resources":["events"],"verbs":["list"]}
-  - {"apiGroups":["apiextensions.k8s.io"],"resourceNames":["flinkdeployments.flink.apache.org","flinksessionjobs.flink.apache.org","flinkstatesnapshots.flink.apache.org"],"resources":["customresourcedefinitions"],"verbs":["get"]}
+  - {"apiGroups":["apiextensions.k8s.io"],"resourceNames":["flinkdeployments.flink.apache.org","flinksessionjobs.flink.apache.org","flinkstatesnapshots.flink.apache.org","flinkbluegreendeployments.flink.apache.org"],"resources":["customresourcedefinitions"],"verbs":["get"]}
   - {"apiGroups":[""],"resources":["pods/log"],"verbs":["get"]}
   - {"apiGroups":[""],"resources":["secrets"],"verbs":["create"]}
   - {"apiGroups":["policy"],"resources":["poddisruptionbudgets"],"verbs":["list","watch","create","get","delete"]}
@@ -699,6 +702,17 @@ metadata:
     app.kubernetes.io/instance: "stoker"
     app.kubernetes.io/version: "0.1.0"
 webhooks:
+  - name: all.flinkbluegreendeployments.flink.stoker.dev
+    clientConfig:
+      service: {namespace: "stoker", name: "stoker-webhook", path: /validate-flink-apache-org-v1beta1-flinkbluegreendeployment}
+    rules:
+      - {apiGroups: [flink.apache.org], apiVersions: [v1beta1], resources: [flinkbluegreendeployments], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
+    # The operator makes the same checks.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
   - name: all.flinkdeployments.flink.stoker.dev
     clientConfig:
       service: {namespace: "stoker", name: "stoker-webhook", path: /validate-flink-apache-org-v1beta1-flinkdeployment}

@@ -33,6 +33,7 @@ data:
   resource.customizations.health.flink.apache.org_FlinkDeployment: *health
   resource.customizations.health.flink.apache.org_FlinkSessionJob: *health
   resource.customizations.health.flink.apache.org_FlinkStateSnapshot: *health
+  resource.customizations.health.flink.apache.org_FlinkBlueGreenDeployment: *health
   resource.customizations.health.spark.apache.org_SparkApplication: *health
   resource.customizations.health.spark.apache.org_SparkCluster: *health
   resource.customizations.health.spark.stackable.tech_SparkApplication: *health

@@ -18,7 +18,7 @@ import (
 func All() []*dialect.Kind {
 	return []*dialect.Kind{
 		kubeflow.SparkApplication, schedule.Kind, kubeflow.SparkConnect,
-		flink.Deployment, flink.SessionJob, flink.Snapshot,
+		flink.Deployment, flink.SessionJob, flink.Snapshot, flink.BlueGreen,
 		apache.SparkApplication, apache.SparkCluster,
 		stackable.SparkApplication, stackable.Template, stackable.SparkHistoryServer, stackable.SparkConnectServer,
 	}

@@ -55,8 +55,5 @@ func (c *checkup) differences(ctx context.Context, settings *dialect.Settings, j
 		plan.Findings.Warn("spec", "it names no account, so from its next attempt it gets "+plan.OwnAccount+" in place of its namespace's default one",
 			"if it relies on that account's cloud role or pull secrets, name it, or set generateJobAccounts to false")
 	}
-	if job.Flink != nil && job.State == view.Foreign {
-		plan.Findings.Warn("status", "another operator has started it, so Stoker would leave it alone", "follow the steps for Flink in docs/migration.md")
-	}
 	return plan.Findings
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/inspect"
 	"stoker.dev/stoker/internal/view"
 )
@@ -20,7 +22,7 @@ func logsCommand() *cobra.Command {
 		Use:   "logs JOB",
 		Short: "Print the log of a job's driver or JobManager, or those of its workers",
 		Long: "Print the log of a job's driver or JobManager, or those of its workers.\n" +
-			"For a schedule it is that of its last run, and for a session job that of its cluster.",
+			"For a schedule it is that of its last run, for a session job that of its cluster, and for blue/green that of the colour which serves.",
 		Example: "  stoker logs pi -f\n  stoker logs pi --previous\n  stoker logs pi --executors --tail 20",
 		Args:    oneJob,
 	}
@@ -41,7 +43,7 @@ func logsCommand() *cobra.Command {
 		if *follow && (query.Attempt != 0 || query.Previous) {
 			return errors.New("--follow goes with the newest attempt; leave it out, or --attempt and --previous")
 		}
-		job, err := s.Find(ctx, s.namespace, args[0])
+		job, err := s.findServing(ctx, args[0])
 		if err == nil && job.Schedule != nil {
 			job, err = s.lastRun(ctx, job)
 		}
@@ -60,6 +62,19 @@ func logsCommand() *cobra.Command {
 		return err
 	}).withJSON().withJobs()
 	return command
+}
+
+// findServing takes the name of a FlinkBlueGreenDeployment for that of the colour which serves, or is about to.
+func (s *session) findServing(ctx context.Context, argument string) (*view.Job, error) {
+	job, err := s.Find(ctx, s.namespace, argument)
+	if err != nil || job.BlueGreen == nil {
+		return job, err
+	}
+	colour := cmp.Or(job.BlueGreen.Serving, job.BlueGreen.Incoming)
+	if colour == "" {
+		return nil, fmt.Errorf("%s has no deployment of either colour; `stoker why %[1]s` tells why", job.Name)
+	}
+	return s.Get(ctx, flink.Deployment, job.Namespace, colour)
 }
 
 func (s *session) lastRun(ctx context.Context, schedule *view.Job) (*view.Job, error) {

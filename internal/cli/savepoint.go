@@ -31,7 +31,7 @@ func savepointCommand() *cobra.Command {
 		if wanted.FormatType = strings.ToUpper(wanted.FormatType); wanted.FormatType != "CANONICAL" && wanted.FormatType != "NATIVE" {
 			return fmt.Errorf("--format: %q is not a format; write canonical or native", strings.ToLower(wanted.FormatType))
 		}
-		job, err := s.Find(ctx, s.namespace, args[0])
+		job, err := s.findServing(ctx, args[0])
 		if err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/view"
 )
@@ -106,6 +107,7 @@ func (s *screen) detail(d *view.Detail, now time.Time) {
 	s.section("Attempts", attemptRows(d.Attempts, now))
 	s.section("Pods", podRows(d.Pods, now))
 	s.section("Savepoints and checkpoints", snapshotRows(d.Snapshots, now))
+	s.section("Scaling", decisionRows(d.Decisions(), now))
 	if _, isTrouble := d.Headline(now); isTrouble {
 		s.line()
 		s.line("`stoker why", d.Name, "-n", d.Namespace+"` gives the cause and the next step.")
@@ -159,6 +161,14 @@ func snapshotRows(snapshots []view.Snapshot, now time.Time) [][]string {
 	rows := [][]string{heading("NAME", "TYPE", "TRIGGER", "STATE", "TAKEN", "PATH")}
 	for _, s := range snapshots {
 		rows = append(rows, []string{s.Name, s.Type, s.Trigger, view.Line(string(s.State)), view.When(&s.Created, now), view.Line(cmp.Or(s.Path, s.Error))})
+	}
+	return rows
+}
+
+func decisionRows(decisions []v1beta1.ScalingDecision, now time.Time) [][]string {
+	rows := [][]string{heading("DECIDED", "TOOK", "")}
+	for _, made := range decisions {
+		rows = append(rows, []string{view.When(&made.Time, now), cmp.Or(view.Span(time.Duration(made.RestartSeconds)*time.Second), "-"), view.Line(made.Message)})
 	}
 	return rows
 }

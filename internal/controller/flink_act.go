@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"net/url"
 
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -34,7 +34,8 @@ func (p *flinkPass) act(ctx context.Context, outcome upgrade.Outcome) (*upgrade.
 		return nil, err
 	}
 	// Trouble with these holds up no job.
-	aside := errors.Join(p.tendSnapshots(ctx, a), p.removeWhere(ctx, func(o client.Object) bool { return attemptLabel(o) < p.attempt() }))
+	aside := errors.Join(p.tendSnapshots(ctx, a), p.writeHistory(ctx, a.History),
+		p.removeWhere(ctx, func(o client.Object) bool { return attemptLabel(o) < p.attempt() }))
 
 	if a.Create != nil {
 		if err := p.createCluster(ctx, outcome.Deployed, *a.Create); err != nil && p.Status.Lifecycle.Phase == v1beta1.PhaseLaunching {
@@ -108,14 +109,7 @@ func (p *flinkPass) changeCluster(ctx context.Context, a *upgrade.Actions) (err 
 	if a.Remove && p.Cluster.Lingering == "" {
 		err = errors.Join(err, p.removeWhere(ctx, func(client.Object) bool { return true }))
 	}
-	for _, configMap := range p.seen.ha {
-		if slices.Contains(a.SpentHA, configMap.Name) {
-			err = errors.Join(err, remove(ctx, p.live, &configMap))
-			// No cache has these, so no event comes of it.
-			p.again()
-		}
-	}
-	return err
+	return errors.Join(err, p.removeHA(ctx, a.SpentHA))
 }
 
 // patchSpec fails on a successor of the Deployment, since a UID cannot change.
@@ -142,7 +136,7 @@ func (p *flinkPass) removeWhere(ctx context.Context, isSpent func(client.Object)
 // tellFlink leaves it to the next look to see what has come of a request.
 func (p *flinkPass) tellFlink(ctx context.Context, outcome upgrade.Outcome) (refusal *upgrade.Refusal) {
 	a := &outcome.Actions
-	if a.Submit == nil && a.Savepoint == nil && len(a.Cancel) == 0 {
+	if a.Submit == nil && a.Savepoint == nil && a.Rescale == nil && len(a.Cancel) == 0 {
 		return nil
 	}
 	p.all.crew.away(func() {
@@ -156,6 +150,12 @@ func (p *flinkPass) tellFlink(ctx context.Context, outcome upgrade.Outcome) (ref
 				refusal = &upgrade.Refusal{Message: err.Error(), Definite: jobmanager.IsDefinite(err)}
 			}
 		}
+		if a.Rescale != nil {
+			if err := p.manager.Request(ctx, p.Status.JobStatus.JobID, a.Rescale); err != nil {
+				log.FromContext(ctx).Info("Cannot rescale", "because", lifecycle.RootCause(err.Error(), p.Written.Confidential))
+				refusal = &upgrade.Refusal{Message: err.Error(), Definite: jobmanager.IsDefinite(err)}
+			}
+		}
 		if a.Submit != nil {
 			refusal = p.submit(ctx, outcome.Deployed, a.Submit)
 		}
@@ -163,19 +163,27 @@ func (p *flinkPass) tellFlink(ctx context.Context, outcome upgrade.Outcome) (ref
 	return refusal
 }
 
-func (p *flinkPass) submit(ctx context.Context, plan *flink.Plan, run *flink.Run) *upgrade.Refusal {
+func openJar(ctx context.Context, plan *flink.Plan) (io.ReadCloser, error) {
+	if plan.Job.JarURI == "" {
+		return io.NopCloser(jobmanager.EmptyJar()), nil
+	}
 	pace := plan.Options.Pace
-	ctx, cancel := context.WithTimeout(ctx, pace.SubmissionTimeout)
-	defer cancel()
-	jar, guard := io.NopCloser(jobmanager.EmptyJar()), fetch.Guard{Schemes: pace.JarSchemes, MaxSize: pace.MaxJarSize}
+	guard := fetch.Guard{Schemes: pace.JarSchemes, MaxSize: pace.MaxJarSize}
 	if pace.RestrictHosts {
 		guard.Restricts = fetch.IsRestricted
 	}
-	var err error
-	if plan.Job.JarURI != "" {
-		if jar, err = guard.Open(ctx, plan.Job.JarURI, plan.Options.Headers); err != nil {
-			return &upgrade.Refusal{Message: "spec.job.jarURI cannot be fetched: " + err.Error(), Definite: true}
-		}
+	if address, err := url.Parse(plan.Job.JarURI); err == nil && fetch.IsS3(address.Scheme) {
+		return guard.OpenS3(ctx, address, plan.S3())
+	}
+	return guard.Open(ctx, plan.Job.JarURI, plan.Options.Headers)
+}
+
+func (p *flinkPass) submit(ctx context.Context, plan *flink.Plan, run *flink.Run) *upgrade.Refusal {
+	ctx, cancel := context.WithTimeout(ctx, plan.Options.Pace.SubmissionTimeout)
+	defer cancel()
+	jar, err := openJar(ctx, plan)
+	if err != nil {
+		return &upgrade.Refusal{Message: "spec.job.jarURI cannot be fetched: " + err.Error(), Definite: true}
 	}
 	defer jar.Close()
 	id, err := p.manager.Upload(ctx, jar)

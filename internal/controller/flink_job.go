@@ -27,7 +27,7 @@ type flinkJob struct {
 	upgrade.Input
 }
 
-var errForeignStatus = errors.New("its status was not written by Stoker, which therefore cannot tell where its state is")
+var errForeignStatus = errors.New("its status is neither Stoker's nor the Apache operator's, so there is no telling where its state is")
 
 func readFlinkJob(object *dialect.Object, read func(json.RawMessage) *flink.Plan) (*flinkJob, error) {
 	job := &flinkJob{object: object, Input: upgrade.Input{
@@ -36,6 +36,8 @@ func readFlinkJob(object *dialect.Object, read func(json.RawMessage) *flink.Plan
 	if object.DeletionTimestamp != nil {
 		job.Deleted = object.DeletionTimestamp.Time
 	}
+	// One that cannot be read only makes the job start as its spec says.
+	_ = json.Unmarshal([]byte(object.Annotations[commonv1.AnnotationParallelism]), &job.Parallelism)
 	if len(object.Status) > 0 && json.Unmarshal(object.Status, &job.Status) != nil {
 		return nil, errForeignStatus
 	}
@@ -47,7 +49,7 @@ func readFlinkJob(object *dialect.Object, read func(json.RawMessage) *flink.Plan
 		job.Recorded = read(raw)
 	}
 	isOurs := job.Status.Lifecycle != nil && job.Status.Lifecycle.Phase != v1beta1.PhaseNew
-	if isOurs != (specs.LastReconciledSpec != "") || isOurs && job.Recorded == nil {
+	if (isOurs || specs.LastReconciledSpec != "") && job.Recorded == nil {
 		return nil, errForeignStatus
 	} else if isOurs {
 		job.Written.CheckEdit(job.Recorded, &job.Status.Status)
@@ -58,6 +60,8 @@ func readFlinkJob(object *dialect.Object, read func(json.RawMessage) *flink.Plan
 func (j *flinkJob) attempt() int32 {
 	if attempts := j.Status.Attempts; len(attempts) > 0 {
 		return attempts[len(attempts)-1].Number
+	} else if j.IsForeign() {
+		return max(j.ForeignAttempt, 1)
 	}
 	return 0
 }
@@ -86,8 +90,14 @@ func (f *flinkKinds) read(ctx context.Context, k *flinkKind, object *dialect.Obj
 	if found == nil {
 		return job, nil, err
 	}
-	if host, _, err = f.read(ctx, f.deployments, found, closely); err != nil {
+	switch host, _, err = f.read(ctx, f.deployments, found, closely); {
+	case err != nil && job.IsForeign():
+		return nil, nil, err
+	case err != nil:
 		return job, nil, nil //nolint:nilerr // A cluster that is another operator's is none to run on.
+	// It is about to be taken over.
+	case host.IsForeign():
+		return nil, nil, errStale
 	}
 	cluster = host.Deployed()
 	job, err = readFlinkJob(object, read)
@@ -104,6 +114,8 @@ type flinkPass struct {
 	seen    clusterObjects
 	manager *jobmanager.Client
 	trace   *metav1.PartialObjectMetadata
+	// hasHistory says that the autoscaler's ConfigMap has been read.
+	hasHistory bool
 }
 
 func (f *flinkKinds) jobPassOf(k *flinkKind) func(context.Context, client.ObjectKey) (time.Duration, error) {
@@ -171,7 +183,7 @@ func (p *flinkPass) run(ctx context.Context, object *dialect.Object) (time.Durat
 
 // store announces only what has been stored.
 func (p *flinkPass) store(ctx context.Context, outcome upgrade.Outcome) (err error) {
-	before, after := p.Status, outcome.Status
+	before, after, wasForeign := p.Status, outcome.Status, p.IsForeign()
 	if equality.Semantic.DeepEqual(before, after) {
 		return nil
 	}
@@ -182,7 +194,9 @@ func (p *flinkPass) store(ctx context.Context, outcome upgrade.Outcome) (err err
 	if record := after.Lifecycle; before.Lifecycle == nil || record.Phase != before.Lifecycle.Phase || record.Reason != before.Lifecycle.Reason {
 		log.FromContext(ctx).Info("Job moved on", "phase", record.Phase, "reason", record.Reason, "attempt", p.attempt())
 	}
-	countAttempts(p.kind, before.Attempts, after.Attempts)
+	if !wasForeign {
+		countAttempts(p.kind, before.Attempts, after.Attempts)
+	}
 	p.announce(p.object, outcome.Events)
 	return nil
 }
@@ -197,7 +211,7 @@ func (p *flinkPass) missingPermissions(ctx context.Context) string {
 	if !p.options.Preflight || plan == nil || plan.Preview == nil || plan.Preview.Account != nil {
 		return ""
 	}
-	if known == "" && p.Status.Lifecycle.Phase != v1beta1.PhaseLaunching {
+	if known == "" && !p.IsForeign() && p.Status.Lifecycle.Phase != v1beta1.PhaseLaunching {
 		return ""
 	}
 	return p.lacks(ctx, p.object.Namespace, plan.Preview.JobManager.Spec.Template.Spec.ServiceAccountName, plan.Preview.Calls, known)

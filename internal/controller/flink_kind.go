@@ -10,6 +10,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -26,11 +27,13 @@ type flinkKind struct {
 	queue workQueue
 	// held holds the UID of each resource that this process has seen with its finalizer.
 	held sync.Map
+	// legacy caches what the Apache operator has made for deployments.
+	legacy cache.Cache
 }
 
 func newFlinkKind(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options, labelled ...client.Object) (*flinkKind, error) {
 	s, err := newSite(ctx, mgr, kind, options, labelled)
-	if err == nil && kind != flink.Deployment {
+	if err == nil && (kind == flink.SessionJob || kind == flink.Snapshot) {
 		err = s.cache.IndexField(ctx, &dialect.Object{}, refersTo, func(o client.Object) []string { return []string{referenceOf(o)} })
 	}
 	if err != nil {
@@ -68,14 +71,16 @@ func (k *flinkKind) take(ctx context.Context, key client.ObjectKey) (object *dia
 		k.held.Delete(key)
 		return nil, false, err
 	}
-	switch covered, err := k.options.Scope.covers(ctx, k.cache, key.Namespace); {
-	case err != nil, flink.IsCanary(object) && !holds(object), object.DeletionTimestamp != nil && !holds(object):
+	covered, err := k.options.Scope.covers(ctx, k.cache, key.Namespace)
+	isLeftBehind := covered && object.DeletionTimestamp != nil && slices.Contains(object.Finalizers, k.kind.Predecessor.Finalizer)
+	switch {
+	case err != nil, (flink.IsCanary(object) || object.DeletionTimestamp != nil) && !holds(object) && !isLeftBehind:
 		return nil, true, err
 	case covered && !flink.IsCanary(object):
 		return object, true, nil
 	}
 	// Another install may be serving this namespace.
-	if k.held.Delete(key); object.Annotations[commonv1.AnnotationHolder] == k.options.Instance {
+	if k.held.Delete(key); isLeftBehind || object.Annotations[commonv1.AnnotationHolder] == k.options.Instance {
 		_, err = k.letGo(ctx, object)
 	}
 	return nil, true, err
@@ -103,6 +108,10 @@ func (k *flinkKind) hold(ctx context.Context, object *dialect.Object, needed, is
 			meta.Finalizers = append(meta.Finalizers, commonv1.FinalizerState)
 			metav1.SetMetaDataAnnotation(meta, commonv1.AnnotationHolder, k.options.Instance)
 		}
+		// A resource that is being deleted takes no new finalizer, so the old one stands in for it.
+		if object.DeletionTimestamp == nil {
+			meta.Finalizers = without(meta.Finalizers, k.kind.Predecessor.Finalizer)
+		}
 		for name, value := range labels {
 			metav1.SetMetaDataLabel(meta, name, value)
 		}
@@ -114,11 +123,15 @@ func (k *flinkKind) hold(ctx context.Context, object *dialect.Object, needed, is
 }
 
 func (k *flinkKind) letGo(ctx context.Context, object *dialect.Object) (*dialect.Object, error) {
-	return k.editMetadata(ctx, object, func(meta *metav1.ObjectMeta) { meta.Finalizers = withoutOurs(meta.Finalizers) })
+	return k.editMetadata(ctx, object, func(meta *metav1.ObjectMeta) {
+		if meta.Finalizers = without(meta.Finalizers, commonv1.FinalizerState); object.DeletionTimestamp != nil {
+			meta.Finalizers = without(meta.Finalizers, k.kind.Predecessor.Finalizer)
+		}
+	})
 }
 
-func withoutOurs(finalizers []string) []string {
-	return slices.DeleteFunc(slices.Clone(finalizers), func(name string) bool { return name == commonv1.FinalizerState })
+func without(finalizers []string, one string) []string {
+	return slices.DeleteFunc(slices.Clone(finalizers), func(name string) bool { return name == one })
 }
 
 func (k *flinkKind) editMetadata(ctx context.Context, object *dialect.Object, change func(*metav1.ObjectMeta)) (*dialect.Object, error) {

@@ -20,12 +20,14 @@ import (
 	"stoker.dev/stoker/internal/flink/upgrade"
 	"stoker.dev/stoker/internal/jobmanager"
 	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/zookeeper"
 )
 
 // clusterObjects is what a deployment owns, of whatever attempt, and its HA data.
 type clusterObjects struct {
-	owned []client.Object
-	ha    []corev1.ConfigMap
+	owned     []client.Object
+	ha        []corev1.ConfigMap
+	zooKeeper *zookeeper.Cluster
 }
 
 // observe fills in the facts. A close look keeps what the JobManager has said, unless that was another one.
@@ -92,10 +94,15 @@ func (p *flinkPass) observeCluster(ctx context.Context, closely bool) (err error
 			}
 		}
 	}
+	if closely && p.isAdopted() {
+		if err := p.observeLegacyIngress(ctx); err != nil {
+			return err
+		}
+	}
 	for _, object := range p.seen.owned {
 		p.Cluster.Leftover = "the objects of the attempt " + object.GetLabels()[commonv1.LabelAttempt]
 	}
-	if plan := p.Deployed(); plan != nil && plan.Preview != nil {
+	if plan := p.Deployed(); plan != nil && plan.Preview != nil && !p.isAdopted() {
 		p.Cluster.Incomplete = slices.ContainsFunc(plan.Preview.All(), func(object flink.Object) bool { return p.current(object) == nil })
 	}
 	for _, job := range p.all.sessionJobs.referring(ctx, namespace, p.Name) {
@@ -103,19 +110,6 @@ func (p *flinkPass) observeCluster(ctx context.Context, closely bool) (err error
 	}
 	if slices.Sort(p.SessionJobs); closely {
 		return p.observeHA(ctx)
-	}
-	return nil
-}
-
-func (p *flinkPass) observeHA(ctx context.Context) error {
-	var list corev1.ConfigMapList
-	if err := p.live.List(ctx, &list, client.InNamespace(p.object.Namespace), client.MatchingLabels(upgrade.HALabels(p.Name))); err != nil {
-		return fmt.Errorf("listing the HA data: %w", err)
-	}
-	for _, configMap := range list.Items {
-		if found, isOurs := upgrade.ReadHAMap(p.Name, &configMap); isOurs {
-			p.HA, p.seen.ha = append(p.HA, found), append(p.seen.ha, configMap)
-		}
 	}
 	return nil
 }
@@ -150,7 +144,10 @@ func (k *flinkKind) listOf(ctx context.Context, host *flinkJob, list client.Obje
 func (k *flinkKind) observeManagers(ctx context.Context, host *flinkJob, closely bool) (cluster upgrade.Cluster, owned []client.Object, err error) {
 	deployments, replicaSets, pods := &appsv1.DeploymentList{}, replicaSetKind.list(), &corev1.PodList{}
 	for _, list := range []client.ObjectList{deployments, replicaSets, pods} {
-		if err := k.listOf(ctx, host, list, closely); err != nil {
+		if err = k.listOf(ctx, host, list, closely); err == nil && host.isAdopted() {
+			err = k.addLegacy(ctx, host, list, closely)
+		}
+		if err != nil {
 			return cluster, nil, err
 		}
 	}
@@ -158,7 +155,7 @@ func (k *flinkKind) observeManagers(ctx context.Context, host *flinkJob, closely
 	var taskManagers int32
 	for _, deployment := range deployments.Items {
 		if deployment.TypeMeta = deploymentKind.typeMeta(""); metav1.IsControlledBy(&deployment, host.object) {
-			owned = append(owned, &deployment)
+			owned, host.ForeignAttempt = append(owned, &deployment), attemptLabel(&deployment)
 		}
 		if isCurrent := isOfAttempt(&deployment, host.object, host.attempt()); isCurrent && deployment.Name == host.Name {
 			managers.Deployment = &deployment
@@ -223,11 +220,15 @@ func (p *flinkPass) ask(ctx context.Context) {
 		return
 	}
 	p.Answer, p.manager = answer, manager
+	p.askForScaling(ctx)
 }
 
 // question asks for the result of a stop first. A job that ends in between is then seen with its stop still under way.
 func (p *flinkPass) question(ctx context.Context, manager *jobmanager.Client, answer *upgrade.Answer) (err error) {
 	record, id := p.Status.Lifecycle, p.Status.JobStatus.JobID
+	if p.IsForeign() {
+		record = &v1beta1.Lifecycle{Phase: v1beta1.PhaseDeployed}
+	}
 	if record.Stop != nil && record.Stop.TriggerID != "" {
 		if answer.Stop, err = manager.SavepointResult(ctx, id, record.Stop.TriggerID); err != nil {
 			return err

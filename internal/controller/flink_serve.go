@@ -13,6 +13,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -57,9 +58,11 @@ func serveFlink(ctx context.Context, mgr manager.Manager, options Options) error
 	f.deployments, errs[0] = newFlinkKind(ctx, mgr, flink.Deployment, options, labelled...)
 	f.sessionJobs, errs[1] = newFlinkKind(ctx, mgr, flink.SessionJob, options, configMapKind.metadata())
 	f.snapshots, errs[2] = newFlinkKind(ctx, mgr, flink.Snapshot, options)
-	if err := errors.Join(errs[:]...); err != nil {
+	legacy, err := newLegacyClusterCache(ctx, mgr, options.Scope)
+	if err := errors.Join(append(errs[:], err)...); err != nil {
 		return err
 	}
+	f.deployments.legacy = legacy
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -69,6 +72,7 @@ func serveFlink(ctx context.Context, mgr manager.Manager, options Options) error
 		defer k.queue.ShutDown()
 		group.Go(func() error { return k.cache.Start(ctx) })
 	}
+	group.Go(func() error { return legacy.Start(ctx) })
 	group.Go(func() error {
 		if err := f.watch(ctx, &options); err != nil {
 			return err
@@ -113,10 +117,13 @@ func (f *flinkKinds) watch(ctx context.Context, options *Options) error {
 
 	k := f.deployments
 	// A JobManager that comes back without HA has to be stopped before it has started.
-	sources[k] = append(sources[k], source.Kind(k.cache, &corev1.Pod{}, enqueue(k.lanes, labelledJob, always[*corev1.Pod](prompt))),
-		source.Kind(k.cache, &appsv1.Deployment{}, enqueue(k.lanes, labelledJob, always[*appsv1.Deployment](prompt))),
-		source.Kind(f.sessionJobs.cache, &dialect.Object{}, enqueue(k.lanes, referenceOf, always[*dialect.Object](batched))))
-	for _, kind := range append(options.clusterKinds(), replicaSetKind) {
+	for _, cached := range []cache.Cache{k.cache, k.legacy} {
+		sources[k] = append(sources[k], source.Kind(cached, &corev1.Pod{}, enqueue(k.lanes, labelledJob, always[*corev1.Pod](prompt))),
+			source.Kind(cached, &appsv1.Deployment{}, enqueue(k.lanes, labelledJob, always[*appsv1.Deployment](prompt))),
+			source.Kind(cached, replicaSetKind.metadata(), enqueue(k.lanes, labelledJob, always[*metav1.PartialObjectMetadata](prompt))))
+	}
+	sources[k] = append(sources[k], source.Kind(f.sessionJobs.cache, &dialect.Object{}, enqueue(k.lanes, referenceOf, always[*dialect.Object](batched))))
+	for _, kind := range options.clusterKinds() {
 		sources[k] = append(sources[k], source.Kind(k.cache, kind.metadata(), enqueue(k.lanes, labelledJob, always[*metav1.PartialObjectMetadata](prompt))))
 	}
 	itsJobs := handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, cluster *dialect.Object) (jobs []reconcile.Request) {
@@ -126,7 +133,11 @@ func (f *flinkKinds) watch(ctx context.Context, options *Options) error {
 		return jobs
 	})
 	sources[f.sessionJobs] = append(sources[f.sessionJobs], source.Kind(k.cache, &dialect.Object{}, itsJobs))
+	return startSources(ctx, sources)
+}
 
+// startSources returns once their caches are filled.
+func startSources(ctx context.Context, sources map[*flinkKind][]source.SyncingSource) error {
 	for k, all := range sources {
 		for _, s := range all {
 			if err := s.Start(ctx, k.queue); err != nil {

@@ -109,6 +109,12 @@ func (p *snapshotPass) observeJob(ctx context.Context) error {
 		return nil
 	} else if err != nil {
 		return err
+	} else if job.IsForeign() {
+		return errStale
+	}
+	// The Apache operator does not note which job it has asked.
+	if status := &p.Snapshot.Status; status.State == v1beta1.SnapshotInProgress {
+		status.JobID = cmp.Or(status.JobID, job.Status.JobStatus.JobID)
 	}
 	p.Job = &snapshot.Job{
 		ID: job.Status.JobStatus.JobID, State: job.Status.JobStatus.State, IsDeployed: job.Status.Lifecycle.Phase == v1beta1.PhaseDeployed,

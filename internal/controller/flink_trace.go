@@ -24,8 +24,10 @@ import (
 
 // A trace is a ConfigMap with no owner, so that it outlives its resource. It is all in annotations, which the cache has.
 
-func traceName(kind *dialect.Kind, job string) string {
-	return "stoker-state-" + strings.TrimPrefix(strings.ToLower(kind.Kind), "flink") + "-" + job
+func traceName(kind *dialect.Kind, job string) string { return recordName("state", kind, job) }
+
+func recordName(of string, kind *dialect.Kind, job string) string {
+	return "stoker-" + of + "-" + strings.TrimPrefix(strings.ToLower(kind.Kind), "flink") + "-" + job
 }
 
 func (k *flinkKind) getTrace(ctx context.Context, job client.ObjectKey, closely bool) (*metav1.PartialObjectMetadata, error) {

@@ -37,7 +37,7 @@ var (
 // startMetrics puts every series at zero, so that a rate over the first event is right.
 func startMetrics(kind *dialect.Kind) {
 	served.WithLabelValues(kind.Label())
-	if kind.OpenFleet != nil {
+	if kind.OpenFleet != nil || kind == flink.BlueGreen {
 		return
 	}
 	if kind == schedule.Kind {

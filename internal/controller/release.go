@@ -38,7 +38,7 @@ func (h *Held) selects(pod client.Object) bool {
 
 // Release takes Stoker's finalizer off a kind's drivers, or off its resources if it has none, and returns how many had it.
 func Release(ctx context.Context, reader client.Reader, writer client.Writer, kind *dialect.Kind, held Held) (int, error) {
-	if !kind.IsSpark() && kind.API != flink.API {
+	if !kind.IsSpark() && kind.API != flink.API || kind == flink.BlueGreen {
 		return 0, nil
 	}
 	notExecutor, err := labels.NewRequirement(spark.LabelRole, selection.NotEquals, []string{string(spark.Executor)})

@@ -13,6 +13,7 @@ import (
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/gang"
 	"stoker.dev/stoker/internal/review"
 	"stoker.dev/stoker/internal/schedule"
@@ -32,7 +33,7 @@ type supervisor struct {
 	mayReadCRD *bool
 }
 
-// supervisors returns one for each of Spark's kinds, and one for all of Flink's kinds.
+// supervisors returns one for the three of Flink's kinds that refer to each other, and one for each other kind.
 func supervisors(mgr manager.Manager, options Options) (all []*supervisor) {
 	ofFlink := &supervisor{manager: mgr, options: options, serve: func(ctx context.Context, o Options) error { return serveFlink(ctx, mgr, o) }}
 	for _, kind := range options.Kinds {
@@ -46,6 +47,9 @@ func supervisors(mgr manager.Manager, options Options) (all []*supervisor) {
 		case kind == schedule.Kind:
 			s.relies = []*dialect.Kind{kubeflow.SparkApplication}
 			s.serve = func(ctx context.Context, o Options) error { return serveSchedules(ctx, mgr, o) }
+		case kind == flink.BlueGreen:
+			s.relies = []*dialect.Kind{flink.Deployment, flink.SessionJob, flink.Snapshot}
+			s.serve = func(ctx context.Context, o Options) error { return serveBlueGreen(ctx, mgr, o) }
 		case kind.IsSpark():
 			s.optional = builtins(kind.Makes)
 			s.serve = func(ctx context.Context, o Options) error { return serveSpark(ctx, mgr, kind, o) }

@@ -69,13 +69,23 @@ func (g Guard) Open(ctx context.Context, address string, headers map[string]stri
 	}
 	switch {
 	case response.StatusCode != http.StatusOK:
-		err = fmt.Errorf("its server answers %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		err = &refusal{response.StatusCode, response.Header}
 	case response.ContentLength > g.MaxSize:
 		err = g.tooLarge()
 	default:
 		return &limited{response.Body, g.MaxSize, g.tooLarge()}, nil
 	}
 	return nil, errors.Join(err, response.Body.Close())
+}
+
+// refusal is an answer that is not the file.
+type refusal struct {
+	code   int
+	header http.Header
+}
+
+func (r *refusal) Error() string {
+	return fmt.Sprintf("its server answers %d %s", r.code, http.StatusText(r.code))
 }
 
 func (g Guard) checkScheme(address *url.URL) error {

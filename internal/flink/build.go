@@ -28,6 +28,10 @@ type Start struct {
 	ID, JobID string
 	// RestorePath is the savepoint or checkpoint that the job starts from, or empty for none.
 	RestorePath string
+	// HAClusterID is empty unless the start is to find an earlier one's data in ZooKeeper.
+	HAClusterID string
+	// Overrides is the autoscaler's parallelism for each vertex.
+	Overrides map[string]int32
 }
 
 // Object is any that a cluster consists of.
@@ -111,7 +115,8 @@ func (b *builder) build() *Objects {
 	b.addClusterKeys()
 
 	files := b.files()
-	objects := &Objects{ConfigMaps: []*corev1.ConfigMap{b.configMap(b.confMapName(), files)}, Services: b.services(), Ingress: b.ingress()}
+	objects := &Objects{ConfigMaps: []*corev1.ConfigMap{b.configMap(b.confMapName(), files)}, Services: b.services()}
+	objects.Ingress = buildIngress(b.settings, b.findings, b.Spec.Ingress, b.Object, b.Name, b.port(restPort))
 	// A native JobManager builds this pod itself, and dies of what it cannot read.
 	manager, worker := b.jobManagerPod(files), b.taskManagerPod(files)
 	if b.isStandalone() {

@@ -114,9 +114,6 @@ var jobID = regexp.MustCompile(`^[0-9a-f]{32}$`)
 func (r reader) checkSteering(job *v1beta1.JobSpec) {
 	r.checkChoice("spec.job.state", job.State, v1beta1.JobRunning, v1beta1.JobSuspended)
 	r.checkChoice("spec.job.upgradeMode", job.UpgradeMode, v1beta1.UpgradeStateless, v1beta1.UpgradeSavepoint, v1beta1.UpgradeLastState)
-	if job.AutoscalerResetNonce != nil {
-		r.findings.Warn("spec.job.autoscalerResetNonce", "Stoker has no autoscaler, so this has no effect", "remove it")
-	}
 }
 
 func (r reader) checkStorage(job *v1beta1.JobSpec) {

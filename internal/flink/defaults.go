@@ -70,7 +70,7 @@ func CheckDefaults(settings *dialect.Settings) (findings finding.List) {
 		all[key] = setting{text: value.text, field: "spec." + key}
 	}
 	var found finding.List
-	readOptions(reader{conf: all, findings: &found}, settings)
+	readOptions(reader{conf: all, findings: &found}, settings, workers{})
 	for _, f := range found {
 		if f.Field = strings.TrimPrefix(strings.TrimPrefix(f.Field, "spec."), defaultsField); !strings.HasPrefix(f.Problem, "only an administrator") {
 			findings.Add(f)

@@ -18,8 +18,14 @@ var (
 	Snapshot   = kind("FlinkStateSnapshot", "flinkstatesnapshots")
 )
 
+// BlueGreen is served apart from them, so that they do not depend on its CRD.
+var BlueGreen = kind("FlinkBlueGreenDeployment", "flinkbluegreendeployments")
+
 func kind(name, plural string) *dialect.Kind {
-	return &dialect.Kind{GroupVersionKind: v1beta1.GroupVersion.WithKind(name), API: API, Plural: plural, AccountWord: API}
+	return &dialect.Kind{
+		GroupVersionKind: v1beta1.GroupVersion.WithKind(name), API: API, Plural: plural, AccountWord: API,
+		Predecessor: dialect.Predecessor{Finalizer: plural + "." + v1beta1.GroupVersion.Group + "/finalizer"},
+	}
 }
 
 // The checks refer to their kinds, so they cannot be part of those kinds' initial values.
@@ -29,6 +35,9 @@ func init() {
 	}
 	SessionJob.Check = func(settings *dialect.Settings, object, before *dialect.Object) finding.List {
 		return checkEdit(before, object, func(spec json.RawMessage) *Plan { return ReadSessionJob(settings, object, spec, nil) })
+	}
+	BlueGreen.Check = func(settings *dialect.Settings, object, _ *dialect.Object) finding.List {
+		return ReadBlueGreen(settings, object, object.Spec).Findings
 	}
 	Snapshot.Check = func(_ *dialect.Settings, object, _ *dialect.Object) finding.List {
 		_, findings := ReadSnapshot(object)

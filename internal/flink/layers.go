@@ -122,6 +122,7 @@ func (b *builder) addJob(job *v1beta1.JobSpec) {
 		b.conf.set(keyParallelism, fmt.Sprint(parallelism), "spec.taskManager.replicas")
 	}
 	b.positive(keyParallelism, 1)
+	b.override(b.Overrides)
 
 	// A path in the configuration would outlive the first start, and take the job back to that state at each later one.
 	if b.conf.has(keyRestorePath) {
@@ -200,10 +201,13 @@ func (r reader) highAvailability() v1beta1.HighAvailability {
 	return v1beta1.HANone
 }
 
-// haClusterID keeps a start from HA data that Stoker cannot remove, in which it would find the last job and run that too.
+// HAClusterID returns the id of an application's HA data outside Kubernetes. Each start has its own, since Stoker may
+// be unable to remove the last one's, in which Flink would find the last job and run that too.
+func HAClusterID(cluster, start string) string { return cluster + "-" + start }
+
 func (b *builder) haClusterID() string {
 	if b.Spec.Job != nil && !b.hasHAMaps() {
-		return b.Name + "-" + b.ID
+		return cmp.Or(b.HAClusterID, HAClusterID(b.Name, b.ID))
 	}
 	return b.Name
 }

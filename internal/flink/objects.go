@@ -2,12 +2,10 @@ package flink
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -67,10 +65,10 @@ var (
 // restBindPort is where the JobManager listens, which need not be where its Service does.
 func (b *builder) restBindPort() port { return port{restPort.name, "rest.bind-port", b.port(restPort)} }
 
-func (b *builder) port(p port) int32 {
-	number := b.positive(p.key, p.fallback)
+func (r reader) port(p port) int32 {
+	number := r.positive(p.key, p.fallback)
 	if len(validation.IsValidPortNum(int(number))) > 0 {
-		b.refuseValue(p.key, "a port", "write one from 1 to 65535")
+		r.refuseValue(p.key, "a port", "write one from 1 to 65535")
 	}
 	return number
 }
@@ -110,49 +108,4 @@ func (b *builder) services() (services []*corev1.Service) {
 		b.refuseValue(keyServiceType, "a type of Service", "write ClusterIP, Headless_ClusterIP, NodePort or LoadBalancer")
 	}
 	return services
-}
-
-var (
-	namePlaceholder      = regexp.MustCompile(`(?i)\{\{name}}`)
-	namespacePlaceholder = regexp.MustCompile(`(?i)\{\{namespace}}`)
-	scheme               = regexp.MustCompile(`^https?://`)
-)
-
-func (b *builder) ingress() *networkingv1.Ingress {
-	spec := b.Spec.Ingress
-	if spec == nil {
-		return nil
-	}
-	if !(reader{defaultsOf(b.settings, "", 0), b.findings}).flag(keyManageIngress, true) {
-		b.findings.Warn("spec.ingress", "this install creates no Ingresses", "create one for the Service "+RESTService(b.Name))
-		return nil
-	}
-	address := namespacePlaceholder.ReplaceAllLiteralString(namePlaceholder.ReplaceAllLiteralString(spec.Template, b.Name), b.Namespace)
-	host, path, hasPath := strings.Cut(scheme.ReplaceAllString(address, ""), "/")
-	if hasPath {
-		path = "/" + path
-	}
-	if host == "" && !hasPath || host != "" && len(validation.IsDNS1123Subdomain(strings.TrimPrefix(host, "*."))) > 0 {
-		b.findings.Refuse("spec.ingress.template", quoted(spec.Template)+" gives no valid host or path",
-			"write it like {{name}}.example.com or /{{namespace}}/{{name}}")
-	}
-	spark.CheckMetadata(b.findings, "spec.ingress", spec.Labels, spec.Annotations)
-
-	backend := networkingv1.IngressBackend{
-		Service: &networkingv1.IngressServiceBackend{Name: RESTService(b.Name), Port: networkingv1.ServiceBackendPort{Number: b.port(restPort)}},
-	}
-	paths := []networkingv1.HTTPIngressPath{{Path: path, PathType: new(networkingv1.PathTypeImplementationSpecific), Backend: backend}}
-	ingress := &networkingv1.Ingress{
-		TypeMeta: metav1.TypeMeta{APIVersion: "networking.k8s.io/v1", Kind: "Ingress"},
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: b.Namespace, Name: b.Name, Labels: merged(spec.Labels, map[string]string{"component": "ingress"}), Annotations: spec.Annotations,
-		},
-		Spec: networkingv1.IngressSpec{TLS: spec.TLS, Rules: []networkingv1.IngressRule{
-			{Host: host, IngressRuleValue: networkingv1.IngressRuleValue{HTTP: &networkingv1.HTTPIngressRuleValue{Paths: paths}}},
-		}},
-	}
-	if spec.ClassName != "" {
-		ingress.Spec.IngressClassName = &spec.ClassName
-	}
-	return ingress
 }

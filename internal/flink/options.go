@@ -8,6 +8,7 @@ import (
 
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
+	"stoker.dev/stoker/internal/flink/autoscale"
 	"stoker.dev/stoker/internal/spelling"
 )
 
@@ -22,6 +23,10 @@ type Options struct {
 
 	SavepointOnDeletion, Drain               bool
 	BlockOnSessionJobs, BlockOnUnmanagedJobs bool
+
+	// ScalesInPlace lets the autoscaler use a scheduler that can do so.
+	ScalesInPlace bool
+	Scaling       autoscale.Options
 
 	Snapshots SnapshotOptions
 	Health    HealthOptions
@@ -60,6 +65,8 @@ type Pace struct {
 	JarSchemes    []string
 	RestrictHosts bool
 	MaxJarSize    int64
+	// ZooKeepers holds patterns of the servers that Stoker may talk to.
+	ZooKeepers []string
 }
 
 const (
@@ -67,7 +74,6 @@ const (
 	keyManageIngress = operatorPrefix + "ingress.manage"
 	keyHeaders       = operatorPrefix + "user.artifacts.http.header"
 	keyInterval      = "execution.checkpointing.interval"
-	autoscalerPrefix = "job.autoscaler."
 )
 
 // isFlinks reports whether an option is for Flink, and not for its operator.
@@ -83,7 +89,7 @@ func (k *keyring) key(name string) string {
 	return operatorPrefix + name
 }
 
-func readOptions(r reader, settings *dialect.Settings) Options {
+func readOptions(r reader, settings *dialect.Settings, w workers) Options {
 	read := keyring{keyStartupProbe, keyMergeByName}
 	key := read.key
 	options := Options{
@@ -103,6 +109,7 @@ func readOptions(r reader, settings *dialect.Settings) Options {
 		BlockOnSessionJobs:   r.flag(key("session.deletion.block-on-session-jobs"), true),
 		BlockOnUnmanagedJobs: r.flag(key("session.deletion.block-on-unmanaged-jobs"), true),
 
+		ScalesInPlace: r.flag(key("job.upgrade.inplace-scaling.enabled"), true),
 		Snapshots:     readSnapshotOptions(r, key),
 		Health:        readHealthOptions(r, key),
 		StatisticsAge: r.duration("rest.cache.checkpoint-statistics.timeout", r.duration("web.refresh-interval", 3*time.Second)),
@@ -118,6 +125,7 @@ func readOptions(r reader, settings *dialect.Settings) Options {
 	history := &options.Snapshots
 	history.MaxSavepoints = min(history.MaxSavepoints, wide.positive(administrators.key("savepoint.history.max.count.threshold"), history.MaxSavepoints))
 	history.MaxAge = min(history.MaxAge, wide.duration(administrators.key("savepoint.history.max.age.threshold"), history.MaxAge))
+	options.Scaling = readScaling(r, &read, &options.Pace, w)
 	warnOfUnread(r, read, administrators)
 	return options
 }
@@ -164,13 +172,17 @@ func readPace(r reader, key func(string) string) Pace {
 	atLeast := func(name string, fallback time.Duration) time.Duration {
 		return max(r.duration(key(name), fallback), 10*time.Millisecond)
 	}
+	words := func(name string) []string {
+		return splitEscaped(strings.ReplaceAll(strings.ToLower(r.conf.get(key(name))), ",", ";"), ';')
+	}
 	pace := Pace{
 		Interval:          atLeast("reconcile.interval", 15*time.Second),
 		Progress:          atLeast("observer.progress-check.interval", 2*time.Second),
 		RequestTimeout:    atLeast("flink.client.timeout", 10*time.Second),
 		SubmissionTimeout: atLeast("job.submission.timeout", 10*time.Minute),
 		CleanupTimeout:    atLeast("resource.cleanup.timeout", 15*time.Minute),
-		JarSchemes:        splitEscaped(strings.ReplaceAll(strings.ToLower(r.conf.get(key("user.artifacts.allowed-schemes"))), ",", ";"), ';'),
+		JarSchemes:        words("user.artifacts.allowed-schemes"),
+		ZooKeepers:        words("zookeeper.allowed-hosts"),
 		RestrictHosts:     r.flag(key("user.artifacts.disallow-restricted-hosts"), true),
 		MaxJarSize:        r.size(key("user.artifacts.max-size"), 1<<30),
 	}
@@ -181,9 +193,7 @@ func readPace(r reader, key func(string) string) Pace {
 }
 
 // asItIs holds the keys that have no effect, with the value that says what Stoker does anyway.
-var asItIs = map[string]string{
-	operatorPrefix + "snapshot.resource.enabled": "true", operatorPrefix + "checkpoint.type": "full", autoscalerPrefix + "enabled": "false",
-}
+var asItIs = map[string]string{operatorPrefix + "snapshot.resource.enabled": "true", operatorPrefix + "checkpoint.type": "full"}
 
 func warnOfUnread(r reader, read, administrators keyring) {
 	for _, key := range r.conf.keys() {
@@ -191,9 +201,9 @@ func warnOfUnread(r reader, read, administrators keyring) {
 		case !isFromSpec(field), isFlinks(key), slices.Contains(read, key), strings.EqualFold(r.conf.get(key), asItIs[key]):
 		case slices.Contains(administrators, key):
 			r.findings.Warn(field, "only an administrator can set this, so it is ignored", "ask for it in flink.defaultConfiguration")
-		case key == autoscalerPrefix+"enabled", key == operatorPrefix+autoscalerPrefix+"enabled":
-			r.findings.Warn(field, "Stoker has no autoscaler, so the job keeps its parallelism", "set it in spec.job.parallelism")
-		case !strings.Contains(key, autoscalerPrefix):
+		case strings.Contains(key, autoscalerPrefix):
+			r.findings.Warn(field, "the autoscaler has no such option", spelling.Or(key, read, "remove it; docs/autoscaler.md lists its keys"))
+		default:
 			r.findings.Warn(field, "Stoker does not honour this", spelling.Or(key, read, "remove it; docs/flink.md lists the keys that it does"))
 		}
 	}

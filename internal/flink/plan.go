@@ -34,9 +34,13 @@ type Plan struct {
 	Version      string
 
 	// HA is that of a cluster which starts now.
-	HA           v1beta1.HighAvailability
+	HA v1beta1.HighAvailability
+	// ZooKeeper is nil unless that is in one which Stoker may talk to.
+	ZooKeeper    *ZooKeeper
 	SavepointDir string
-	Options      Options
+	// IsAdaptive says that the job's scheduler can change its parallelism as it runs.
+	IsAdaptive bool
+	Options    Options
 	// Policy holds only the cleanup and the deadlines.
 	Policy lifecycle.Policy
 	// Confidential holds the values that must not be quoted in a status.
@@ -47,8 +51,11 @@ type Plan struct {
 	// Preview is the first start of a deployment. It is nil if that cannot work.
 	Preview *Objects
 
-	conf conf
-	own  conf
+	conf    conf
+	own     conf
+	workers workers
+	// essence is what the fingerprint covers beside the options.
+	essence json.RawMessage
 }
 
 // Cluster is what is known of a cluster without asking it.
@@ -118,8 +125,9 @@ func ReadDeployment(settings *dialect.Settings, object *dialect.Object, raw json
 	}
 	plan.Preview, plan.own = b.build(), b.own
 	plan.RestartNonce, plan.Mode, plan.Version = b.Spec.RestartNonce, cmp.Or(b.Spec.Mode, v1beta1.ModeNative), b.Spec.FlinkVersion
-	plan.Cluster = b.cluster()
-	plan.Fingerprint, plan.Confidential = b.fingerprint(), b.confidential()
+	plan.Cluster, plan.workers, plan.IsAdaptive = b.cluster(), b.workers(), b.isAdaptive()
+	plan.essence = b.essence()
+	plan.Fingerprint, plan.Confidential = fingerprintOf(plan.essence, b.own), b.confidential()
 	plan.finish(b.reader, settings, &b.Spec.Controls)
 	if plan.Invalid == "" && b.hasTLS() && !settings.FlinkTLS {
 		plan.awaitTLS()
@@ -130,7 +138,11 @@ func ReadDeployment(settings *dialect.Settings, object *dialect.Object, raw json
 // finish reads what both kinds have.
 func (p *Plan) finish(r reader, settings *dialect.Settings, controls *v1beta1.Controls) {
 	p.conf, p.HA, p.SavepointDir = r.conf, r.highAvailability(), r.conf.get(keySavepointDir)
-	p.Options = readOptions(r, settings)
+	p.Options = readOptions(r, settings, p.workers)
+	p.checkScaling(r)
+	if p.Session == "" {
+		p.ZooKeeper = r.zooKeeper(p.Options.Pace.ZooKeepers, p.UpgradeMode() == v1beta1.UpgradeLastState)
+	}
 	if p.Invalid = p.Findings.Summary(finding.Error); p.Invalid != "" {
 		p.Preview = nil
 	}

@@ -100,7 +100,6 @@ func TestOperatorKeysAreHonouredOrWarnedAbout(t *testing.T) {
 		}
 	}
 	build(options(operatorPrefix+"snapshot.resource.enabled: false")).expectFinding(t, finding.Warning, "snapshot.resource.enabled", "does not honour")
-	build(options("job.autoscaler.enabled: true, job.autoscaler.metrics.window: 1m")).expectFinding(t, finding.Warning, "no autoscaler")
 	build(options(operatorPrefix+"deployment.readiness.timeout: soon")).expectFinding(t, finding.Error, `"soon" is not a duration`)
 }
 
@@ -183,7 +182,8 @@ func TestSessionJob(t *testing.T) {
 	host := previewUnder(settings, meter("{job: null}", options("state.checkpoints.dir: 's3://c', "+operatorPrefix+"job.restart.failed: true"))).plan
 	plan := guest(settings, host, "{job: {upgradeMode: last-state, args: [x]}}", options("a: 1, "+operatorPrefix+"job.drain-on-savepoint-deletion: true"))
 	expect(t, "options", fmt.Sprint(plan.Findings, plan.Options.RestartFailed, plan.Options.Drain, plan.Options.Headers), "[] true true map[]")
-	expect(t, "request", string(h.Must(json.Marshal(plan.Run("guest", "id", "s3://s")))), `{"jobId":"id","programArgsList":["x"],"savepointPath":"s3://s",`+
+	request := plan.Run("guest", Start{JobID: "id", RestorePath: "s3://s"})
+	expect(t, "request", string(h.Must(json.Marshal(request))), `{"jobId":"id","programArgsList":["x"],"savepointPath":"s3://s",`+
 		`"flinkConfiguration":{"a":"1","execution.checkpointing.externalized-checkpoint-retention":"RETAIN_ON_CANCELLATION",`+
 		`"execution.checkpointing.interval":"5 min","pipeline.name":"guest"}}`)
 
@@ -192,7 +192,8 @@ func TestSessionJob(t *testing.T) {
 
 	for edit, phrase := range map[string]string{
 		"{job: {jarURI: 'file:///a.jar'}}": "operator's disk", "{job: {jarURI: 'http://example.com'}}": "allowed-schemes",
-		"{job: {jarURI: 's3://a'}}": "fetches no jar by s3", "{job: {jarURI: a.jar}}": "not a URL", "{job: null}": "there is no job",
+		"{job: {jarURI: 'gs://a'}}": "fetches no jar by gs", "{job: {jarURI: a.jar}}": "not a URL", "{job: null}": "there is no job",
+		"{job: {jarURI: 's3://a'}}": "names no object", "{job: {jarURI: 's3a://a/b.jar'}}": "allowed-schemes",
 		"{job: {upgradeMode: savepoint}}": keySavepointDir, "{deploymentName: Meter}": "spec.deploymentName",
 	} {
 		if invalid := guest(settings, host, edit).Invalid; !strings.Contains(invalid, phrase) {
@@ -246,9 +247,9 @@ func TestEveryFieldIsHonouredOrWarnedAbout(t *testing.T) {
 				if plan.Invalid != "" {
 					t.Errorf("%s: the test's value is refused: %s", path, plan.Invalid)
 				}
-				effect := []any{plan.Preview, plan.Policy, plan.Nonces(), plan.IsSuspended(), plan.UpgradeMode(), plan.Session}
+				effect := []any{plan.Preview, plan.Policy, plan.Nonces(), plan.IsSuspended(), plan.UpgradeMode(), plan.Session, plan.Job.AutoscalerResetNonce}
 				if kind == SessionJob {
-					effect = append(effect, plan.Run("guest", "id", plan.Job.InitialSavepointPath), plan.Job.JarURI)
+					effect = append(effect, plan.Run("guest", Start{JobID: "id", RestorePath: plan.Job.InitialSavepointPath}), plan.Job.JarURI)
 				}
 				if effects[i] = string(h.Must(json.Marshal(effect))); strings.Contains(plan.Warnings(), path) {
 					effects[i] += value

@@ -22,7 +22,10 @@ type recorded struct {
 // RecordedSpec returns the spec within one of a status's recorded specs, or nil if there is none.
 func RecordedSpec(text string) json.RawMessage {
 	var found recorded
-	_ = json.Unmarshal([]byte(text), &found)
+	// The Apache operator once recorded the bare spec.
+	if json.Unmarshal([]byte(text), &found) == nil && found.Spec == nil {
+		return json.RawMessage(text)
+	}
 	return found.Spec
 }
 
@@ -38,15 +41,18 @@ func (p *Plan) Record(suspended, first bool) string {
 	return string(text)
 }
 
-const keyOverrides = "pipeline.jobvertex-parallelism-overrides"
+const (
+	keyOverrides     = "pipeline.jobvertex-parallelism-overrides"
+	keySchedulerMode = "scheduler-mode"
+)
 
 // resizes reports whether TaskManagers can come and go under whatever runs.
 func (b *builder) resizes() bool {
-	return b.isStandalone() && (b.Spec.Job == nil || strings.EqualFold(b.own.get("scheduler-mode"), "reactive"))
+	return b.isStandalone() && (b.Spec.Job == nil || strings.EqualFold(b.own.get(keySchedulerMode), "reactive"))
 }
 
-// fingerprint covers the user's spec, but for what may change under a running job.
-func (b *builder) fingerprint() string {
+// essence returns the user's spec, but for its options and what may change under a running job.
+func (b *builder) essence() json.RawMessage {
 	spec := *b.Spec
 	spec.RestartNonce, spec.Controls, spec.FlinkConfiguration, spec.Job = nil, v1beta1.Controls{}, nil, essenceOf(spec.Job)
 	if spec.Mode == v1beta1.ModeNative {
@@ -63,7 +69,7 @@ func (b *builder) fingerprint() string {
 	spec.PodTemplate = untyped(spec.PodTemplate)
 	spec.JobManager.PodTemplate, spec.TaskManager.PodTemplate = untyped(spec.JobManager.PodTemplate), untyped(spec.TaskManager.PodTemplate)
 	text, _ := json.Marshal(spec) //nolint:errchkjson // It has just been parsed.
-	return fingerprintOf(text, b.own)
+	return text
 }
 
 // essenceOf leaves out what steers a job, and keeps what it is.

@@ -95,3 +95,33 @@ func parseQuartz(text string) (cron.Schedule, bool) {
 	times, err := cron.NewParser(cron.Second | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow).Parse(strings.Join(fields, " "))
 	return times, err == nil
 }
+
+// parsePeriod reads a range of each day, a cron expression of every second that is meant, or both. It returns nil for anything else.
+func parsePeriod(text string) func(time.Time) bool {
+	if first, second, isBoth := strings.Cut(text, "&&"); isBoth {
+		a, b := parsePeriod(first), parsePeriod(second)
+		if a == nil || b == nil {
+			return nil
+		}
+		return func(t time.Time) bool { return a(t) && b(t) }
+	}
+	if times, isCron := parseQuartz(text); isCron {
+		return func(t time.Time) bool {
+			t = t.UTC().Truncate(time.Second)
+			return times.Next(t.Add(-time.Second)).Equal(t)
+		}
+	}
+	first, last, _ := strings.Cut(text, "-")
+	from, fromErr := time.Parse("15:4:5", strings.TrimSpace(first))
+	until, untilErr := time.Parse("15:4:5", strings.TrimSpace(last))
+	if fromErr != nil || untilErr != nil {
+		return nil
+	}
+	return func(t time.Time) bool {
+		now, begins, ends := t.UTC().Format(time.TimeOnly), from.Format(time.TimeOnly), until.Format(time.TimeOnly)
+		if begins > ends {
+			return now >= begins || now <= ends
+		}
+		return now >= begins && now <= ends
+	}
+}

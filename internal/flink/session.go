@@ -9,6 +9,8 @@ import (
 
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/fetch"
+	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -25,7 +27,7 @@ func ReadSessionJob(settings *dialect.Settings, object *dialect.Object, raw json
 	plan.own.flatten("", "spec.flinkConfiguration", rawOf(spec.FlinkConfiguration), &plan.Findings)
 	r := reader{conf: plan.own.over(defaultsOf(settings, object.Namespace, 0)), findings: &plan.Findings}
 	if cluster != nil {
-		r.conf, plan.Version = plan.own.over(cluster.inherited()), cluster.Version
+		r.conf, plan.Version, plan.workers, plan.IsAdaptive = plan.own.over(cluster.inherited()), cluster.Version, cluster.workers, cluster.IsAdaptive
 	}
 	if plan.Session, plan.Job, plan.RestartNonce = spec.DeploymentName, spec.Job, spec.RestartNonce; plan.Job == nil {
 		plan.Job = &v1beta1.JobSpec{}
@@ -40,8 +42,8 @@ func ReadSessionJob(settings *dialect.Settings, object *dialect.Object, raw json
 	}
 	plan.checkSessionJob(r, &spec, cluster)
 	plan.checkJar(PaceOf(settings).JarSchemes)
-	essence, _ := json.Marshal(essenceOf(spec.Job)) //nolint:errchkjson // It has just been parsed.
-	plan.Fingerprint, plan.Confidential = fingerprintOf(essence, plan.own), confidentialOf(plan.own, spec.Job)
+	plan.essence, _ = json.Marshal(essenceOf(spec.Job)) //nolint:errchkjson // It has just been parsed.
+	plan.Fingerprint, plan.Confidential = fingerprintOf(plan.essence, plan.own), confidentialOf(plan.own, spec.Job)
 	if cluster != nil {
 		plan.Confidential = append(plan.Confidential, cluster.Confidential...)
 	}
@@ -97,12 +99,41 @@ func (p *Plan) checkJar(schemes []string) {
 	case p.Job.JarURI == "":
 	case err != nil, address.Scheme == "":
 		p.Findings.Refuse(field, "this is not a URL", "write it like https://repo.example.com/job.jar")
+	case fetch.IsS3(address.Scheme) && (address.Host == "" || len(address.Path) < 2):
+		p.Findings.Refuse(field, "this names no object in a bucket", "write it like s3://bucket/jobs/job.jar")
+	case fetch.IsS3(address.Scheme):
+		if !slices.Contains(schemes, "s3") {
+			p.Findings.Refuse(field, "jars may not come by s3", askForScheme(schemes))
+		}
 	case !slices.Contains([]string{"https", "http", "file"}, address.Scheme):
 		p.Findings.Refuse(field, fmt.Sprintf("Stoker fetches no jar by %s", address.Scheme),
-			"serve it over https, or put it in the cluster's image and name only its entryClass")
+			"serve it over https or from S3, or put it in the cluster's image and name only its entryClass")
 	case !slices.Contains(schemes, address.Scheme):
 		problem := map[bool]string{true: "this would be read from the operator's disk", false: "jars may not come by " + address.Scheme}[address.Scheme == "file"]
-		p.Findings.Refuse(field, problem, "use "+strings.Join(schemes, " or ")+", or ask an administrator to set "+operatorPrefix+"user.artifacts.allowed-schemes")
+		p.Findings.Refuse(field, problem, askForScheme(schemes))
+	}
+}
+
+func askForScheme(allowed []string) string {
+	return "use " + strings.Join(allowed, " or ") + ", or ask an administrator to set " + operatorPrefix + "user.artifacts.allowed-schemes"
+}
+
+// S3 returns the store as the job's Flink would reach it, under any of the names that its file systems take.
+func (p *Plan) S3() fetch.S3 {
+	option := func(names ...string) string {
+		for _, name := range names {
+			for _, prefix := range []string{"s3.", "fs.s3a.", "presto.s3."} {
+				if value := p.conf.get(prefix + name); value != "" {
+					return value
+				}
+			}
+		}
+		return ""
+	}
+	return fetch.S3{
+		Endpoint: option("endpoint"), Region: option("endpoint.region", "region"),
+		PathStyle: strings.EqualFold(option("path.style.access", "path-style-access"), "true"),
+		AccessKey: option("access-key", "access.key"), SecretKey: option("secret-key", "secret.key"),
 	}
 }
 
@@ -118,11 +149,11 @@ type Run struct {
 }
 
 // Run returns the request for one attempt at a session job.
-func (p *Plan) Run(name, jobID, restorePath string) Run {
+func (p *Plan) Run(name string, start Start) Run {
 	job := p.Job
 	run := Run{
-		JobID: jobID, EntryClass: job.EntryClass, Args: job.Args, Parallelism: job.Parallelism,
-		SavepointPath: restorePath, AllowNonRestoredState: job.AllowNonRestoredState,
+		JobID: start.JobID, EntryClass: job.EntryClass, Args: job.Args, Parallelism: job.Parallelism,
+		SavepointPath: start.RestorePath, AllowNonRestoredState: job.AllowNonRestoredState,
 	}
 	if v, _ := versionOf(p.Version); v < v1_17 {
 		return run
@@ -130,6 +161,7 @@ func (p *Plan) Run(name, jobID, restorePath string) Run {
 	// The JobManager lays these over its own.
 	options := p.own.over(conf{})
 	options.remove(keyRestorePath)
+	reader{options, new(finding.List)}.override(start.Overrides)
 	for key, value := range jobDefaults(name, job) {
 		if !p.conf.has(key) {
 			options.setDefault(key, value)

@@ -4,10 +4,12 @@ package preview
 import (
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/access"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/bluegreen"
 	"stoker.dev/stoker/internal/schedule"
 )
 
@@ -39,6 +41,8 @@ func Of(settings *dialect.Settings, kind *dialect.Kind, object *dialect.Object, 
 		p.fillSpark(object, plan.Preview)
 	case kind == flink.Deployment:
 		p.fillFlink(object, flink.ReadDeployment(settings, object, object.Spec))
+	case kind == flink.BlueGreen:
+		p.fillBlueGreen(settings, object)
 	case kind == flink.SessionJob:
 		plan := flink.ReadSessionJob(settings, object, object.Spec, nil)
 		p.Findings, p.Confidential = plan.Findings, plan.Confidential
@@ -88,4 +92,18 @@ func (p *Preview) fillFlink(object *dialect.Object, plan *flink.Plan) {
 	} else {
 		p.OwnAccount = cluster.Account.Name
 	}
+}
+
+// fillBlueGreen shows the first colour, and what that makes in turn.
+func (p *Preview) fillBlueGreen(settings *dialect.Settings, object *dialect.Object) {
+	pair := flink.ReadBlueGreen(settings, object, object.Spec)
+	if pair.Invalid == "" {
+		blue := bluegreen.Deployment(object, pair)
+		p.Objects = append(p.Objects, blue)
+		p.fillFlink(blue, pair.Colours[v1beta1.Blue])
+		if ingress := pair.Ingresses[v1beta1.Blue]; ingress != nil {
+			p.Objects = append(p.Objects, ingress)
+		}
+	}
+	p.Findings, p.Confidential = pair.Findings, pair.Template.Confidential
 }

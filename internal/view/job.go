@@ -67,6 +67,7 @@ type Job struct {
 	Executors *commonv1.ExecutorCounts `json:"executors,omitempty"`
 	Flink     *Flink                   `json:"flink,omitempty"`
 	Schedule  *Schedule                `json:"schedule,omitempty"`
+	BlueGreen *BlueGreen               `json:"blueGreen,omitempty"`
 
 	// Observed is the generation that Stoker has last seen, or zero.
 	Observed int64           `json:"-"`
@@ -86,6 +87,7 @@ type Flink struct {
 	Restore      v1beta1.RestorePoint `json:"restore,omitzero"`
 	Checkpoint   *v1beta1.Checkpoint  `json:"checkpoint,omitempty"`
 	Disruption   *v1beta1.Disruption  `json:"disruption,omitempty"`
+	Autoscaler   *v1beta1.Autoscaler  `json:"autoscaler,omitempty"`
 	// Stopping says since when the newest attempt is being stopped or cleared away.
 	Stopping *metav1.Time `json:"-"`
 }
@@ -94,6 +96,13 @@ type Flink struct {
 type Schedule struct {
 	LastRun string       `json:"lastRun,omitempty"`
 	NextRun *metav1.Time `json:"nextRunTime,omitempty"`
+}
+
+// BlueGreen is what only a FlinkBlueGreenDeployment has.
+type BlueGreen struct {
+	// Serving names a FlinkDeployment, and Incoming the one that is to take its place. Either may be empty.
+	Serving  string `json:"serving,omitempty"`
+	Incoming string `json:"incoming,omitempty"`
 }
 
 // decode reads what it can: a command must show a resource that is broken, above all.
@@ -117,6 +126,8 @@ func Of(kind *dialect.Kind, object *dialect.Object) *Job {
 		j.readSpark(&status)
 	case kind == flink.Deployment, kind == flink.SessionJob:
 		j.readFlink()
+	case kind == flink.BlueGreen:
+		j.readBlueGreen()
 	case kind == schedule.Kind:
 		j.readSchedule()
 	}
@@ -173,7 +184,7 @@ func (j *Job) readFlink() {
 	j.Flink = &Flink{
 		HasJob: spec.Job != nil, Session: spec.DeploymentName, JobID: status.JobStatus.JobID, JobState: status.JobStatus.State,
 		TaskManagers: cmp.Or(status.TaskManager, &v1beta1.TaskManagerInfo{}).Replicas,
-		Restore:      record.Restore, Checkpoint: record.Checkpoint, Disruption: record.Disruption,
+		Restore:      record.Restore, Checkpoint: record.Checkpoint, Disruption: record.Disruption, Autoscaler: status.Autoscaler,
 	}
 	if j.Flink.Stopping = j.Newest().EndTime; record.Stop != nil {
 		j.Flink.Stopping = &record.Stop.Time
@@ -189,6 +200,19 @@ func (j *Job) readFlink() {
 	case slices.Contains([]v1beta1.Cause{v1beta1.CauseLoss, v1beta1.CauseRestart, v1beta1.CauseUnhealthy}, record.Cause) && record.Phase != v1beta1.PhaseDeployed:
 		j.State = Restarting
 	default:
+		j.State = Upgrading
+	}
+}
+
+func (j *Job) readBlueGreen() {
+	record := cmp.Or(decode[v1beta1.BlueGreenStatus](j.Object.Status).Lifecycle, &v1beta1.Switchover{})
+	if j.BlueGreen = (&BlueGreen{}); record.Active != "" {
+		j.BlueGreen.Serving = record.Active.Of(j.Name)
+	}
+	if record.Phase == v1beta1.SwitchPreparing || record.Phase == v1beta1.SwitchStarting {
+		j.BlueGreen.Incoming = record.Active.Other().Of(j.Name)
+	}
+	if j.State == Pending && record.Active != "" && record.Phase != v1beta1.SwitchActive {
 		j.State = Upgrading
 	}
 }

@@ -57,6 +57,14 @@ func (j *Job) Workers() string {
 	return ""
 }
 
+// Decisions returns those of the job's autoscaler, oldest first.
+func (j *Job) Decisions() []v1beta1.ScalingDecision {
+	if j.Flink == nil || j.Flink.Autoscaler == nil {
+		return nil
+	}
+	return j.Flink.Autoscaler.Decisions
+}
+
 // Fact is one line about a job.
 type Fact struct{ Name, Value string }
 
@@ -77,6 +85,12 @@ func (d *Detail) Summary(now time.Time) []Fact {
 		if last := flink.Checkpoint; last != nil {
 			facts = append(facts, Fact{"Checkpoint", strings.TrimSpace(fmt.Sprintf("%d, seen %s %s", last.ID, When(&last.Time, now), last.Path))})
 		}
+		if scaler := flink.Autoscaler; scaler != nil {
+			facts = append(facts, Fact{"Autoscaler", scaler.Message})
+		}
+	}
+	if pair := d.BlueGreen; pair != nil {
+		facts = append(facts, Fact{"Serving", pair.Serving}, Fact{"Incoming", pair.Incoming})
 	}
 	if schedule := d.Schedule; schedule != nil {
 		facts = append(facts, Fact{"Last run", schedule.LastRun}, Fact{"Next run", When(schedule.NextRun, now)})

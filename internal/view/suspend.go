@@ -13,6 +13,7 @@ import (
 
 // Suspension returns the merge patch that suspends the job or lifts that, in its kind's own field.
 func (j *Job) Suspension(suspend bool) ([]byte, error) {
+	state := map[bool]string{true: v1beta1.JobSuspended, false: v1beta1.JobRunning}[suspend]
 	switch kind := j.Type; {
 	case j.HasEnded():
 		return nil, fmt.Errorf("%s has ended, so there is nothing to suspend or resume; `stoker run --rerun` runs it again", j.Name)
@@ -22,8 +23,10 @@ func (j *Job) Suspension(suspend bool) ([]byte, error) {
 		return fmt.Appendf(nil, `{"spec":{"suspend":%t}}`, suspend), nil
 	case kind == stackable.SparkConnectServer:
 		return fmt.Appendf(nil, `{"spec":{"clusterOperation":{"stopped":%t}}}`, suspend), nil
+	case j.BlueGreen != nil:
+		return fmt.Appendf(nil, `{"spec":{"template":{"spec":{"job":{"state":%q}}}}}`, state), nil
 	case j.Flink != nil && j.Flink.HasJob:
-		return fmt.Appendf(nil, `{"spec":{"job":{"state":%q}}}`, map[bool]string{true: v1beta1.JobSuspended, false: v1beta1.JobRunning}[suspend]), nil
+		return fmt.Appendf(nil, `{"spec":{"job":{"state":%q}}}`, state), nil
 	case j.Flink != nil:
 		return nil, fmt.Errorf("%s is a session cluster, which has no job to suspend; name one of its FlinkSessionJobs", j.Name)
 	}

@@ -54,7 +54,7 @@ func TestEachKindHasItsStateAndItsHealthInArgoCD(t *testing.T) {
 
 func TestWhatEachReleaseStoredIsShown(t *testing.T) {
 	var files []string
-	for _, folder := range []string{"apis", "schedule", "dialect/kubeflow", "flink/upgrade"} {
+	for _, folder := range []string{"apis", "schedule", "dialect/kubeflow", "flink/upgrade", "flink/bluegreen"} {
 		files = append(files, h.Must(filepath.Glob(h.Path("internal", folder, "testdata", "stored", "*.yaml")))...)
 	}
 	shown := 0

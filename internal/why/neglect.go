@@ -1,7 +1,6 @@
 package why
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -104,8 +103,6 @@ func (f *Facts) refusal() (err error) {
 		_, err = f.Type.Open(dialect.DefaultSettings(), f.Object).Stored()
 	case f.Type.OpenFleet != nil:
 		_, err = f.Type.OpenFleet(dialect.DefaultSettings(), f.Object).Stored()
-	case f.Flink != nil && f.State == view.Foreign:
-		err = errors.New("another operator has started the job")
 	}
 	return err
 }

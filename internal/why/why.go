@@ -98,6 +98,9 @@ func Explain(f *Facts) Diagnosis {
 		past.Summary = "Earlier: " + past.Summary
 		add(past)
 	}
+	if pair := f.BlueGreen; pair != nil && all[0].Next == "" && *pair != (view.BlueGreen{}) {
+		all[0].Next = "`stoker why flinkdeployment/" + cmp.Or(pair.Incoming, pair.Serving) + " -n " + f.Namespace + "` tells of its job."
+	}
 	all[0].Also = all[1:]
 	for _, gap := range f.Gaps {
 		all[0].Evidence = append(all[0].Evidence, Evidence{"not seen", gap})

@@ -30,6 +30,11 @@ func SparkSubmit(ctx context.Context, version, kubeconfig string, args ...string
 
 // FlinkClient returns one of the real client's main classes, aimed at this control plane, with that folder as its configuration's.
 func (p *ControlPlane) FlinkClient(ctx context.Context, version, folder, class string, args ...string) *exec.Cmd {
+	return FlinkClient(ctx, filepath.Join(p.folder, "submitter"), version, folder, class, args...)
+}
+
+// FlinkClient returns the same for the cluster of a kubeconfig.
+func FlinkClient(ctx context.Context, kubeconfig, version, folder, class string, args ...string) *exec.Cmd {
 	// The client looks up the cluster's Service, and must ask no name server.
 	hosts := filepath.Join(folder, "hosts")
 	if err := os.WriteFile(hosts, []byte("127.0.0.1 localhost "+Must(os.Hostname())+"\n"), 0o600); err != nil {
@@ -38,7 +43,7 @@ func (p *ControlPlane) FlinkClient(ctx context.Context, version, folder, class s
 	command := exec.CommandContext(ctx, Cached("jdk", "bin", "java"), append([]string{
 		"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djdk.net.hosts.file=" + hosts, "-cp", Cached("flink-"+version, "pyflink", "lib") + "/*", class,
 	}, args...)...)
-	command.Env = []string{"HOME=" + p.folder, "KUBECONFIG=" + filepath.Join(p.folder, "submitter"), "FLINK_CONF_DIR=" + folder, "LC_ALL=C.UTF-8"}
-	command.Dir = p.folder
+	command.Env = []string{"HOME=" + folder, "KUBECONFIG=" + kubeconfig, "FLINK_CONF_DIR=" + folder, "LC_ALL=C.UTF-8"}
+	command.Dir = filepath.Dir(kubeconfig)
 	return command
 }

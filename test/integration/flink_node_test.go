@@ -134,8 +134,9 @@ func optionsIn(files *corev1.ConfigMap) (options map[string]string, args []strin
 }
 
 // manager returns the running JobManager of the cluster count.
-func (n *flinkNode) manager() *jobManager {
-	const cluster = "count"
+func (n *flinkNode) manager() *jobManager { return n.managerOf("count") }
+
+func (n *flinkNode) managerOf(cluster string) *jobManager {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	for _, process := range n.processes {

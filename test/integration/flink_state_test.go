@@ -208,11 +208,11 @@ func TestSessionJobThatMayHaveRunUnseenStopsAndAsks(t *testing.T) {
 	w.expectStarts("first empty", 0)
 }
 
-func TestStatusOfAnotherOperatorIsLeftAlone(t *testing.T) {
+func TestStatusThatCannotBeReadIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	w := newIdleFlinkWorld(t)
 	w.count.Apply(sessionCluster, application)
-	foreign := []byte(`{"status":{"reconciliationStatus":{"state":"DEPLOYED","lastReconciledSpec":"{\"spec\":{}}"}}}`)
+	foreign := []byte(`{"status":{"reconciliationStatus":{"state":"DEPLOYED","lastReconciledSpec":"cut sh"}}}`)
 	h.Check(t, plane.Status().Patch(t.Context(), w.count.Object(), client.RawPatch(types.MergePatchType, foreign)))
 	w.start()
 	w.awaitLog("Leaving the job alone")

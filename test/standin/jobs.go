@@ -27,6 +27,8 @@ const (
 	FailsToStop = "fails-to-stop"
 	// InMemory has the job keep its checkpoints in no file.
 	InMemory = "in-memory"
+	// IgnoresOverrides has the job take its default parallelism, whatever its vertex is given.
+	IgnoresOverrides = "ignores-overrides"
 )
 
 type snapshot struct {
@@ -39,7 +41,9 @@ type snapshot struct {
 type job struct {
 	Job
 	state, failure string
-	started        time.Time
+	// running is when it last began to run, and requested what parallelism is to become.
+	started, running       time.Time
+	parallelism, requested int
 	// hasGraph is false for a job that failed before it had one.
 	hasGraph                       bool
 	count, restarts                int
@@ -91,6 +95,7 @@ func (m *JobManager) start(spec Job) {
 			j.RestorePath = path
 		}
 	}
+	j.size()
 	m.jobs = append(m.jobs, j)
 	count, found := m.storage.files[j.RestorePath]
 	switch {
@@ -175,6 +180,16 @@ func (m *JobManager) Checkpoint() {
 // End ends each job in that state, as if by itself.
 func (m *JobManager) End(state, failure string) {
 	m.eachRunning(func(j *job) { m.end(j, state, failure) })
+}
+
+// Stop stops the job with a savepoint in that folder, and returns its path.
+func (m *JobManager) Stop(folder string) (path string) {
+	m.eachRunning(func(j *job) {
+		path = m.takeSavepoint(j, folder)
+		m.storage.committed, j.savepoint.kind = j.count, "SYNC_SAVEPOINT"
+		m.end(j, "FINISHED", "")
+	})
+	return path
 }
 
 // Restart has each job count that many restarts.

@@ -45,6 +45,8 @@ func NewJobManager(storage *Storage) *JobManager {
 		"POST /jobs/{job}/checkpoints": m.ofJob(m.triggerCheckpoint), "GET /jobs/{job}/checkpoints/details/{id}": m.ofJob(m.details),
 		"GET /jobs/{job}/savepoints/{id}": m.operation, "GET /jobs/{job}/checkpoints/{id}": m.operation,
 		"POST /savepoint-disposal": m.dispose, "GET /savepoint-disposal/{id}": m.operation,
+		"GET /jobs/{job}": m.ofJob(m.graph), "GET /jobs/{job}/vertices/{id}/subtasks/metrics": m.ofJob(m.gauges),
+		"GET /jobs/{job}/resource-requirements": m.ofJob(m.requirements), "PUT /jobs/{job}/resource-requirements": m.ofJob(m.requirements),
 		"POST /jars/{jar}/run": m.run,
 		"DELETE /jars/{jar}": func(r *http.Request) (int, any) {
 			delete(m.jars, r.PathValue("jar"))

@@ -19,6 +19,9 @@ type Storage struct {
 	committed int
 	running   int
 	history   History
+	// load and slots are what the autoscaler meets.
+	load  float64
+	slots int
 }
 
 // History is what the jobs on one Storage have done.

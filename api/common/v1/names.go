@@ -50,6 +50,14 @@ const (
 	AnnotationReported = "stoker.dev/reported"
 	// AnnotationDeleted, beside it, says when that resource was then seen to be gone.
 	AnnotationDeleted = "stoker.dev/deleted"
+	// AnnotationSampled says, on the ConfigMap with an autoscaler's samples, when the last was asked for.
+	AnnotationSampled = "stoker.dev/sampled"
+	// AnnotationTemplate identifies, on one colour of a blue/green deployment, the template that it was made from.
+	AnnotationTemplate = "stoker.dev/template"
+	// AnnotationStart, beside it, holds the number of the start that it was created for.
+	AnnotationStart = "stoker.dev/start"
+	// AnnotationParallelism holds, as JSON, the parallelism of each vertex that a new deployment's autoscaler begins with.
+	AnnotationParallelism = "stoker.dev/parallelism"
 	// GateAccount keeps a driver that a submitter has created off the nodes until its account has its roles.
 	GateAccount = "stoker.dev/account"
 

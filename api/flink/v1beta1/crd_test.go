@@ -8,7 +8,7 @@ import (
 
 // The lists are of the Apache Flink Kubernetes Operator's CRDs, without the insides of pod templates, which ours leave open.
 func TestCRDsAdmitAllThatUpstreamsDo(t *testing.T) {
-	for _, plural := range []string{"flinkdeployments", "flinksessionjobs", "flinkstatesnapshots"} {
+	for _, plural := range []string{"flinkdeployments", "flinksessionjobs", "flinkstatesnapshots", "flinkbluegreendeployments"} {
 		crd.ExpectSuperset(t, plural+".flink.apache.org", "testdata/"+plural+"-fields.tsv")
 	}
 }

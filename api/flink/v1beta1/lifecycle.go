@@ -33,6 +33,10 @@ type Lifecycle struct {
 	Stop *Stop `json:"stop,omitempty"`
 	// Where the newest attempt's cluster keeps HA data: Kubernetes, Other, or empty for nowhere.
 	HighAvailability HighAvailability `json:"highAvailability,omitempty"`
+	// The id under which it keeps it in ZooKeeper. If this is empty, the id follows from the attempt.
+	HAClusterID string `json:"haClusterId,omitempty"`
+	// The newest attempt was started by the Apache operator.
+	Adopted bool `json:"adopted,omitempty"`
 	// What has been seen of the newest attempt.
 	// +optional
 	Seen Seen `json:"seen,omitzero"`
@@ -79,6 +83,7 @@ const (
 	CauseUpgrade        Cause = "SpecChanged"
 	CauseSuspend        Cause = "Suspended"
 	CauseRedeploy       Cause = "Redeployed"
+	CauseRescale        Cause = "Rescaled"
 	CauseRollback       Cause = "RolledBack"
 	CauseDeletion       Cause = "Deleted"
 	CauseLoss           Cause = "JobManagerLost"
@@ -95,8 +100,8 @@ type HighAvailability string
 // The places.
 const (
 	HANone       HighAvailability = ""
-	HAKubernetes HighAvailability = "Kubernetes" // ConfigMaps, which Stoker can read.
-	HAOther      HighAvailability = "Other"
+	HAKubernetes HighAvailability = "Kubernetes" // ConfigMaps.
+	HAOther      HighAvailability = "Other"      // ZooKeeper, or a factory of the user's.
 )
 
 // Nonces holds the last value of each nonce.

@@ -16,7 +16,7 @@ var GroupVersion = schema.GroupVersion{Group: "flink.apache.org", Version: "v1be
 // AddToScheme registers these kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &FlinkDeployment{}, &FlinkDeploymentList{}, &FlinkSessionJob{}, &FlinkSessionJobList{},
-		&FlinkStateSnapshot{}, &FlinkStateSnapshotList{})
+		&FlinkStateSnapshot{}, &FlinkStateSnapshotList{}, &FlinkBlueGreenDeployment{}, &FlinkBlueGreenDeploymentList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
@@ -27,6 +27,8 @@ const (
 	LabelCanary = "flink.apache.org/canary"
 	// LabelSession names a session job's cluster.
 	LabelSession = "target.session"
+	// LabelColour is BLUE or GREEN on the deployments of a FlinkBlueGreenDeployment.
+	LabelColour = "flink/blue-green-deployment-type"
 
 	LabelSnapshotType    = "snapshot.type"
 	LabelSnapshotTrigger = "snapshot.trigger-type"

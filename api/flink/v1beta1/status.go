@@ -61,6 +61,8 @@ type Status struct {
 	// The ten newest starts, oldest first.
 	// +listType=atomic
 	Attempts []commonv1.Attempt `json:"attempts,omitempty"`
+	// What the autoscaler has decided, while it is on.
+	Autoscaler *Autoscaler `json:"autoscaler,omitempty"`
 	// Stoker's own record of where the job and its state stand.
 	Lifecycle *Lifecycle `json:"lifecycle,omitempty"`
 }

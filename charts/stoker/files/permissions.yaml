@@ -214,6 +214,8 @@ grants:
     - watch
     - get
     - patch
+    - create
+    - delete
   - apiGroups:
     - flink.apache.org
     resources:
@@ -256,6 +258,26 @@ grants:
     - flink.apache.org
     resources:
     - flinkstatesnapshots/status
+    verbs:
+    - update
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkbluegreendeployments
+    verbs:
+    - list
+    - watch
+    - get
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkbluegreendeployments/status
+    verbs:
+    - update
+  - apiGroups:
+    - flink.apache.org
+    resources:
+    - flinkbluegreendeployments/finalizers
     verbs:
     - update
   - apiGroups:
@@ -313,6 +335,7 @@ grants:
     - watch
     - create
     - get
+    - update
     - delete
   - apiGroups:
     - events.k8s.io
@@ -337,6 +360,7 @@ grants:
     - flinkdeployments.flink.apache.org
     - flinksessionjobs.flink.apache.org
     - flinkstatesnapshots.flink.apache.org
+    - flinkbluegreendeployments.flink.apache.org
     resources:
     - customresourcedefinitions
     verbs:

@@ -5,6 +5,7 @@ import (
 
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/autoscale"
 	"stoker.dev/stoker/internal/flink/snapshot"
 )
 
@@ -12,6 +13,8 @@ import (
 type Actions struct {
 	// Trace is to be written, if it is not nil.
 	Trace *Trace
+	// History is the autoscaler's, with one more sample.
+	History *autoscale.History
 	// Snapshots are to be created, and Expired to be deleted.
 	Snapshots []*v1beta1.FlinkStateSnapshot
 	Expired   []snapshot.Summary
@@ -23,6 +26,8 @@ type Actions struct {
 	// Resize is how many TaskManagers a standalone cluster is to have, or zero.
 	Resize int32
 	Submit *flink.Run
+	// Rescale is the parallelism to ask of the job's scheduler.
+	Rescale map[string]int32
 
 	Savepoint *flink.SavepointRequest
 	Cancel    []string
@@ -46,17 +51,20 @@ func (s *step) restorePath() string {
 }
 
 func (s *step) start() *flink.Start {
-	return &flink.Start{Attempt: s.attempt().Number, ID: s.AttemptID(s.attempt()), JobID: s.job.JobID, RestorePath: s.restorePath()}
+	return &flink.Start{
+		Attempt: s.attempt().Number, ID: s.AttemptID(s.attempt()), JobID: s.job.JobID, RestorePath: s.restorePath(),
+		HAClusterID: s.HAClusterID, Overrides: s.overrides(),
+	}
 }
 
 func (s *step) actions() (a Actions) {
 	a.Snapshots, a.Expired, a.Cancel = s.owedSnapshots(), s.expiredSnapshots(), s.strays()
-	job, plan := s.listed(), s.wanted()
+	job, plan := s.listed(), s.Wanted()
 	switch s.Phase {
 	case v1beta1.PhaseLaunching:
 		switch {
 		case s.submits:
-			a.Submit = new(s.Deployed().Run(s.Name, s.job.JobID, s.restorePath()))
+			a.Submit = new(s.Deployed().Run(s.Name, *s.start()))
 		case s.stalled:
 		case s.isPredecessorRunning():
 			a.Cancel = append(a.Cancel, s.Predecessor)
@@ -64,7 +72,7 @@ func (s *step) actions() (a Actions) {
 			a.Create = s.start()
 		}
 	case v1beta1.PhaseDeployed:
-		if s.Cluster.Exists && !s.isSessionJob() && !s.isDeleted() {
+		if a.Rescale = s.rescale; s.Cluster.Exists && !s.isSessionJob() && !s.isDeleted() {
 			s.maintain(&a)
 		}
 	case v1beta1.PhaseStopping:
@@ -119,7 +127,7 @@ func (s *step) farewell() string {
 		return "the job's cluster did not answer, so the job " + s.job.JobID + " may still run. " + s.knownPaths()
 	case s.Restore.Path != "" && s.Restore.From != v1beta1.FromUnknown:
 		return "the job is gone; its newest state is at " + s.Restore.Path
-	case s.wanted().IsStateful():
+	case s.Wanted().IsStateful():
 		return "the job is gone. " + s.knownPaths()
 	}
 	return "all that ran is gone"

@@ -9,7 +9,7 @@ import (
 
 // cause returns why the attempt has to be stopped, or nothing. What the user asks for comes first.
 func (s *step) cause() v1beta1.Cause {
-	plan := s.wanted()
+	plan := s.Wanted()
 	switch {
 	case s.isDeleted():
 		return v1beta1.CauseDeletion
@@ -31,6 +31,8 @@ func (s *step) cause() v1beta1.Cause {
 		return v1beta1.CauseLoss
 	case s.isUnhealthy():
 		return v1beta1.CauseUnhealthy
+	case s.awaitsRescale() && s.Cluster.Exists:
+		return v1beta1.CauseRescale
 	}
 	return ""
 }
@@ -38,13 +40,13 @@ func (s *step) cause() v1beta1.Cause {
 // retention returns how long the cluster outlives its job, or nil.
 func (s *step) retention() *time.Duration {
 	if s.job.State == v1beta1.FlinkFinished {
-		return s.wanted().Policy.Cleanup.AfterSucceeded
+		return s.Wanted().Policy.Cleanup.AfterSucceeded
 	}
-	return s.wanted().Policy.Cleanup.AfterFailed
+	return s.Wanted().Policy.Cleanup.AfterFailed
 }
 
 func (s *step) causeAfterEnd() v1beta1.Cause {
-	plan, keep := s.wanted(), s.retention()
+	plan, keep := s.Wanted(), s.retention()
 	switch {
 	case s.job.State == v1beta1.FlinkCanceled, s.job.State == v1beta1.FlinkFailed && plan.Options.RestartFailed:
 		return v1beta1.CauseRestart
@@ -58,7 +60,7 @@ func (s *step) causeAfterEnd() v1beta1.Cause {
 }
 
 func (s *step) needsRollback() bool {
-	options, stable := s.wanted().Options, s.Input.Stable
+	options, stable := s.Wanted().Options, s.Input.Stable
 	if !options.Rollback || s.Lifecycle.Stable || s.RolledBack || stable == nil || stable.Fingerprint == s.Fingerprint || stable.Version != s.Recorded.Version {
 		return false
 	}
@@ -67,7 +69,7 @@ func (s *step) needsRollback() bool {
 
 // isUnhealthy moves the window of restarts on only once there have been some, so a healthy job causes no write.
 func (s *step) isUnhealthy() bool {
-	health, seen := s.wanted().Options.Health, &s.Seen
+	health, seen := s.Wanted().Options.Health, &s.Seen
 	if !health.Enabled || s.listed() == nil || s.job.State.IsTerminal() {
 		return false
 	}
@@ -87,13 +89,15 @@ func (s *step) isUnhealthy() bool {
 // words says why an attempt was stopped, and gives the reason of its event.
 func (s *step) words(cause v1beta1.Cause) (event, message string) {
 	seconds := func(d time.Duration) int64 { return int64(d / time.Second) }
-	switch policy := s.wanted().Policy; cause {
+	switch policy := s.Wanted().Policy; cause {
 	case v1beta1.CauseUpgrade:
 		return eventSpecChanged, "the spec has changed"
 	case v1beta1.CauseSuspend:
 		return eventSuspended, "the job is suspended"
 	case v1beta1.CauseRedeploy:
 		return eventSpecChanged, "savepointRedeployNonce asks for a start from initialSavepointPath"
+	case v1beta1.CauseRescale:
+		return eventSpecChanged, "the job is to have another parallelism"
 	case v1beta1.CauseRollback:
 		return eventRollback, "the new spec has not come to run, so the last stable one takes its place"
 	case v1beta1.CauseDeletion:

@@ -12,6 +12,7 @@ import (
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/autoscale"
 	"stoker.dev/stoker/internal/lifecycle"
 )
 
@@ -42,6 +43,9 @@ type step struct {
 	astir bool
 	// submits says that a request to run a session job has just been stored.
 	submits bool
+	// rescale and history are the autoscaler's actions.
+	rescale map[string]int32
+	history *autoscale.History
 	events  []dialect.Event
 	wake    time.Duration
 }
@@ -63,16 +67,12 @@ const checkpointEvery = time.Minute
 func Decide(in Input) Outcome {
 	s := newStep(in)
 	began, recorded, hadCheckpoint := s.Phase, s.Checkpoint, s.Seen.Checkpoint
-	if s.Phase != v1beta1.PhaseNew {
+	// What has been taken over is stored before anything is made of it.
+	if !in.IsForeign() {
+		s.run()
+	} else if s.takeOver(); s.Phase == v1beta1.PhaseDeployed {
 		s.observe()
-		s.followSpec()
-	}
-	for range 8 {
-		before := s.Phase
-		if s.pending, s.stalled = "", false; s.advance() == before {
-			break
-		}
-		s.astir = true
+		s.describe()
 	}
 	s.tendSnapshots()
 
@@ -81,10 +81,26 @@ func Decide(in Input) Outcome {
 	if outcome.Calm && hadCheckpoint && s.FinishTime == nil && recorded != nil && s.Now.Sub(recorded.Time.Time) < checkpointEvery {
 		s.Checkpoint = recorded
 	}
-	outcome.Actions.Trace = s.trace()
+	outcome.Actions.Trace, outcome.Actions.History = s.trace(), s.history
 	s.report()
 	outcome.Status, outcome.Events, outcome.Wake = s.Status, s.events, s.nextLook()
 	return outcome
+}
+
+func (s *step) run() {
+	if s.Phase != v1beta1.PhaseNew {
+		s.observe()
+		s.followSpec()
+		s.followScaling()
+		s.scale()
+	}
+	for range 8 {
+		before := s.Phase
+		if s.pending, s.stalled = "", false; s.awaitsZooKeeper() || s.advance() == before {
+			break
+		}
+		s.astir = true
+	}
 }
 
 func (s *step) advance() v1beta1.Phase {
@@ -108,15 +124,7 @@ func (s *step) advance() v1beta1.Phase {
 func (s *step) isValid() bool   { return s.Written.Invalid == "" }
 func (s *step) isDeleted() bool { return !s.Deleted.IsZero() }
 
-// wanted returns the spec to go by. After an invalid edit that is the one before it.
-func (s *step) wanted() *flink.Plan {
-	if s.isValid() || s.Recorded == nil {
-		return s.Written
-	}
-	return s.Recorded
-}
-
-func (s *step) isSessionJob() bool { return s.wanted().Session != "" }
+func (s *step) isSessionJob() bool { return s.Wanted().Session != "" }
 
 func (s *step) isEdited() bool {
 	return s.isValid() && (s.Written.Fingerprint != s.Fingerprint || flink.IsNew(s.Written.RestartNonce, s.Nonces.Restart))
@@ -213,10 +221,10 @@ func (s *step) backOff() {
 
 // nextLook polls, since Flink sends no events. An application that has no cluster has nobody to ask.
 func (s *step) nextLook() time.Duration {
-	pace := s.wanted().Options.Pace
+	pace := s.Wanted().Options.Pace
 	poll := pace.Progress
 	switch {
-	case s.Phase == v1beta1.PhaseNew, s.Phase == v1beta1.PhaseStopped && !s.isSessionJob() && !s.stalled && !s.isDeleted():
+	case s.Phase == v1beta1.PhaseNew, s.Phase == v1beta1.PhaseStopped && !s.isSessionJob() && !s.stalled && !s.isDeleted() && s.HASilence == "":
 		return s.wake
 	case s.Phase == v1beta1.PhaseStopped, s.stalled, s.Phase == v1beta1.PhaseDeployed && (s.isUp() || s.FinishTime != nil) && s.pending == "":
 		poll = pace.Interval

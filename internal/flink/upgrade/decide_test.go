@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -265,9 +266,13 @@ func TestJobThatAnEarlierReleaseStoredIsLeftRunning(t *testing.T) {
 		h.Check(t, yaml.UnmarshalStrict(h.Must(os.ReadFile(file)), &stored))
 		r := &run{t: t, spec: []string{string(h.Must(json.Marshal(stored.Spec)))}}
 		r.Input = Input{Name: stored.Name, Generation: stored.Generation, Status: stored.Status, Now: stored.Status.Lifecycle.Checkpoint.Time.Time}
-		r.reports(v1beta1.FlinkRunning, 1)
+		r.reports(v1beta1.FlinkRunning, 0)
+		process := stored.Status.Lifecycle.Seen.JobManager
+		r.Cluster.Process, r.Cluster.Processes = process, []string{process}
+		r.Answer.Checkpoints.Newest, r.Answer.Scaling = stored.Status.Lifecycle.Checkpoint, &Scaling{}
+		r.Answer.Jobs[0].Name, r.Answer.Jobs[0].Started = stored.Status.JobStatus.JobName, h.Must(strconv.ParseInt(stored.Status.JobStatus.StartTime, 10, 64))
 		outcome := r.decide(time.Second)
-		outcome.Status.ReconciliationStatus = stored.Status.ReconciliationStatus
+		outcome.Status.ReconciliationStatus, outcome.Status.ClusterInfo = stored.Status.ReconciliationStatus, stored.Status.ClusterInfo
 		if !outcome.Calm || !equality.Semantic.DeepEqual(outcome.Status, stored.Status) {
 			t.Errorf("%s: got %+v\n%s", file, outcome.Actions, cmp.Diff(stored.Status, outcome.Status))
 		}

@@ -23,10 +23,22 @@ type Input struct {
 	Created, Deleted time.Time
 	// Written is the resource's spec. Recorded and Stable are those of its status, and nil if it has none.
 	Written, Recorded, Stable *flink.Plan
+	// ForeignAttempt is that of a cluster which Stoker had started before the Apache operator wrote the status, or zero.
+	ForeignAttempt int32
+	// Parallelism is what a new job's autoscaler begins with.
+	Parallelism map[string]int32
 	// A session job's status is the part of this that both kinds have.
 	Status v1beta1.FlinkDeploymentStatus
 	Facts
 	Now time.Time
+}
+
+// Wanted returns the spec to go by. After an invalid edit that is the one before it.
+func (in *Input) Wanted() *flink.Plan {
+	if in.Written.Invalid == "" || in.Recorded == nil {
+		return in.Written
+	}
+	return in.Recorded
 }
 
 // Deployed returns the spec of the newest attempt, or nil.
@@ -43,9 +55,10 @@ type Facts struct {
 	// Answer is nil if no JobManager gave one. Silence then says why, if one was asked.
 	Answer  *Answer
 	Silence string
-	// HA is read only for a close look.
-	HA    []HAMap
-	Trace *Trace
+	// HA is read only for a close look. HAStore names the ZooKeeper that it is in, and HASilence says why that has not told.
+	HA                 []HAMap
+	HAStore, HASilence string
+	Trace              *Trace
 	// Snapshots are the job's, and SessionJobs the names of a session cluster's.
 	Snapshots          []snapshot.Summary
 	SessionJobs        []string
@@ -88,6 +101,8 @@ type Answer struct {
 	// Failure is raw, and may hold secrets.
 	Failure  string
 	Restarts int64
+	// Scaling is nil unless the autoscaler is on and the job runs.
+	Scaling *Scaling
 }
 
 // Job returns a job from the list, or nil.

@@ -14,7 +14,7 @@ import (
 	"stoker.dev/stoker/internal/flink"
 )
 
-// HAMap is one of the ConfigMaps in which Flink keeps a cluster's HA data.
+// HAMap is one of the ConfigMaps in which Flink keeps a cluster's HA data, or the same part of its data in ZooKeeper.
 type HAMap struct {
 	Name string
 	// JobID is empty for the cluster's own, which holds its leaders and the graphs of its jobs.
@@ -57,7 +57,41 @@ func (s *step) jobMap() *HAMap {
 
 // findsHAData reports whether a start from that spec would look where the job's HA data is.
 func (s *step) findsHAData(plan *flink.Plan) bool {
-	return plan.HA == v1beta1.HAKubernetes && cmp.Or(plan.FixedJobID(), s.job.JobID) == s.job.JobID
+	isThere := plan.HA == v1beta1.HAKubernetes
+	if s.HAStore != "" {
+		isThere = plan.ZooKeeper.String() == s.HAStore
+	}
+	return isThere && cmp.Or(plan.FixedJobID(), s.job.JobID) == s.job.JobID
+}
+
+// ZooKeeper returns where the newest attempt keeps its HA data and under which id, or nil if Stoker cannot read it there.
+func (in *Input) ZooKeeper() (*flink.ZooKeeper, string) {
+	plan, attempts := in.Deployed(), in.Status.Attempts
+	switch {
+	case in.IsForeign():
+		return plan.ZooKeeper, in.Name
+	case len(attempts) == 0 || in.Status.Lifecycle.HighAvailability != v1beta1.HAOther:
+		return nil, ""
+	case plan.Job == nil:
+		return plan.ZooKeeper, in.Name
+	}
+	return plan.ZooKeeper, cmp.Or(in.Status.Lifecycle.HAClusterID, flink.HAClusterID(in.Name, in.AttemptID(&attempts[len(attempts)-1])))
+}
+
+// awaitsZooKeeper holds up whatever would take its silence for a lack of HA data.
+func (s *step) awaitsZooKeeper() bool {
+	if s.HASilence == "" || !s.Wanted().IsStateful() || s.isOverdue(0) {
+		return false
+	}
+	if s.Phase == v1beta1.PhaseDeployed {
+		s.pending = s.cause()
+	}
+	awaits := s.pending != "" || s.Stop != nil || s.isIdle() && s.Restore.From == v1beta1.FromHA && !s.Suspended
+	if s.astir = s.astir || awaits; awaits && s.Reason != ReasonZooKeeperSilent {
+		s.say(ReasonZooKeeperSilent, "waiting for ZooKeeper, which alone tells the job's newest checkpoint: "+s.HASilence)
+		s.warn(eventError, s.Message)
+	}
+	return awaits
 }
 
 // spentHA returns the HA data that must go before the next start. With the cluster's own goes the graph of the old
@@ -66,8 +100,8 @@ func (s *step) spentHA() (names []string) {
 	for _, m := range s.HA {
 		holdsState := s.Restore.From == v1beta1.FromUnknown || s.Restore.From == v1beta1.FromHA && m.JobID == s.job.JobID
 		if s.isDeleted() {
-			holdsState = holdsState && s.wanted().Options.SavepointOnDeletion
-		} else if s.wanted().Job == nil {
+			holdsState = holdsState && s.Wanted().Options.SavepointOnDeletion
+		} else if s.Wanted().Job == nil {
 			holdsState = true
 		}
 		if !holdsState && s.Stop == nil {

@@ -17,7 +17,7 @@ func (s *step) listed() *flink.JobSummary { return s.Answer.Job(s.job.JobID) }
 
 // isUp reports whether the job runs, or for a session cluster whether it answers.
 func (s *step) isUp() bool {
-	if s.wanted().Job == nil {
+	if s.Wanted().Job == nil {
 		return s.Answer != nil
 	}
 	return s.job.State == v1beta1.FlinkRunning
@@ -37,7 +37,7 @@ func (s *step) observe() {
 	}
 	s.observeManager()
 	switch {
-	case s.wanted().Job == nil, s.FinishTime != nil:
+	case s.Wanted().Job == nil, s.FinishTime != nil:
 	// A JobManager without HA has started the job anew, and what that reports is not the job's history.
 	case job != nil && !s.isRewound():
 		// A stateless job has begun anew, and this is its history from now on.
@@ -77,7 +77,7 @@ func (s *step) hasHA() bool { return cmp.Or(s.Cluster.HostHA, s.HighAvailability
 // isRewound reports whether the job's JobManager has gone with no HA to bring the job back. Kubernetes starts another,
 // which runs an application from where the attempt began. A stateless job that has not ended loses nothing by that.
 func (s *step) isRewound() bool {
-	return s.Seen.Replacement && !s.hasHA() && (s.wanted().IsStateful() || s.job.State.IsTerminal() || s.isSessionJob())
+	return s.Seen.Replacement && !s.hasHA() && (s.Wanted().IsStateful() || s.job.State.IsTerminal() || s.isSessionJob())
 }
 
 // isGone reports whether nobody will ever again tell of the newest attempt.
@@ -86,7 +86,7 @@ func (s *step) isGone() bool {
 }
 
 func (s *step) setState(state v1beta1.JobState) {
-	if s.job.State != state && s.wanted().Job != nil {
+	if s.job.State != state && s.Wanted().Job != nil {
 		if s.job.State != "" && s.Phase != v1beta1.PhaseStopped {
 			s.tell(eventJobStatus, fmt.Sprintf("Job status changed from %s to %s", s.job.State, state))
 		}
@@ -186,7 +186,7 @@ func (s *step) describe() {
 	case s.FinishTime != nil:
 		s.say(s.attempt().Reason, s.attempt().Message)
 	case s.isUp():
-		s.say(ReasonRunning, map[bool]string{true: "the session cluster is running", false: "the job is running"}[s.wanted().Job == nil])
+		s.say(ReasonRunning, map[bool]string{true: "the session cluster is running", false: "the job is running"}[s.Wanted().Job == nil])
 	case s.Answer == nil && trouble.Reason != "":
 		// The kubelet swings between several messages, and each swing would be a write.
 		if s.Reason != trouble.Reason || trouble.Reason == lifecycle.ReasonUnschedulable {

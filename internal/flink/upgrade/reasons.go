@@ -20,6 +20,7 @@ const (
 	ReasonCancelling      = "Cancelling"
 	ReasonClearing        = "Clearing"
 	ReasonBackingOff      = "BackingOff"
+	ReasonZooKeeperSilent = "ZooKeeperSilent"
 	ReasonSessionInUse    = "SessionInUse"
 	// ReasonStateUnknown marks a stateful job that is not started, because it takes a person to say from what.
 	ReasonStateUnknown = "StateUnknown"
@@ -40,6 +41,8 @@ const (
 	eventUnhealthy   = "RestartUnhealthyJob"
 	eventRestore     = "RestoreFailed"
 	eventError       = "Error"
+	eventAdopted     = "Adopted"
+	eventScaling     = "ScalingReport"
 	// EventCleanup reports what a deleted resource leaves behind.
 	EventCleanup = "Cleanup"
 )

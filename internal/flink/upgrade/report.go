@@ -62,7 +62,7 @@ func (s *step) reportStop() {
 	if s.Stop != nil && s.Stop.TriggerID != "" {
 		s.job.SavepointInfo.Trigger = v1beta1.Trigger{
 			TriggerID: s.Stop.TriggerID, TriggerTimestamp: s.Stop.Time.UnixMilli(), TriggerType: v1beta1.TriggerUpgrade,
-			FormatType: s.wanted().Options.Snapshots.Format,
+			FormatType: s.Wanted().Options.Snapshots.Format,
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (s *step) reportCluster() {
 		status.ClusterInfo = nil
 		return
 	}
-	status.TaskManager = &v1beta1.TaskManagerInfo{LabelSelector: "component=taskmanager,app=" + s.Name, Replicas: cluster.TaskManagers}
+	status.TaskManager = &v1beta1.TaskManagerInfo{LabelSelector: "component=taskmanager,app=" + s.Name, Replicas: s.Deployed().TaskManagersFor(s.overrides())}
 	if answer := s.Answer; status.JobManagerDeploymentStatus == v1beta1.ManagerReady {
 		status.ClusterInfo = map[string]string{
 			"flink-version": answer.Version, "flink-revision": answer.Revision,

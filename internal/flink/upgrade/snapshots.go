@@ -32,7 +32,7 @@ func (s *step) tendSnapshots() {
 	if s.Phase != v1beta1.PhaseDeployed || s.job.State != v1beta1.FlinkRunning || s.isDeleted() {
 		return
 	}
-	nonces, options := s.wanted().Nonces(), s.wanted().Options.Snapshots
+	nonces, options := s.Wanted().Nonces(), s.Wanted().Options.Snapshots
 	s.trigger(false, nonces.Savepoint, &s.Nonces.Savepoint, options.Savepoints, &s.job.SavepointInfo.LastPeriodicSavepointTimestamp)
 	s.trigger(true, nonces.Checkpoint, &s.Nonces.Checkpoint, options.Checkpoints, &s.job.CheckpointInfo.LastPeriodicCheckpointTimestamp)
 }
@@ -69,7 +69,7 @@ func (s *step) noteSnapshots() {
 }
 
 func (s *step) owedSnapshots() (all []*v1beta1.FlinkStateSnapshot) {
-	options := s.wanted().Options.Snapshots
+	options := s.Wanted().Options.Snapshots
 	job := &v1beta1.JobReference{Kind: map[bool]string{true: flink.SessionJob.Kind, false: flink.Deployment.Kind}[s.isSessionJob()], Name: s.Name}
 	for _, owed := range s.OwedSnapshots {
 		spec := v1beta1.FlinkStateSnapshotSpec{JobReference: job}
@@ -89,5 +89,5 @@ func (s *step) expiredSnapshots() []snapshot.Summary {
 	if s.Phase != v1beta1.PhaseDeployed || !s.isUp() || s.isDeleted() {
 		return nil
 	}
-	return snapshot.Expired(s.Snapshots, s.wanted().Options.Snapshots, snapshot.Needed(s.wanted().Job, s.Lifecycle), s.Now)
+	return snapshot.Expired(s.Snapshots, s.Wanted().Options.Snapshots, snapshot.Needed(s.Wanted().Job, s.Lifecycle), s.Now)
 }

@@ -32,6 +32,9 @@ func (s *step) begin() {
 	}
 	s.adopt()
 	s.Phase, s.Cause, s.Nonces, s.Suspended = v1beta1.PhaseStopped, v1beta1.CauseUpgrade, s.Written.Nonces(), s.Written.IsSuspended()
+	if s.followScaling(); s.Status.Autoscaler != nil {
+		s.Status.Autoscaler.Overrides = s.Parallelism
+	}
 	if s.Trace != nil {
 		s.Predecessor = s.Trace.SessionJob
 	}
@@ -68,7 +71,7 @@ func (s *step) adopt() {
 
 func (s *step) stopped() {
 	// Where the state is in doubt, whatever still runs may be the only one to have it.
-	isInDoubt := s.Restore.From == v1beta1.FromUnknown && (s.wanted().IsStateful() || s.Suspended) && !s.isDeleted()
+	isInDoubt := s.Restore.From == v1beta1.FromUnknown && (s.Wanted().IsStateful() || s.Suspended) && !s.isDeleted()
 	if !isInDoubt && s.obstacle() != "" && !s.isOverdue(0) {
 		s.Phase = v1beta1.PhaseClearing
 		return
@@ -105,12 +108,12 @@ func (s *step) next() *flink.Plan {
 	if s.Input.Stable != nil && (s.Cause == v1beta1.CauseRollback || s.RolledBack && s.Cause != v1beta1.CauseUpgrade) {
 		return s.Input.Stable
 	}
-	return s.wanted()
+	return s.Wanted()
 }
 
 // restore returns what a start at this moment would be from.
 func (s *step) restore() v1beta1.RestorePoint {
-	plan, point := s.wanted(), s.Restore
+	plan, point := s.Wanted(), s.Restore
 	if point.From == v1beta1.FromHA {
 		s.astir = true
 		if found := s.jobMap(); found == nil || found.CheckpointID == 0 {
@@ -134,7 +137,7 @@ func (s *step) restore() v1beta1.RestorePoint {
 
 // waysOn says which paths are known, and how to start from one.
 func (s *step) waysOn() string {
-	if !s.wanted().IsStateful() {
+	if !s.Wanted().IsStateful() {
 		return ""
 	}
 	return s.knownPaths() + " To start from a path, set spec.job.initialSavepointPath and a new spec.job.savepointRedeployNonce; " +
@@ -174,6 +177,15 @@ func (s *step) launch() {
 		}
 	default:
 	}
+	// The id is that of the attempt before, so it is taken first.
+	_, earlier := s.ZooKeeper()
+	if s.HAClusterID, s.Adopted = "", false; s.Restore.From == v1beta1.FromHA {
+		s.HAClusterID = earlier
+	}
+	if a := s.Status.Autoscaler; a != nil {
+		a.AwaitsRestart = false
+		s.followScaling()
+	}
 	s.Status.Attempts = append(s.Status.Attempts, commonv1.Attempt{Number: s.attempt().Number + 1, StartTime: *s.stamp()})
 	s.Status.Attempts = s.Status.Attempts[max(len(s.Status.Attempts)-mostAttempts, 0):]
 	if !s.isSessionJob() {
@@ -204,13 +216,13 @@ func (s *step) launch() {
 // mayStillLand reports whether a request to run a session job may yet do so.
 func (s *step) mayStillLand() bool {
 	sent := s.Submission
-	return sent != nil && sent.Unanswered > 0 && !s.isPast(&sent.Time, s.wanted().Options.Pace.SubmissionTimeout)
+	return sent != nil && sent.Unanswered > 0 && !s.isPast(&sent.Time, s.Wanted().Options.Pace.SubmissionTimeout)
 }
 
 // mayHaveRunUnseen reports whether a stateful session job was sent to a JobManager that has gone, and taken all word of it along.
 func (s *step) mayHaveRunUnseen() bool {
 	sent := s.Submission
-	return sent != nil && sent.Unanswered > 0 && s.wanted().IsStateful() && !s.hasHA() && !slices.Contains(s.Cluster.Processes, sent.JobManager)
+	return sent != nil && sent.Unanswered > 0 && s.Wanted().IsStateful() && !s.hasHA() && !slices.Contains(s.Cluster.Processes, sent.JobManager)
 }
 
 func (s *step) isPredecessorRunning() bool {
@@ -238,7 +250,7 @@ func (s *step) launching() {
 			s.Phase, s.NextTryTime = v1beta1.PhaseDeployed, nil
 		}
 	case s.Answer == nil:
-		s.say(ReasonSessionPending, "waiting for the session cluster "+s.wanted().Session+" to be ready")
+		s.say(ReasonSessionPending, "waiting for the session cluster "+s.Wanted().Session+" to be ready")
 	case s.isPredecessorRunning():
 		s.say(ReasonSessionPending, "waiting for the job "+s.Predecessor+", which an earlier resource of this name has started, to be cancelled")
 	case !s.isBackingOff():
@@ -265,6 +277,8 @@ func Refused(in Input, refusal Refusal) Outcome {
 	switch before := s.Reason; {
 	case s.Phase == v1beta1.PhaseStopping && refusal.Definite && s.Stop.Method == v1beta1.StopSavepoint:
 		s.failStop(why)
+	case s.Phase == v1beta1.PhaseDeployed && refusal.Definite:
+		s.refuseScale(why)
 	case s.Phase != v1beta1.PhaseLaunching:
 	case s.isSessionJob():
 		if refusal.Definite {

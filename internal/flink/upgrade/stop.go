@@ -37,8 +37,8 @@ func (s *step) deployed() {
 
 // sessionUsers returns the jobs that keep a session cluster from being deleted.
 func (s *step) sessionUsers() (users []string) {
-	options := s.wanted().Options
-	if s.wanted().Job != nil || !options.BlockOnSessionJobs {
+	options := s.Wanted().Options
+	if s.Wanted().Job != nil || !options.BlockOnSessionJobs {
 		return nil
 	}
 	if len(s.SessionJobs) > 0 || s.Answer == nil || !options.BlockOnUnmanagedJobs {
@@ -55,7 +55,7 @@ func (s *step) sessionUsers() (users []string) {
 
 // isOverdue reports whether a deletion has waited for as long as it may, and that much more.
 func (s *step) isOverdue(more time.Duration) bool {
-	return s.isDeleted() && s.isDue(s.Deleted.Add(s.wanted().Options.Pace.CleanupTimeout+more))
+	return s.isDeleted() && s.isDue(s.Deleted.Add(s.Wanted().Options.Pace.CleanupTimeout+more))
 }
 
 func (s *step) stop(cause v1beta1.Cause) {
@@ -64,7 +64,7 @@ func (s *step) stop(cause v1beta1.Cause) {
 		s.pending = cause
 		return
 	}
-	isImpatient := cause == v1beta1.CauseDeletion && !s.wanted().Options.SavepointOnDeletion
+	isImpatient := cause == v1beta1.CauseDeletion && !s.Wanted().Options.SavepointOnDeletion
 	if s.isOverdue(0) && choice.Method == v1beta1.StopSavepoint || choice.Wait != "" && (isImpatient || s.isOverdue(0)) {
 		choice = Choice{Method: v1beta1.StopAtOnce, Restore: v1beta1.FromUnknown}
 	}
@@ -101,7 +101,7 @@ func (s *step) keep(choice Choice, why string) {
 const hiccup = time.Minute
 
 func (s *step) situation(cause v1beta1.Cause) Situation {
-	plan, keepsHA := s.wanted(), s.HighAvailability == v1beta1.HAKubernetes
+	plan, keepsHA := s.Wanted(), s.HighAvailability == v1beta1.HAKubernetes || s.HAStore != ""
 	isUnreadable := plan.Version != s.Deployed().Version || keepsHA && !s.findsHAData(plan)
 	// Its pods may have come and gone unseen.
 	hasVanished := !s.Cluster.Exists && !keepsHA
@@ -120,7 +120,7 @@ func (s *step) situation(cause v1beta1.Cause) Situation {
 		s.addCheckpoints(&situation, job)
 	}
 	switch cause {
-	case v1beta1.CauseUpgrade, v1beta1.CauseSuspend, v1beta1.CauseActiveDeadline:
+	case v1beta1.CauseUpgrade, v1beta1.CauseRescale, v1beta1.CauseSuspend, v1beta1.CauseActiveDeadline:
 		return situation
 	case v1beta1.CauseDeletion:
 		if situation.SavepointPending, situation.Fallback = false, true; plan.Options.SavepointOnDeletion && plan.Job != nil {
@@ -147,7 +147,7 @@ func (s *step) addCheckpoints(situation *Situation, job *flink.JobSummary) {
 	if checkpoints.Newest != nil && checkpoints.Newest.Time.After(newest) {
 		newest = checkpoints.Newest.Time.Time
 	}
-	if limit := s.wanted().Options.MaxCheckpointAge; limit > 0 {
+	if limit := s.Wanted().Options.MaxCheckpointAge; limit > 0 {
 		situation.TooOld, situation.Renewing = s.Now.Sub(newest) > limit, s.Now.Sub(checkpoints.Pending) <= limit
 	}
 }
@@ -163,7 +163,7 @@ func (s *step) stopping() {
 	switch {
 	case path != "":
 		s.stoppedWith(path)
-	case !s.wanted().IsStateful() && s.Cause != v1beta1.CauseDeletion:
+	case !s.Wanted().IsStateful() && s.Cause != v1beta1.CauseDeletion:
 		s.clear(s.Cause)
 		s.Restore = v1beta1.RestorePoint{From: v1beta1.FromEmpty}
 	case s.isOverdue(0):
@@ -176,7 +176,7 @@ func (s *step) stopping() {
 		s.clear(s.Cause)
 	case s.isGone(), s.Answer != nil && job == nil && s.jobMap() == nil:
 		s.clear(s.Cause)
-		s.doubt("the JobManager was lost while it was stopping the job, so a newer savepoint may lie in " + cmp.Or(s.wanted().SavepointDir, "its folder"))
+		s.doubt("the JobManager was lost while it was stopping the job, so a newer savepoint may lie in " + cmp.Or(s.Wanted().SavepointDir, "its folder"))
 	case s.Stop.Method == v1beta1.StopSavepoint && job != nil && job.State != v1beta1.FlinkRunning && !job.State.IsTerminal():
 		s.Phase, s.Stop = v1beta1.PhaseDeployed, nil
 	}
@@ -193,7 +193,7 @@ func pathIn(failure string) string {
 }
 
 func (s *step) stoppedWith(path string) {
-	taken := v1beta1.Taken{TimeStamp: s.Now.UnixMilli(), TriggerType: v1beta1.TriggerUpgrade, FormatType: s.wanted().Options.Snapshots.Format}
+	taken := v1beta1.Taken{TimeStamp: s.Now.UnixMilli(), TriggerType: v1beta1.TriggerUpgrade, FormatType: s.Wanted().Options.Snapshots.Format}
 	s.job.SavepointInfo.LastSavepoint = &v1beta1.Savepoint{Location: path, Taken: taken}
 	s.owe(v1beta1.OwedSnapshot{Trigger: v1beta1.TriggerUpgrade, Path: path})
 	s.Streak = 0
@@ -218,7 +218,7 @@ func (s *step) clear(cause v1beta1.Cause) {
 	finished := s.FinishTime
 	s.Cause, s.Stop, s.NextTryTime, s.FinishTime = cause, nil, nil, nil
 	switch cause {
-	case v1beta1.CauseUpgrade, v1beta1.CauseRedeploy, v1beta1.CauseDeletion:
+	case v1beta1.CauseUpgrade, v1beta1.CauseRescale, v1beta1.CauseRedeploy, v1beta1.CauseDeletion:
 		outcome, announce = commonv1.OutcomeReplaced, s.tell
 	case v1beta1.CauseSuspend:
 		outcome, announce = commonv1.OutcomeSuspended, s.tell

@@ -42,7 +42,7 @@ const TraceGrace = 30 * time.Second
 
 // trace returns what is to be recorded outside the resource, or nil if that is there already.
 func (s *step) trace() *Trace {
-	plan, hasAttempts := s.wanted(), len(s.Status.Attempts) > 0
+	plan, hasAttempts := s.Wanted(), len(s.Status.Attempts) > 0
 	isWanted := (plan.IsStateful() || s.isSessionJob()) && hasAttempts && !s.isDeleted()
 	if s.Phase == v1beta1.PhaseNew || plan.Job == nil || s.Trace == nil && !isWanted {
 		return nil

@@ -420,6 +420,91 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              autoscaler:
+                description: What the autoscaler has decided, while it is on.
+                properties:
+                  awaitsRestart:
+                    description: The job has to be restarted to get that parallelism.
+                    type: boolean
+                  decisions:
+                    description: The newest decisions, oldest first.
+                    items:
+                      properties:
+                        changes:
+                          description: The vertices that it changes, as far as the
+                            twenty that change most.
+                          items:
+                            properties:
+                              capacity:
+                                description: The records a second that it could take
+                                  when never idle. Unset if it had no input.
+                                type: number
+                              from:
+                                description: Its parallelism before.
+                                format: int32
+                                type: integer
+                              id:
+                                description: Its id in Flink.
+                                type: string
+                              name:
+                                description: The beginning of its name.
+                                type: string
+                              needed:
+                                description: The capacity that it needs for its input,
+                                  its share of the backlog and the target utilisation.
+                                type: number
+                              to:
+                                description: And after.
+                                format: int32
+                                type: integer
+                            required:
+                            - from
+                            - id
+                            - to
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        message:
+                          description: The decision in a sentence.
+                          type: string
+                        method:
+                          description: InPlace, Restart, or Advice if it was not carried
+                            out.
+                          type: string
+                        restartSeconds:
+                          description: How long it took until the job ran with the
+                            new parallelism.
+                          format: int32
+                          type: integer
+                        time:
+                          description: When it was made.
+                          format: date-time
+                          type: string
+                      required:
+                      - method
+                      - time
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  message:
+                    description: The reason in a sentence.
+                    type: string
+                  overrides:
+                    additionalProperties:
+                      format: int32
+                      type: integer
+                    description: The parallelism of each vertex, by its id. It wins
+                      over the spec's.
+                    type: object
+                  reason:
+                    description: What it does or waits for, as a stable CamelCase
+                      word.
+                    type: string
+                  resetNonce:
+                    description: The autoscalerResetNonce that has been acted on.
+                    format: int64
+                    type: integer
+                type: object
               clusterInfo:
                 additionalProperties:
                   type: string
@@ -618,6 +703,9 @@ spec:
                       began.
                     format: date-time
                     type: string
+                  adopted:
+                    description: The newest attempt was started by the Apache operator.
+                    type: boolean
                   cause:
                     description: Why the job is being stopped, or last was.
                     type: string
@@ -673,6 +761,10 @@ spec:
                   finishTime:
                     description: When the job ended, if only an edit starts it again.
                     format: date-time
+                    type: string
+                  haClusterId:
+                    description: The id under which it keeps it in ZooKeeper. If this
+                      is empty, the id follows from the attempt.
                     type: string
                   highAvailability:
                     description: 'Where the newest attempt''s cluster keeps HA data:

@@ -1,0 +1,93 @@
+package standin
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Vertex is the id of a job's only vertex, a source.
+const Vertex = "cbc357ccb763df2852fee8c4fc7d55f2"
+
+// SetLoad has the jobs keep that many subtasks busy. With NaN, Flink has no figure.
+func (s *Storage) SetLoad(subtasks float64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.load = subtasks
+}
+
+// SetSlots limits what a job under the adaptive scheduler gets. Zero is no limit.
+func (s *Storage) SetSlots(slots int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.slots = slots
+}
+
+func (j *job) isAdaptive() bool { return j.Options["jobmanager.scheduler"] == "adaptive" }
+
+func (j *job) size() {
+	j.requested = 1
+	_, _ = fmt.Sscan(j.Options["parallelism.default"], &j.requested)
+	if _, overridden, isSet := strings.Cut(j.Options["pipeline.jobvertex-parallelism-overrides"], Vertex+":"); isSet && !j.does(IgnoresOverrides) {
+		_, _ = fmt.Sscan(overridden, &j.requested)
+	}
+	j.parallelism, j.running = j.requested, j.started
+}
+
+// rescale has the job start over from its last checkpoint once it has the slots.
+func (m *JobManager) rescale(j *job) {
+	if granted := min(j.requested, cmp.Or(m.storage.slots, j.requested)); granted != j.parallelism {
+		if j.parallelism, j.running = granted, time.Now(); j.completed == nil && j.restored == nil {
+			m.storage.history.Starts = append(m.storage.history.Starts, j.word()+" empty")
+		}
+	}
+}
+
+func (m *JobManager) graph(j *job, _ *http.Request) (int, any) {
+	if j.isAdaptive() {
+		m.rescale(j)
+	}
+	counters := object{"read-records": 0, "read-records-complete": true, "write-records": 0, "accumulated-busy-time": 0}
+	return http.StatusOK, object{
+		"timestamps": object{"RUNNING": j.running.UnixMilli()}, "plan": object{"nodes": []object{{"id": Vertex}}},
+		"vertices": []object{
+			{"id": Vertex, "name": "Source: " + j.word(), "status": j.state, "parallelism": j.parallelism, "maxParallelism": 128, "metrics": counters},
+		},
+	}
+}
+
+// gauges has the job read a thousand records a second, and fall behind by what its subtasks cannot take.
+func (m *JobManager) gauges(j *job, r *http.Request) (int, any) {
+	read, share := float64(time.Since(j.running).Milliseconds()), m.storage.load/float64(j.parallelism)
+	found := []object{}
+	for name, value := range map[string]float64{
+		"busyTimeMsPerSecond": 1000 * min(share, 1), "Source__count.numRecordsIn": read, "Source__count.pendingRecords": read * max(share-1, 0),
+	} {
+		if text := fmt.Sprint(value); r.URL.Query().Has("get") {
+			found = append(found, object{"id": name, "min": text, "max": text, "avg": text, "sum": text})
+		} else {
+			found = append(found, object{"id": name})
+		}
+	}
+	return http.StatusOK, found
+}
+
+func (m *JobManager) requirements(j *job, r *http.Request) (int, any) {
+	if !j.isAdaptive() {
+		return refuse(http.StatusInternalServerError, "java.lang.UnsupportedOperationException: The DefaultScheduler does not support changing the parallelism")
+	}
+	var asked map[string]struct{ Parallelism struct{ UpperBound int } }
+	if r.Method == http.MethodPut && json.NewDecoder(r.Body).Decode(&asked) == nil {
+		j.requested = asked[Vertex].Parallelism.UpperBound
+	}
+	return http.StatusOK, object{Vertex: object{"parallelism": object{"lowerBound": 1, "upperBound": j.requested}}}
+}
+
+// Parallelism returns that of the job that runs.
+func (m *JobManager) Parallelism() (parallelism int) {
+	m.eachRunning(func(j *job) { parallelism = j.parallelism })
+	return parallelism
+}
