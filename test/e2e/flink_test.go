@@ -33,6 +33,15 @@ func testFlink(t *testing.T) {
 		parallel("tls", newer, testTLS)
 		parallel("no-ha", older, testWithoutHA)
 		parallel("commands", newer, testFlinkCommands)
+		parallel("blue-green", newer, testBlueGreen)
+		parallel("takeover", older, testFlinkTakeover)
+		parallel("s3", newer, testJarFromS3)
+		parallel("by-restart", older, testScalingByRestart)
+		parallel("ignored", newer, testIgnoredOverrides)
+		for _, version := range h.FlinkVersions {
+			parallel("in-place", version, testScalingInPlace)
+			parallel("zookeeper", version, testZooKeeper)
+		}
 	}
 }
 
@@ -72,25 +81,27 @@ func imageOf(version string) string {
 	return fmt.Sprintf("{image: 'sandbox.invalid/flink:%s', flinkVersion: %s}", version, h.FlinkVersion(version))
 }
 
-// apply applies the example, with merge patches applied to its spec.
-func (c *counter) apply(patches ...string) {
+func (c *counter) apply(patches ...string) { c.Apply(string(c.spec(patches...))) }
+
+// spec returns the example's, with merge patches applied.
+func (c *counter) spec(patches ...string) []byte {
 	var example struct{ Spec any }
 	text := strings.ReplaceAll(string(h.Must(os.ReadFile(h.Path("examples", "counter", "counter.yaml")))), "/srv/counter", c.folder)
 	h.Check(c.t, yaml.Unmarshal([]byte(text), &example))
 	// A JVM that starts sooner, and a lease that a successor need not wait long for.
 	const brisk = `flinkConfiguration: {env.java.opts.all: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC, heartbeat.interval: 2 s,
 		high-availability.kubernetes.leader-election: {lease-duration: 10 s, renew-deadline: 9 s, retry-period: 2 s}}`
-	c.Apply(append([]string{string(h.Must(yaml.Marshal(example.Spec))), imageOf(c.version), strings.ReplaceAll(brisk, "\t", " ")}, patches...)...)
+	return h.Merge(append([]string{string(h.Must(yaml.Marshal(example.Spec))), imageOf(c.version), strings.ReplaceAll(brisk, "\t", " ")}, patches...)...)
 }
 
-// awaitOutput waits until the job has committed more, ending in that word. It expects no gap and no repeat in all of it.
-func (c *counter) awaitOutput(word string) {
+type line struct {
+	number int
+	word   string
+}
+
+// awaitLines waits until the job has committed more, some of it with that word, and returns all by its numbers.
+func (c *counter) awaitLines(word string) (lines []line) {
 	c.t.Helper()
-	type line struct {
-		number int
-		word   string
-	}
-	var lines []line
 	h.Eventually(c.t, func() error {
 		lines = nil
 		for _, file := range h.Must(filepath.Glob(filepath.Join(c.folder, "output", "part-*"))) {
@@ -106,12 +117,18 @@ func (c *counter) awaitOutput(word string) {
 		}
 		return nil
 	})
-	for i, l := range lines {
+	c.lines = len(lines)
+	return lines
+}
+
+// awaitOutput expects no gap and no repeat in those lines.
+func (c *counter) awaitOutput(word string) {
+	c.t.Helper()
+	for i, l := range c.awaitLines(word) {
 		if l.number != i {
 			c.t.Fatalf("line %d of the output is %v", i, l)
 		}
 	}
-	c.lines = len(lines)
 	c.t.Logf("%d lines with no gap and no repeat, up to %q", c.lines, word)
 }
 
