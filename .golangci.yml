@@ -19,6 +19,7 @@ linters:
     - errchkjson
     - errorlint
     - exhaustive
+    - forbidigo
     - funlen
     - gocognit
     - gocritic
@@ -37,7 +38,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/{spark,lifecycle,dialect,finding,access,fleet,flink,gang,kueue,schedule,preview,lint,view,why,redact}/**", "!$test"]
+          files: ["**/internal/{spark,lifecycle,dialect,finding,access,bounds,fleet,flink,gang,kueue,schedule,preview,lint,view,why,redact}/**", "!$test"]
           deny:
             - {pkg: k8s.io/client-go, desc: this package decides and does not talk to a cluster}
             - {pkg: sigs.k8s.io/controller-runtime, desc: this package decides and does not talk to a cluster}
@@ -45,6 +46,9 @@ linters:
             - {pkg: net/http, desc: the driver fetches what a job needs}
     exhaustive:
       default-signifies-exhaustive: true
+    forbidigo:
+      forbid:
+        - {pattern: '^resource\.ParseQuantity$', msg: 'use bounds.Quantity, which no text can keep busy'}
     funlen:
       lines: 60
       statements: 45
@@ -64,7 +68,7 @@ linters:
     rules:
       # A marker cannot be wrapped.
       - {source: '// \+kubebuilder:', linters: [lll]}
-      - {path: _test\.go, linters: [funlen, gocognit, gosec]}
+      - {path: _test\.go, linters: [forbidigo, funlen, gocognit, gosec]}
 
 issues:
   max-issues-per-linter: 0

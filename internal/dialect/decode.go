@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	kjson "sigs.k8s.io/json"
 
+	"stoker.dev/stoker/internal/bounds"
 	"stoker.dev/stoker/internal/finding"
 	"stoker.dev/stoker/internal/lifecycle"
 	"stoker.dev/stoker/internal/spark"
@@ -31,9 +32,20 @@ func Decode[T any](raw json.RawMessage, field string, findings *finding.List) (T
 	if len(raw) == 0 {
 		return value, true
 	}
-	unknown, err := kjson.UnmarshalStrict(raw, &value, kjson.DisallowUnknownFields)
+	if bounds.Depth(raw) > bounds.MostDepth {
+		findings.Refuse(field, bounds.TooDeep, "flatten them")
+		return value, false
+	}
+	defused := bounds.Defuse(raw)
+	unknown, err := kjson.UnmarshalStrict(defused, &value, kjson.DisallowUnknownFields)
+	if err == nil && len(defused) != len(raw) {
+		value = *new(T)
+		unknown, err = kjson.UnmarshalStrict(raw, &value, kjson.DisallowUnknownFields)
+	}
 	if err != nil {
-		fails := func(part json.RawMessage) bool { return kjson.UnmarshalCaseSensitivePreserveInts(part, new(T)) != nil }
+		fails := func(part json.RawMessage) bool {
+			return kjson.UnmarshalCaseSensitivePreserveInts(bounds.Defuse(part), new(T)) != nil
+		}
 		path, culprit := narrow(field, raw, fails)
 		findings.Refuse(path, describe(path, culprit)+" is not what this field takes", remedyFor(err))
 		return value, false

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	"stoker.dev/stoker/internal/bounds"
 )
 
 // Fingerprint identifies a spec by what it says and not by how it is spelt: key order, empty maps and lists,
@@ -18,7 +18,11 @@ import (
 // Running jobs carry their fingerprint, and another one restarts them. So version 1 never changes; a new way to
 // compute it needs a new prefix, and must go on comparing a stored fingerprint by the old way.
 func Fingerprint(spec json.RawMessage) string {
-	sum := sha256.Sum256([]byte(canonical("", "", spec)))
+	// One that is too deep is refused, and needs only to differ from the others.
+	if bounds.Depth(spec) <= bounds.MostDepth {
+		spec = json.RawMessage(canonical("", "", spec))
+	}
+	sum := sha256.Sum256(spec)
 	return "v1:" + hex.EncodeToString(sum[:16])
 }
 
@@ -61,7 +65,7 @@ func canonical(parent, key string, raw json.RawMessage) string {
 	}
 
 	if parent == "requests" || parent == "limits" || key == "sizeLimit" {
-		if quantity, err := resource.ParseQuantity(strings.Trim(string(raw), `"`)); err == nil {
+		if quantity, err := bounds.Quantity(strings.Trim(string(raw), `"`)); err == nil {
 			digits, exponent := quantity.AsCanonicalBytes(nil)
 			return string(digits) + "e" + strconv.Itoa(int(exponent))
 		}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/bounds"
 )
 
 // addSpecFields lays the typed fields over flinkConfiguration.
@@ -79,7 +79,7 @@ func (b *builder) requestAndFactor(spec *v1beta1.RoleSpec, name corev1.ResourceN
 		size, ok := parseSize(string(text))
 		value, remedy := float64(size), sizeRemedy
 		if name == corev1.ResourceCPU {
-			cores, err := resource.ParseQuantity(string(text))
+			cores, err := bounds.Quantity(string(text))
 			// By way of thousandths, so that 300m is 0.3 and not 0.30000000000000004.
 			value, ok, remedy = float64(cores.MilliValue())/1000, err == nil, "write it like 500m or 2"
 		}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/bounds"
 )
 
 // role is the word that Flink's options and labels use for one.
@@ -85,7 +86,7 @@ func (b *builder) addOtherResources(r role, container *corev1.Container) {
 			if name == corev1.ResourceCPU || name == corev1.ResourceMemory || from[name] == "" {
 				continue
 			}
-			quantity, err := resource.ParseQuantity(string(from[name]))
+			quantity, err := bounds.Quantity(string(from[name]))
 			if put(to, name, quantity); err != nil || quantity.Sign() < 0 {
 				b.findings.Refuse(field, quoted(string(from[name]))+" is not a Kubernetes quantity", "write it like 1 or 10Gi")
 			}

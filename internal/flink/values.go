@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	"stoker.dev/stoker/internal/bounds"
 )
 
 const (
@@ -26,7 +26,7 @@ func parseSize(text string) (int64, bool) {
 		shift := shifts[strings.Join(match[2:], "")]
 		return count << shift, err == nil && count <= maxSize>>shift
 	}
-	quantity, err := resource.ParseQuantity(text)
+	quantity, err := bounds.Quantity(text)
 	return quantity.Value(), err == nil && quantity.Sign() > 0 && quantity.CmpInt64(maxSize) <= 0 && !strings.HasSuffix(text, "m")
 }
 
@@ -59,13 +59,11 @@ func splitEscaped(text string, separator rune) (items []string) {
 }
 
 func unquote(text, quote string) (item, rest string) {
-	for {
-		part, after, _ := strings.Cut(text, quote)
-		item += part
-		var doubled bool
-		if text, doubled = strings.CutPrefix(after, quote); !doubled {
-			return item, after
-		}
-		item += quote
+	var parts []string
+	for doubled := true; doubled; {
+		item, rest, _ = strings.Cut(text, quote)
+		parts = append(parts, item)
+		text, doubled = strings.CutPrefix(rest, quote)
 	}
+	return strings.Join(parts, quote), rest
 }

@@ -4,18 +4,18 @@ import (
 	"fmt"
 
 	"go.yaml.in/yaml/v3"
+
+	"stoker.dev/stoker/internal/bounds"
 )
 
 const (
 	// MostBytes limits a text, and again all that its aliases stand for.
 	MostBytes = 32 << 20
-	// MostDepth limits how many maps and lists lie within each other.
-	MostDepth = 100
 	// nodeBytes stands for the memory that a value takes however short it is.
 	nodeBytes = 32
 )
 
-var tooDeep = fmt.Sprintf("maps and lists are nested more than %d deep; flatten them", MostDepth)
+var tooDeep = bounds.TooDeep + "; flatten them"
 
 // measure refuses what would explode, before anything is expanded.
 func (r *reader) measure(from source) error {
@@ -29,7 +29,7 @@ func (r *reader) measure(from source) error {
 				return &Error{from.before + alias.Line, fmt.Sprintf("the aliases stand for more than %d MiB; use fewer", MostBytes>>20)}
 			}
 		}
-		if depth > MostDepth {
+		if depth > bounds.MostDepth {
 			return &Error{from.before + node.Line, tooDeep}
 		}
 		for _, child := range node.Content {
@@ -43,24 +43,4 @@ func (r *reader) measure(from source) error {
 		return nil
 	}
 	return walk(from.node, 0, nil)
-}
-
-// depthOf takes valid JSON.
-func depthOf(text []byte) (deepest int) {
-	depth, isQuoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			isQuoted = !isQuoted
-		case isQuoted:
-		case c == '{' || c == '[':
-			depth++
-			deepest = max(deepest, depth)
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return deepest
 }

@@ -15,6 +15,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
+
+	"stoker.dev/stoker/internal/bounds"
 )
 
 // Document is one object of a manifest.
@@ -117,7 +119,7 @@ func (r *reader) addValue(value json.RawMessage, from source, implied metav1.Typ
 	if string(value) == "null" {
 		return nil
 	}
-	if depthOf(value) > MostDepth {
+	if bounds.Depth(value) > bounds.MostDepth {
 		return &Error{from.Line(""), tooDeep}
 	}
 	header := implied

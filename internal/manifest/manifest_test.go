@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"stoker.dev/stoker/internal/bounds"
 )
 
 func TestRead(t *testing.T) {
@@ -123,8 +125,8 @@ func TestLimits(t *testing.T) {
 		"aliases of aliases": {strings.Join(laughs, ""), "the aliases stand for more than 32 MiB"},
 		"long aliases":       {strings.Repeat(echo, 6), "document 6: line 29: the aliases"},
 		"an alias of itself": {head + "a: &a [*a]\n", "line 3: maps and lists are nested more than 100 deep"},
-		"deep YAML":          {head + "a: " + nested(MostDepth), "nested more than"},
-		"deep JSON":          {`{"apiVersion": "v1", "kind": "A", "a": ` + nested(MostDepth) + "}", "nested more than"},
+		"deep YAML":          {head + "a: " + nested(bounds.MostDepth), "nested more than"},
+		"deep JSON":          {`{"apiVersion": "v1", "kind": "A", "a": ` + nested(bounds.MostDepth) + "}", "nested more than"},
 		"past the parser's":  {nested(100_000), "nested more than"},
 		"a fault, late":      {head + "---\n" + head + "a: b: c\n", "line 6: this is not valid YAML"},
 	} {
@@ -135,7 +137,7 @@ func TestLimits(t *testing.T) {
 	if _, err := Read(rand.Reader); err == nil || !strings.Contains(err.Error(), "larger than 32 MiB") {
 		t.Errorf("an endless input: got %v", err)
 	}
-	if _, err := Read(strings.NewReader(head + "a: " + nested(MostDepth-1) + "\nb: '" + nested(2*MostDepth) + "'")); err != nil {
+	if _, err := Read(strings.NewReader(head + "a: " + nested(bounds.MostDepth-1) + "\nb: '" + nested(2*bounds.MostDepth) + "'")); err != nil {
 		t.Errorf("just within the limit: got %v", err)
 	}
 }

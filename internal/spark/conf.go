@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"stoker.dev/stoker/internal/bounds"
 	"stoker.dev/stoker/internal/finding"
 )
 
@@ -174,7 +175,7 @@ func (r reader) quantity(key, example string) *resource.Quantity {
 	if !r.conf.Has(key) {
 		return nil
 	}
-	quantity, err := resource.ParseQuantity(r.conf.Get(key))
+	quantity, err := bounds.Quantity(r.conf.Get(key))
 	if err != nil || quantity.Sign() < 0 {
 		r.refuseValue(key, "a Kubernetes quantity", "write it like "+example)
 		return nil

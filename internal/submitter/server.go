@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"mime"
 	"net/http"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/internal/access"
+	"stoker.dev/stoker/internal/bounds"
 	"stoker.dev/stoker/internal/spark"
 )
 
@@ -81,7 +83,13 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, request *Request
 		return nil, refuse(http.StatusServiceUnavailable, CodeOverloaded, fmt.Sprintf("%d submissions are under way; try again", s.MostAtOnce))
 	}
 
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, s.MostBytes)).Decode(request)
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, s.MostBytes))
+	if defused := bounds.Defuse(body); err == nil && len(defused) != len(body) {
+		err = json.Unmarshal(defused, new(Request))
+	}
+	if err == nil {
+		err = json.Unmarshal(body, request)
+	}
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		return nil, refuse(http.StatusRequestEntityTooLarge, CodeBadRequest,
 			fmt.Sprintf("the request has more than %d bytes; move large values into files", s.MostBytes))

@@ -42,6 +42,7 @@ func TestBadRequestsAreRefusedByName(t *testing.T) {
 		{"POST", Route, "text/plain", job("-v"), "415 UNSUPPORTED_MEDIA_TYPE"},
 		{body: "{", want: "400 BAD_REQUEST"},
 		{body: `{"spark_submit_args": "a"}`, want: "400 BAD_REQUEST spark_submit_args"},
+		{body: `{"driver_pod_template": {"spec": {"overhead": {"cpu": "1e-999999999"}}}}`, want: "400 BAD_REQUEST protocol"},
 		{body: "{}", want: "400 BAD_REQUEST submission_id"},
 		{body: job(strings.Repeat("a", 1000)), want: "413 BAD_REQUEST 1000"},
 		{body: strings.Replace(job("-v"), "=jobs", "=kube-system", 1), want: "403 BAD_REQUEST kube-system --namespaces"},

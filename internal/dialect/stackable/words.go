@@ -45,7 +45,8 @@ func commandLine(words []word) (all []string) {
 	for _, w := range words {
 		var text strings.Builder
 		for i := range len(w.text) {
-			if text.WriteByte(w.text[i]); w.text[i] == '$' && forTheKubelet.MatchString(w.text[i:]) && !slices.Contains(w.variables, i) {
+			_, isVariable := slices.BinarySearch(w.variables, i)
+			if text.WriteByte(w.text[i]); w.text[i] == '$' && !isVariable && forTheKubelet.MatchString(w.text[i:]) {
 				text.WriteByte('$')
 			}
 		}

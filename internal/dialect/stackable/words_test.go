@@ -33,3 +33,32 @@ func TestWhatAShellWouldRunStaysText(t *testing.T) {
 		}
 	}
 }
+
+func FuzzWords(f *testing.F) {
+	for _, seed := range []string{`a 'b c' "d\"$(E)" f\ g`, "$(a b) `c` $$ \\\n", `"`, `\`, `''`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		words, _, err := split(line)
+		if err != nil {
+			return
+		}
+		var quoted []string
+		for _, w := range words {
+			quoted = append(quoted, "'"+strings.ReplaceAll(w.text, "'", `'\''`)+"'")
+			if slices.ContainsFunc(w.variables, func(at int) bool { return !podVariable.MatchString(w.text[at:]) }) {
+				t.Fatalf("%q has no variable at each of %v", w.text, w.variables)
+			}
+		}
+		again, isSpecial, err := split(strings.Join(quoted, " "))
+		if err != nil || isSpecial || !slices.Equal(texts(again), texts(words)) {
+			t.Fatalf("%q splits into %q, and once those are quoted into %q (%t, %v)", line, texts(words), texts(again), isSpecial, err)
+		}
+		// The kubelet reads $$ as $, so a word that is all text must come out as it went in.
+		for i, passed := range commandLine(again) {
+			if strings.ReplaceAll(passed, "$$", "$") != again[i].text {
+				t.Fatalf("%q is passed as %q", again[i].text, passed)
+			}
+		}
+	})
+}
