@@ -47,9 +47,16 @@ func (s *supervisor) checkCRD(ctx context.Context, kind *dialect.Kind) error {
 	if !*s.mayReadCRD {
 		return s.checkCategory(ctx, kind)
 	}
+	// The API server's cache saves it decoding the whole schema each time. Only a live read may stop a kind being served.
+	if s.checkAnnotation(ctx, kind, metav1.GetOptions{ResourceVersion: "0"}) == nil {
+		return nil
+	}
+	return s.checkAnnotation(ctx, kind, metav1.GetOptions{})
+}
 
+func (s *supervisor) checkAnnotation(ctx context.Context, kind *dialect.Kind, how metav1.GetOptions) error {
 	crd := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
-	switch err := s.manager.GetAPIReader().Get(ctx, client.ObjectKey{Name: kind.CRD()}, crd); {
+	switch err := s.manager.GetAPIReader().Get(ctx, client.ObjectKey{Name: kind.CRD()}, crd, &client.GetOptions{Raw: &how}); {
 	case apierrors.IsNotFound(err):
 		return errMissingCRD
 	case err != nil:

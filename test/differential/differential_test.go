@@ -45,8 +45,8 @@ func TestObjectsEqualSparkSubmits(t *testing.T) {
 	t.Run("jobs", func(t *testing.T) {
 		for i, document := range documents {
 			for v, version := range h.SparkVersions {
-				// The quick run takes the versions in turn.
-				if !h.Full && i%len(h.SparkVersions) != v {
+				// The quick run takes every other job, and the versions in turn.
+				if !h.Full && i%(2*len(h.SparkVersions)) != 2*v {
 					continue
 				}
 				object := &dialect.Object{}

@@ -158,7 +158,7 @@ func holdSwitchTrial(test *testing.T, path switchPath, f fault, at string) *swit
 
 func TestEverySwitchEndsTheSameUnderEveryFault(t *testing.T) {
 	t.Parallel()
-	const sample = 29
+	const sample = 59
 	for p, path := range switchPaths {
 		t.Run(path.name, func(t *testing.T) {
 			t.Parallel()

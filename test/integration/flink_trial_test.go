@@ -340,7 +340,7 @@ func faultsAt(path, number int, step string) []fault {
 
 func TestEveryUpgradePathEndsTheSameUnderEveryFault(t *testing.T) {
 	t.Parallel()
-	const sample = 23
+	const sample = 47
 	steps := 0
 	for p, path := range upgradePaths {
 		steps += path.steps

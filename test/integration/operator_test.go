@@ -59,7 +59,7 @@ func (w *world) start(changes ...func(*operator)) *operator {
 		Kinds: []*dialect.Kind{kubeflow.SparkApplication},
 		Scope: controller.Scope{Namespaces: []string{w.namespace}}, Instance: w.namespace, Settings: *dialect.DefaultSettings(),
 		Workers: 4, DriverFinalizer: true, Preflight: true, LogTails: true, UIService: true,
-		Metrics: metricsserver.Options{BindAddress: "0"}, ProbeAddress: "0", CRDCheckInterval: 500 * time.Millisecond, Clock: o,
+		Metrics: metricsserver.Options{BindAddress: "0"}, ProbeAddress: "0", CRDCheckInterval: 2 * time.Second, Clock: o,
 	}
 	if w.always != nil {
 		w.always(o)

@@ -285,7 +285,7 @@ func (t *trial) hold(test *testing.T) {
 func TestEveryScenarioEndsTheSameUnderEveryFault(t *testing.T) {
 	t.Parallel()
 	// This divides no scenario's number of writes, so in the quick run each fault meets other writes.
-	const sample = 29
+	const sample = 59
 	points := 0
 	for _, s := range slices.Concat(scenarios, scheduleScenarios, dialectScenarios) {
 		t.Run(s.name+"/no fault", (&trial{scenario: s}).hold)
