@@ -239,6 +239,7 @@ func TestOperatorSaysWhatItLacks(t *testing.T) {
 	for resource, phrase := range map[string]string{
 		"roles": "bind roles", "sparkapplications/finalizers": "update sparkapplications", "flinkdeployments/finalizers": "update flinkdeployments",
 		"sparkconnects/finalizers": "update sparkconnects", "scheduledsparkapplications/finalizers": "update scheduledsparkapplications",
+		"flinkbluegreendeployments/finalizers": "update flinkbluegreendeployments",
 	} {
 		w := newIdleWorld(t)
 		name := denialPrefix + "-" + w.namespace
@@ -252,6 +253,10 @@ func TestOperatorSaysWhatItLacks(t *testing.T) {
 		switch path.Dir(resource) {
 		case "flinkdeployments":
 			w.resource("FlinkDeployment", "count").Apply(sessionCluster).AwaitReason("OperatorDenied")
+		case "flinkbluegreendeployments":
+			pair := &h.BlueGreen{Flink: *w.resource("FlinkBlueGreenDeployment", "count")}
+			pair.Apply(pairSpec())
+			pair.AwaitStatus("the denial", switchSays("OperatorDenied"))
 		case "sparkconnects":
 			w.create(h.RawServer(w.namespace, "sql", "{}"))
 			w.awaitServer("sql", "Provisioning", "OperatorDenied")
