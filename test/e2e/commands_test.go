@@ -139,4 +139,6 @@ func expectRunToSayThatNobodyWatches(t *testing.T) {
 	})
 	outsider.Start(string(h.Must(h.RawJob("default", "ignored").MarshalJSON())), "run -f -").
 		Ends(1, "No Stoker watches the namespace default.", "watches "+namespace)
+	// The next operator would launch it, and count it.
+	kubectl(t, "delete", jobs, "ignored", "--namespace=default")
 }

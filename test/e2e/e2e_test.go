@@ -39,7 +39,8 @@ func installChart(args ...string) error {
 
 // TestChart is one test, so that its parts run in order against one installation.
 func TestChart(t *testing.T) {
-	h.Patience = 5 * time.Minute
+	// On two cores of a busy host, a Flink cluster has taken over five minutes to start beside another.
+	h.Patience = 10 * time.Minute
 	cluster = h.Connect(os.Getenv("KUBECONFIG"))
 	// The tests install and delete freely, so they must never meet a cluster that someone cares about.
 	if err := cluster.Get(t.Context(), client.ObjectKey{Name: "sandbox"}, &corev1.Node{}); err != nil {
