@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -61,7 +62,10 @@ func (s setting) yaml() string {
 	return "[" + strings.Join(items, ", ") + "]"
 }
 
+// notInYAML matches what JSON may hold as it is, and YAML refuses or takes for a line break.
+var notInYAML = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+
 func quoted(text string) string {
 	written, _ := json.Marshal(text) //nolint:errchkjson // A string always marshals.
-	return string(written)
+	return notInYAML.ReplaceAllStringFunc(string(written), func(char string) string { return fmt.Sprintf(`\u%04x`, []rune(char)[0]) })
 }

@@ -60,6 +60,7 @@ func FuzzLists(f *testing.F) {
 func FuzzOption(f *testing.F) {
 	f.Add("a.b", "c: #d\ne: f")
 	f.Add("a", "on")
+	f.Add("a", "b\u007f\u0085\u009f\ufffec")
 	f.Fuzz(func(t *testing.T, key, value string) {
 		if key = "my." + key; !utf8.ValidString(key) || !utf8.ValidString(value) || strings.TrimSpace(value) == "" {
 			return
