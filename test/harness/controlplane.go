@@ -32,6 +32,19 @@ func Audited(p *ControlPlane) {
 		Set("audit-policy-file", policy).Set("audit-log-path", filepath.Join(p.folder, "audit.jsonl")).Set("audit-log-maxsize", "10000")
 }
 
+// Restartable prepares for RestartAPIServer: the certificates outlive the process, and it waits for no watch to end.
+func Restartable(p *ControlPlane) {
+	server := p.environment.ControlPlane.GetAPIServer()
+	server.CertDir = Must(os.MkdirTemp(p.folder, "certificates"))
+	server.Configure().Set("shutdown-send-retry-after", "true")
+}
+
+// RestartAPIServer returns once it answers again.
+func (p *ControlPlane) RestartAPIServer() error {
+	server := p.environment.ControlPlane.GetAPIServer()
+	return errors.Join(server.Stop(), server.Start())
+}
+
 // Requests returns what service accounts have asked for so far.
 func (p *ControlPlane) Requests() []Request { return ReadAudit(filepath.Join(p.folder, "audit.jsonl")) }
 

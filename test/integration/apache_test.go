@@ -121,9 +121,9 @@ func TestApacheJobIsGradedByItsExecutorsAndWaitsForThemToGo(t *testing.T) {
 	w.patch(job.Unstructured, "{metadata: {annotations: {stoker.dev/apply-edits: now}}, spec: {driverArgs: [again]}}")
 	stopping := awaitObject(w, driver.Name, "being deleted", func(p *corev1.Pod) bool { return p.DeletionTimestamp != nil })
 	expect(t, "grace period", *stopping.DeletionGracePeriodSeconds, 7)
-	h.Check(t, stopPod(t.Context(), driver))
+	h.Check(t, plane.StopPod(t.Context(), driver))
 	job.holds("Reconciling", "ExecutorsTerminating")
-	h.Check(t, stopPod(t.Context(), executor))
+	h.Check(t, plane.StopPod(t.Context(), executor))
 	job.launched(2)
 }
 

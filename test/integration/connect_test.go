@@ -41,7 +41,7 @@ func TestServerRollsOnEditsAndComesBackAtOneAddress(t *testing.T) {
 	pod := w.serverPod("sql", 1)
 	w.awaitServer("sql", "Provisioning", "")
 	w.setStatus(pod, func(p *corev1.Pod) {
-		setContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
+		h.SetContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
 		p.Status.PodIP = "10.1.2.3"
 	})
 	w.awaitServer("sql", "NotReady", "")

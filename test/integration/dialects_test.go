@@ -201,7 +201,7 @@ func (w *world) bringUp(name string, check func(*appsv1.StatefulSet) bool) *apps
 			pod := &corev1.Pod{}
 			if plane.Get(w.t.Context(), w.key(fmt.Sprint(name, "-", i)), pod) == nil && pod.Spec.NodeName != "" && pod.Status.Phase == corev1.PodPending {
 				// It may be replaced meanwhile.
-				_ = updateStatus(w.t.Context(), pod, makeReady)
+				_ = plane.UpdatePod(w.t.Context(), pod, h.MakeReady)
 			}
 		}
 		status := set.Status

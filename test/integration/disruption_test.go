@@ -57,7 +57,7 @@ func TestEvictedDriverThatExitsWithZeroHasNotSucceededEvenUnobserved(t *testing.
 	w.operator.stop()
 	h.Check(t, w.evict(driver))
 	w.exit(driver, 0)
-	h.Check(t, stopPod(t.Context(), driver))
+	h.Check(t, plane.StopPod(t.Context(), driver))
 	w.start()
 	expect(t, "ending under Never", endingOf(w.AwaitState("pi", "FAILED")), "FAILED Evicted; 1 failures, 0 disruptions")
 	w.awaitEvent("pi", "SparkDriverDisrupted", "evicted", "ExitCode: 0")
@@ -130,7 +130,7 @@ func TestEditDoesNotReplaceADriverOnASilentNode(t *testing.T) {
 	w.start(oneWorker)
 	expect(t, "writes while it may still run", len(slices.DeleteFunc(w.drain(), func(write string) bool { return !strings.Contains(write, "pods") })), 0)
 
-	h.Check(t, client.IgnoreNotFound(updateStatus(t.Context(), driver, func(p *corev1.Pod) { terminate(p, 143, "") })))
+	h.Check(t, client.IgnoreNotFound(plane.UpdatePod(t.Context(), driver, func(p *corev1.Pod) { h.Terminate(p, 143, "") })))
 	w.driver("pi", 2)
 }
 

@@ -5,9 +5,7 @@ package integration
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/http"
-	"net/netip"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,9 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
-	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/flink/upgrade"
 	h "stoker.dev/stoker/test/harness"
 	"stoker.dev/stoker/test/standin"
@@ -37,21 +33,11 @@ type flinkNode struct {
 }
 
 type jobManager struct {
-	*standin.JobManager
+	*standin.Process
 	cluster string
-	server  *http.Server
 }
 
-var (
-	flinkNodes sync.Map
-	lastHost   atomic.Uint32
-	// restPort is free on all addresses.
-	restPort = sync.OnceValue(func() uint16 {
-		listener := h.Must((&net.ListenConfig{}).Listen(context.Background(), "tcp", "127.0.0.1:0"))
-		defer listener.Close()
-		return netip.MustParseAddrPort(listener.Addr().String()).Port()
-	})
-)
+var flinkNodes sync.Map
 
 // absentImage is one whose pods never start.
 const absentImage = "absent"
@@ -68,16 +54,11 @@ func runFlink(ctx context.Context, pod *corev1.Pod) {
 	switch process, known := node.processes[pod.UID]; {
 	case pod.DeletionTimestamp != nil:
 		if node.processes[pod.UID] = nil; process != nil {
-			process.stop()
+			process.Kill()
 		}
 	case !known && pod.Spec.Containers[0].Image != absentImage:
 		node.processes[pod.UID] = node.boot(ctx, pod)
 	}
-}
-
-func (m *jobManager) stop() {
-	m.Die()
-	_ = m.server.Close()
 }
 
 func (n *flinkNode) boot(ctx context.Context, pod *corev1.Pod) *jobManager {
@@ -85,52 +66,24 @@ func (n *flinkNode) boot(ctx context.Context, pod *corev1.Pod) *jobManager {
 	if plane.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: "flink-config-" + cluster}, files) != nil {
 		return nil
 	}
-	options, args := optionsIn(files)
-	process := &jobManager{JobManager: standin.NewJobManager(n.storage), cluster: cluster}
-	if process.Options = options; options["high-availability.type"] != "" {
-		process.HA = haMaps{pod.Namespace, cluster}
-	}
-	if id := options["$internal.pipeline.job-id"]; id != "" {
-		process.Start(standin.Job{ID: id, Args: args, RestorePath: options["execution.savepoint.path"], Options: options})
-	}
-
-	host := lastHost.Add(1)
-	address := netip.AddrFrom4([4]byte{127, 64, byte(host / 250), byte(host%250 + 1)})
-	listener := h.Must((&net.ListenConfig{}).Listen(ctx, "tcp", netip.AddrPortFrom(address, restPort()).String()))
-	process.server = &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	process := standin.Boot(n.storage, files.Data, haMaps{pod.Namespace, cluster}, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.URL.Path == "/jobs/overview" {
 			n.polls.Add(1)
 		}
 		if intercept := n.intercept.Load(); intercept != nil {
-			(*intercept)(w, r, process)
+			(*intercept)(w, r, next)
 		} else {
-			process.ServeHTTP(w, r)
+			next.ServeHTTP(w, r)
 		}
-	})}
-	go func() { _ = process.server.Serve(listener) }()
+	})
 	go func() {
-		_ = updateStatus(ctx, pod, func(p *corev1.Pod) {
-			setContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
-			p.Status.PodIP, p.Status.ContainerStatuses[0].Started = address.String(), new(true)
+		_ = plane.UpdatePod(ctx, pod, func(p *corev1.Pod) {
+			h.SetContainers(p, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
+			p.Status.PodIP, p.Status.ContainerStatuses[0].Started = process.Address.String(), new(true)
 			p.Status.Conditions = append(p.Status.Conditions, corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue})
 		})
 	}()
-	return process
-}
-
-func optionsIn(files *corev1.ConfigMap) (options map[string]string, args []string) {
-	const argsKey = "$internal.application.program-args"
-	options = map[string]string{}
-	for line := range strings.Lines(files.Data[flink.LegacyConfFile]) {
-		key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		options[key] = value
-	}
-	var typed map[string]any
-	_ = yaml.Unmarshal([]byte(files.Data[flink.ConfFile]), &typed)
-	for key, value := range typed {
-		options[key] = strings.Trim(fmt.Sprint(value), "[]")
-	}
-	return options, strings.FieldsFunc(options[argsKey], func(r rune) bool { return r == ';' || r == ' ' })
+	return &jobManager{process, cluster}
 }
 
 // manager returns the running JobManager of the cluster count.

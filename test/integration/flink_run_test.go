@@ -232,7 +232,7 @@ func TestFlinkUnderItsOwnRoles(t *testing.T) {
 	t.Parallel()
 	w := newIdleFlinkWorld(t)
 	r := install(t, "only-flink", "watchNamespaces={"+w.namespace+"}", "apis.kubeflow=false", "flink.restTLS=true", "flinkServiceAccount.name=flink",
-		fmt.Sprint(`flink.defaultConfiguration.rest\.port=`, restPort()), `flink.defaultConfiguration.kubernetes\.operator\.reconcile\.interval=1 s`)
+		fmt.Sprint(`flink.defaultConfiguration.rest\.port=`, standin.Port()), `flink.defaultConfiguration.kubernetes\.operator\.reconcile\.interval=1 s`)
 	r.env = []string{"KUBE_FEATURE_WatchListClient=false"}
 	operator := r.startOperator()
 	webhook := r.startWebhook()

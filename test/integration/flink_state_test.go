@@ -108,7 +108,7 @@ func TestJobManagerWithoutHAIsNotLetStartItsJobAnew(t *testing.T) {
 	h.Check(t, plane.Patch(t.Context(), pod, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"annotations":{"`+slowToStop+`":""}}}`))))
 	h.Check(t, w.evict(pod))
 	w.count.AwaitReason("Clearing")
-	h.Check(t, stopPod(t.Context(), pod))
+	h.Check(t, plane.StopPod(t.Context(), pod))
 	stopped := w.count.AwaitReason("StateUnknown")
 	expectPhrases(t, stopped.Error, "evicted", path)
 	expect(t, "the attempt's cause", stopped.Attempts[0].Reason, "Evicted")

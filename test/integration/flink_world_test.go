@@ -35,7 +35,7 @@ func servesFlink(o *operator) {
 	o.options.Settings.FlinkDefaults = map[string]string{
 		op + "reconcile.interval": "500 ms", op + "observer.progress-check.interval": "200 ms", op + "flink.client.timeout": "1 min",
 		op + "user.artifacts.allowed-schemes": "http", op + "user.artifacts.disallow-restricted-hosts": "false",
-		"web.refresh-interval": "0", "rest.port": fmt.Sprint(restPort()),
+		"web.refresh-interval": "0", "rest.port": fmt.Sprint(standin.Port()),
 	}
 }
 
@@ -53,7 +53,7 @@ func newIdleFlinkWorld(t *testing.T) *flinkWorld {
 		defer w.mutex.Unlock()
 		for _, process := range w.processes {
 			if process != nil {
-				_ = process.server.Close()
+				process.Close()
 			}
 		}
 	})

@@ -81,7 +81,7 @@ func TestDriverKeepsItsPermissionsUntilItHasStopped(t *testing.T) {
 	w.AwaitState("pi", "SUSPENDING")
 	w.awaitObjects("pi", 4)
 	expect(t, "may delete its executors", may(w.namespace, generatedAccount, "deletecollection pods --namespace "+w.namespace), true)
-	h.Check(t, stopPod(t.Context(), driver))
+	h.Check(t, plane.StopPod(t.Context(), driver))
 	w.awaitObjects("pi", 0)
 }
 

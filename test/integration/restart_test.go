@@ -91,7 +91,7 @@ func TestEditRerunsOnlyOnceTheOldDriverIsGone(t *testing.T) {
 	w.drain()
 	expect(t, "pods created while the old driver lives", w.operator.podsCreated(), 0)
 
-	h.Check(t, stopPod(t.Context(), old))
+	h.Check(t, plane.StopPod(t.Context(), old))
 	expect(t, "new driver", w.driver("pi", 2).Name, "renamed")
 	w.ExpectStates("pi", "SUBMITTED", "RUNNING", "INVALIDATING", "PENDING_RERUN", "SUBMITTED")
 	expect(t, "executions", w.AwaitState("pi", "SUBMITTED").Status.ExecutionAttempts, 1)

@@ -102,7 +102,7 @@ func TestDriverIsJudgedByItsSparkContainer(t *testing.T) {
 	expect(t, "error", w.AwaitState("failed", "FAILED").Status.AppState.ErrorMessage, "driver container failed with ExitCode: 3, Reason: Error")
 
 	driver := w.running("deserted", sidecar)
-	w.setStatus(driver, func(p *corev1.Pod) { terminate(p, 1, "proxy") })
+	w.setStatus(driver, func(p *corev1.Pod) { h.Terminate(p, 1, "proxy") })
 	w.exit(driver, 0)
 	w.AwaitState("deserted", "COMPLETED")
 	w.ExpectStates("deserted", "SUBMITTED", "RUNNING", "COMPLETED")
@@ -161,7 +161,7 @@ func TestJobOfTheSameNameWaitsForItsPredecessorsDriver(t *testing.T) {
 		return j.Status.Lifecycle.Reason == "NameTaken" && strings.Contains(j.Status.Lifecycle.Message, "pi-driver")
 	})
 
-	h.Check(t, stopPod(t.Context(), old))
+	h.Check(t, plane.StopPod(t.Context(), old))
 	w.run(w.driver("pi", 1))
 	w.AwaitState("pi", "RUNNING")
 	w.ExpectStates("pi", "SUBMITTED", "RUNNING")

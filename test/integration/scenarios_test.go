@@ -69,7 +69,7 @@ var scenarios = []scenario{
 			driver := t.runs(1)
 			h.Check(t.t, t.evict(driver))
 			t.settle("the deletion to be seen", func() bool { return newest(t.job()).StoppingTime != nil })
-			h.Check(t.t, stopPod(t.t.Context(), driver))
+			h.Check(t.t, plane.StopPod(t.t.Context(), driver))
 			t.exit(t.runs(2), 0)
 		},
 	},
@@ -90,7 +90,7 @@ var scenarios = []scenario{
 			t.applyJob()
 			t.settle("the new job to wait", func() bool { return t.job().Status.Lifecycle != nil && t.job().Status.Lifecycle.Reason == "NameTaken" })
 			t.need("the old driver to be deleted", func() bool { return t.pod().DeletionTimestamp != nil })
-			h.Check(t.t, stopPod(t.t.Context(), driver))
+			h.Check(t.t, plane.StopPod(t.t.Context(), driver))
 			t.need("the old driver to go", func() bool { return t.pod().UID != driver.UID })
 			t.exit(t.runs(1), 0)
 		},
@@ -115,7 +115,7 @@ func (t *trial) stops(driver *corev1.Pod, meanwhile string) {
 	t.t.Helper()
 	t.need("the driver to be deleted", func() bool { return t.pod().DeletionTimestamp != nil })
 	t.settle("the job to wait for it", t.isIn(meanwhile))
-	h.Check(t.t, stopPod(t.t.Context(), driver))
+	h.Check(t.t, plane.StopPod(t.t.Context(), driver))
 }
 
 func (t *trial) isIn(state string) func() bool {

@@ -46,7 +46,7 @@ var scheduleScenarios = []scenario{
 				return plane.Get(t.t.Context(), client.ObjectKeyFromObject(first), pod) == nil && pod.DeletionTimestamp != nil
 			})
 			t.expectNoRun()
-			h.Check(t.t, stopPod(t.t.Context(), first))
+			h.Check(t.t, plane.StopPod(t.t.Context(), first))
 			t.completes(t.runs(1))
 		},
 	},

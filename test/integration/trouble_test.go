@@ -101,7 +101,7 @@ func TestPendingDriverSaysWhy(t *testing.T) {
 
 	w.apply("typo", "{image: sprak}")
 	w.setStatus(w.driver("typo", 1), func(p *corev1.Pod) {
-		setContainers(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "manifest unknown"}})
+		h.SetContainers(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "manifest unknown"}})
 	})
 	w.awaitEvent("typo", "SparkDriverPending", "sprak", "cannot be pulled", "manifest unknown")
 	w.ExpectStates("typo", "SUBMITTED")

@@ -42,7 +42,7 @@ func TestMissingVolumeShowsInTheKubeletsWordsUntilTheStartDeadline(t *testing.T)
 	w.apply("pi", "{"+retriedOnce+", startDeadlineSeconds: 600}")
 	driver := w.driver("pi", 1)
 	w.setStatus(driver, func(p *corev1.Pod) {
-		setContainers(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}})
+		h.SetContainers(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}})
 	})
 	const words = `MountVolume.SetUp failed for volume "keys" : secret "keys" not found`
 	w.create(&corev1.Event{
