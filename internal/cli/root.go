@@ -18,13 +18,7 @@ import (
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
-	root := &cobra.Command{
-		Use:           "stoker",
-		Short:         "A Kubernetes operator for Apache Spark and Apache Flink",
-		SilenceUsage:  true,
-		SilenceErrors: true,
-	}
-	cobra.EnableCommandSorting = false
+	root := Root()
 	switch program := filepath.Base(os.Args[0]); {
 	// kubectl asks a program of that name for a plugin's completions.
 	case strings.HasPrefix(program, "kubectl_complete-"):
@@ -32,16 +26,6 @@ func Main() int {
 	case strings.HasPrefix(program, "kubectl-"):
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl stoker"}
 	}
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
-	})
-	addGroup(root, "Jobs:", runCommand(), statusCommand(), whyCommand(), logsCommand(), savepointCommand(), suspendCommand(true), suspendCommand(false),
-		consoleCommand())
-	addGroup(root, "Manifests, without a cluster:", lintCommand(), renderCommand(), rbacCommand())
-	addGroup(root, "The install:", checkCommand(), reportCommand(), crdsCommand(), releaseCommand(),
-		group("controller", "The operator", startCommand()), group("webhook", "The validation of jobs as they are applied", webhookCommand()),
-		group("submitter", "The creation of Spark drivers on request", submitterCommand()))
-	root.AddCommand(versionCommand())
 
 	err := root.Execute()
 	if err == nil {
@@ -52,6 +36,28 @@ func Main() int {
 		return coded.code
 	}
 	return 1
+}
+
+// Root returns the command that holds all others.
+func Root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "stoker",
+		Short:         "A Kubernetes operator for Apache Spark and Apache Flink",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	cobra.EnableCommandSorting = false
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
+	addGroup(root, "Jobs:", runCommand(), statusCommand(), whyCommand(), logsCommand(), savepointCommand(), suspendCommand(true), suspendCommand(false),
+		consoleCommand())
+	addGroup(root, "Manifests, without a cluster:", lintCommand(), renderCommand(), rbacCommand())
+	addGroup(root, "The install:", checkCommand(), reportCommand(), crdsCommand(), releaseCommand(),
+		group("controller", "The operator", startCommand()), group("webhook", "The validation of jobs as they are applied", webhookCommand()),
+		group("submitter", "The creation of Spark drivers on request", submitterCommand()))
+	root.AddCommand(versionCommand())
+	return root
 }
 
 // exitError has the process end with a code other than 1.

@@ -143,12 +143,16 @@ type ContainerLogs struct {
 	Spark *ContainerLog `json:"spark,omitempty"`
 	// That of a history server.
 	History *ContainerLog `json:"spark-history,omitempty"`
-
-	Submit       *ContainerLog `json:"spark-submit,omitempty"`
-	Job          *ContainerLog `json:"job,omitempty"`
+	// Has no effect, and is warned about.
+	Submit *ContainerLog `json:"spark-submit,omitempty"`
+	// Has no effect, and is warned about.
+	Job *ContainerLog `json:"job,omitempty"`
+	// Has no effect, and is warned about.
 	Requirements *ContainerLog `json:"requirements,omitempty"`
-	TLS          *ContainerLog `json:"tls,omitempty"`
-	Vector       *ContainerLog `json:"vector,omitempty"`
+	// Has no effect, and is warned about.
+	TLS *ContainerLog `json:"tls,omitempty"`
+	// Has no effect, and is warned about.
+	Vector *ContainerLog `json:"vector,omitempty"`
 }
 
 // ContainerLog says what one container logs.

@@ -161,8 +161,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -230,8 +229,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -436,8 +434,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -505,8 +502,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -574,8 +570,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -887,8 +882,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -956,8 +950,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1162,8 +1155,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1231,8 +1223,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1300,8 +1291,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1622,8 +1612,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1691,8 +1680,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1897,8 +1885,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1966,8 +1953,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -2035,8 +2021,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the

@@ -150,8 +150,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -219,8 +218,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -425,8 +423,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -494,8 +491,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -563,8 +559,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -876,8 +871,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -945,8 +939,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1151,8 +1144,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1220,8 +1212,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1289,8 +1280,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1611,8 +1601,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1680,8 +1669,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1886,8 +1874,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1955,8 +1942,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -2024,8 +2010,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the

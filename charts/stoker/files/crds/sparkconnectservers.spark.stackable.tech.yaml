@@ -338,8 +338,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -407,8 +406,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -613,8 +611,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -682,8 +679,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -751,8 +747,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1017,8 +1012,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1086,8 +1080,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1292,8 +1285,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1361,8 +1353,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -1430,8 +1421,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the

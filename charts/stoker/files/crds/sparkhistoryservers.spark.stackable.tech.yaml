@@ -274,8 +274,7 @@ spec:
                               of Spark's have an effect.
                             properties:
                               job:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -343,8 +342,7 @@ spec:
                                     type: object
                                 type: object
                               requirements:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -549,8 +547,7 @@ spec:
                                     type: object
                                 type: object
                               spark-submit:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -618,8 +615,7 @@ spec:
                                     type: object
                                 type: object
                               tls:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -687,8 +683,7 @@ spec:
                                     type: object
                                 type: object
                               vector:
-                                description: ContainerLog says what one container
-                                  logs.
+                                description: Has no effect, and is warned about.
                                 properties:
                                   console:
                                     description: The least level that reaches the
@@ -930,8 +925,7 @@ spec:
                                     those of Spark's have an effect.
                                   properties:
                                     job:
-                                      description: ContainerLog says what one container
-                                        logs.
+                                      description: Has no effect, and is warned about.
                                       properties:
                                         console:
                                           description: The least level that reaches
@@ -1003,8 +997,7 @@ spec:
                                           type: object
                                       type: object
                                     requirements:
-                                      description: ContainerLog says what one container
-                                        logs.
+                                      description: Has no effect, and is warned about.
                                       properties:
                                         console:
                                           description: The least level that reaches
@@ -1221,8 +1214,7 @@ spec:
                                           type: object
                                       type: object
                                     spark-submit:
-                                      description: ContainerLog says what one container
-                                        logs.
+                                      description: Has no effect, and is warned about.
                                       properties:
                                         console:
                                           description: The least level that reaches
@@ -1294,8 +1286,7 @@ spec:
                                           type: object
                                       type: object
                                     tls:
-                                      description: ContainerLog says what one container
-                                        logs.
+                                      description: Has no effect, and is warned about.
                                       properties:
                                         console:
                                           description: The least level that reaches
@@ -1367,8 +1358,7 @@ spec:
                                           type: object
                                       type: object
                                     vector:
-                                      description: ContainerLog says what one container
-                                        logs.
+                                      description: Has no effect, and is warned about.
                                       properties:
                                         console:
                                           description: The least level that reaches
