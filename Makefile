@@ -4,7 +4,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 
 ARCH ?= amd64,arm64
 
-.PHONY: help build demo test test-full lint generate image dist bench
+.PHONY: help build demo test test-full lint generate image dist bench soak fuzz
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' Makefile
@@ -24,7 +24,7 @@ test-full: ## The same, with the slow cases
 lint: ## Lint the code and the chart
 	@hack/lint
 
-generate: ## Regenerate the deep-copy functions, the CRDs, the roles and the plain manifests
+generate: ## Regenerate the deep-copy functions, the CRDs, the roles, the references and the plain manifests
 	@hack/generate
 
 image: ## Write the image archives to dist/, or push with PUSH=registry.example.com/stoker
@@ -33,5 +33,11 @@ image: ## Write the image archives to dist/, or push with PUSH=registry.example.
 dist: ## Write the archives, the krew manifest, the chart, the CRDs and the images to dist/
 	@hack/dist
 
-bench: ## Measure launches against spark-submit and against the API server's floor
+bench: ## Measure speed and memory against the targets in docs/performance.md
 	@hack/bench
+
+soak: ## Churn jobs for 20 minutes while the operator and the API server restart
+	@hack/bench -run Soak -bench '^$$' -count 1 -v
+
+fuzz: ## Fuzz each parser for FUZZTIME
+	@hack/fuzz

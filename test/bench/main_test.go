@@ -1,0 +1,46 @@
+//go:build bench
+
+// Package bench measures the operator's binary on a real control plane. docs/performance.md gives the method.
+package bench
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	h "stoker.dev/stoker/test/harness"
+)
+
+var (
+	shrink   = flag.Int("shrink", 1, "divide every size by this, to try the benchmarks themselves")
+	plotFile = flag.String("plot", "", "write the plot of the burst to this file")
+	profiles = flag.String("profiles", "", "write the operator's logs and profiles to this folder")
+
+	binary string
+)
+
+func sized(count int) int { return max(count / *shrink, 1) }
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	h.Patience = 30 * time.Minute
+	folder := h.Must(os.MkdirTemp("", "stoker-bench"))
+	binary = filepath.Join(folder, "stoker")
+	h.Must(h.Run(context.Background(), nil, "", "go", "build", "-o", binary, h.Path("cmd", "stoker")))
+
+	code := m.Run()
+	fmt.Print(tableOfTargets(), tableOfBursts())
+	if err := os.RemoveAll(folder); err != nil {
+		panic(err)
+	}
+	if *plotFile != "" && len(bursts) > 0 {
+		if err := os.WriteFile(*plotFile, []byte(plotOfBursts()), 0o644); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(code)
+}

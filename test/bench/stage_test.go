@@ -1,0 +1,138 @@
+//go:build bench
+
+package bench
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	h "stoker.dev/stoker/test/harness"
+)
+
+const (
+	// clients is how many requests a benchmark has in flight, which is also the operator's number of workers.
+	clients   = 32
+	spec      = "{driver: {serviceAccount: spark, memory: 512m}, executor: {instances: 1, memory: 512m}}"
+	noAccount = "{driver: {serviceAccount: null}}"
+)
+
+// stage is a fresh control plane, so that no measurement works against the objects of another.
+type stage struct {
+	*h.ControlPlane
+	testing.TB
+	// ctx ends before the control plane does.
+	ctx       context.Context
+	namespace string
+	// running counts what must have ended by then too.
+	running sync.WaitGroup
+}
+
+func onStage(tb testing.TB, play func(*stage), changes ...func(*h.ControlPlane)) {
+	plane := h.Must(h.StartWithChart(changes...))
+	ctx, stop := context.WithCancel(tb.Context())
+	s := &stage{ControlPlane: plane, TB: tb, ctx: ctx}
+	defer func() {
+		stop()
+		s.running.Wait()
+		h.Check(tb, plane.Stop())
+	}()
+	s.namespace = s.NewNamespace(tb, "spark")
+	play(s)
+}
+
+func jobName(number int) string { return fmt.Sprint("job-", number) }
+
+// each does that many things, so many at once.
+func (s *stage) each(count, atOnce int, do func(number int) error) {
+	s.Helper()
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for number := range count {
+		group.Go(func() error { return do(number) })
+	}
+	h.Check(s, group.Wait())
+}
+
+// await asks seldom, since the asking takes from the cores that are measured.
+func (s *stage) await(what string, every time.Duration, holds func() bool) {
+	s.Helper()
+	if wait.PollUntilContextTimeout(s.ctx, every, h.Patience, true, func(context.Context) (bool, error) { return holds(), nil }) != nil {
+		s.Fatal("gave up waiting for " + what)
+	}
+}
+
+// every calls do at that pace, until it returns false or the context ends.
+func every(ctx context.Context, pace time.Duration, do func() bool) {
+	_ = wait.PollUntilContextCancel(ctx, pace, false, func(context.Context) (bool, error) { return !do(), nil })
+}
+
+// follow calls see with each version of the objects of a kind, from those that there are now.
+func follow[T client.Object](s *stage, list client.ObjectList, see func(T), options ...client.ListOption) {
+	with := func(raw metav1.ListOptions) []client.ListOption {
+		return append([]client.ListOption{&client.ListOptions{Raw: &raw, Limit: raw.Limit, Continue: raw.Continue}}, options...)
+	}
+	var kind T
+	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ObjectType: kind,
+		ListerWatcher: &cache.ListWatch{
+			ListWithContextFunc: func(ctx context.Context, raw metav1.ListOptions) (runtime.Object, error) {
+				found := list.DeepCopyObject().(client.ObjectList)
+				return found, s.List(ctx, found, with(raw)...)
+			},
+			WatchFuncWithContext: func(ctx context.Context, raw metav1.ListOptions) (watch.Interface, error) {
+				return s.Watch(ctx, list, with(raw)...)
+			},
+		},
+		Handler: cache.ResourceEventHandlerFuncs{AddFunc: func(o any) { see(o.(T)) }, UpdateFunc: func(_, o any) { see(o.(T)) }},
+	})
+	s.running.Go(func() { informer.RunWithContext(s.ctx) })
+	s.await("a watch", 50*time.Millisecond, informer.HasSynced)
+}
+
+// stopwatch times many things at once, each from its start to the first news of its end.
+type stopwatch struct {
+	mutex        sync.Mutex
+	starts, ends map[string]time.Time
+}
+
+func newStopwatch() *stopwatch {
+	return &stopwatch{starts: map[string]time.Time{}, ends: map[string]time.Time{}}
+}
+
+func (w *stopwatch) note(times map[string]time.Time, name string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if times[name].IsZero() {
+		times[name] = time.Now()
+	}
+}
+
+func (w *stopwatch) start(name string) { w.note(w.starts, name) }
+func (w *stopwatch) stop(name string)  { w.note(w.ends, name) }
+
+// seconds waits until all that has started has ended.
+func (w *stopwatch) seconds(s *stage) (all []float64) {
+	s.await("all that is timed", 10*time.Millisecond, func() bool {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		all = nil
+		for name, start := range w.starts {
+			if end, has := w.ends[name]; has {
+				all = append(all, end.Sub(start).Seconds())
+			}
+		}
+		return len(all) == len(w.starts)
+	})
+	return all
+}
