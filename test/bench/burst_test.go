@@ -48,7 +48,7 @@ func BenchmarkBurst(b *testing.B) {
 	floor := measureBurst(b, "floor", sized(1000), (*burst).launchDirectly)
 	named := measureBurst(b, "Stoker, named account", sized(1000), launchWithStoker(spec))
 	generated := measureBurst(b, "Stoker, generated accounts", sized(1000), launchWithStoker(spec, noAccount))
-	submit := measureBurst(b, "spark-submit", sized(20), (*burst).launchWithSparkSubmit)
+	submit := measureBurst(b, "spark-submit", sized(40), (*burst).launchWithSparkSubmit)
 	bursts = []*burst{floor, named, generated, submit}
 
 	namedRate.record(b, 100*named.perMinute()/floor.perMinute())
