@@ -31,7 +31,7 @@ type node struct {
 func (n *node) start(s *stage) {
 	n.stage = s
 	// Nothing listens at that port, so a driver has no log.
-	h.Check(s, s.AddNode(s.ctx, int32(standin.Port())))
+	h.Check(s, s.AddNode(s.ctx, 1_000_000, int32(standin.Port())))
 	queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedItemBasedRateLimiter[types.UID]())
 	for range clients {
 		s.running.Go(func() {

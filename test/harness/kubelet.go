@@ -20,9 +20,10 @@ import (
 // Node is the name of the one that AddNode adds.
 const Node = "node"
 
-// AddNode adds a node with room for everything. The caller plays its kubelet, and serves logs at that port of loopback.
-func (c *Cluster) AddNode(ctx context.Context, port int32) error {
-	room := corev1.ResourceList{"cpu": resource.MustParse("1M"), "memory": resource.MustParse("10Pi"), "pods": resource.MustParse("1M")}
+// AddNode adds a node with room for that many pods of one core. The caller plays its kubelet, and serves logs at that port of loopback.
+func (c *Cluster) AddNode(ctx context.Context, pods int64, port int32) error {
+	count, memory := resource.NewQuantity(pods, resource.DecimalSI), resource.NewQuantity(pods*10<<30, resource.BinarySI)
+	room := corev1.ResourceList{"cpu": *count, "memory": *memory, "pods": *count}
 	if err := c.Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: Node}, Status: corev1.NodeStatus{
 		Capacity: room, Allocatable: room, Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
 		Addresses:       []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}},

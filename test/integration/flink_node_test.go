@@ -66,14 +66,15 @@ func (n *flinkNode) boot(ctx context.Context, pod *corev1.Pod) *jobManager {
 	if plane.Get(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: "flink-config-" + cluster}, files) != nil {
 		return nil
 	}
-	process := standin.Boot(n.storage, files.Data, haMaps{pod.Namespace, cluster}, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	process := &jobManager{cluster: cluster}
+	process.Process = standin.Boot(n.storage, files.Data, haMaps{pod.Namespace, cluster}, func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
 		if r.URL.Path == "/jobs/overview" {
 			n.polls.Add(1)
 		}
 		if intercept := n.intercept.Load(); intercept != nil {
-			(*intercept)(w, r, next)
+			(*intercept)(w, r, process)
 		} else {
-			next.ServeHTTP(w, r)
+			process.ServeHTTP(w, r)
 		}
 	})
 	go func() {
@@ -83,7 +84,7 @@ func (n *flinkNode) boot(ctx context.Context, pod *corev1.Pod) *jobManager {
 			p.Status.Conditions = append(p.Status.Conditions, corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue})
 		})
 	}()
-	return &jobManager{process, cluster}
+	return process
 }
 
 // manager returns the running JobManager of the cluster count.

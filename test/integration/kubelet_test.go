@@ -27,7 +27,7 @@ const slowToStop = "test/slow-to-stop"
 
 // startNode adds a node with room for everything, and stops each pod that is deleted as its kubelet would.
 func startNode(ctx context.Context) {
-	if err := plane.AddNode(ctx, serveLogs(ctx)); err != nil {
+	if err := plane.AddNode(ctx, 10_000, serveLogs(ctx)); err != nil {
 		panic(err)
 	}
 	factory := informers.NewSharedInformerFactory(kubernetes.NewForConfigOrDie(plane.Config), 0)
