@@ -141,6 +141,7 @@ func (o *operator) awaitSeries(prefix string, least int) {
 
 // A watch would tell the same as these, at a cost to the API server. The operator counts only what it has stored.
 func (o *operator) awaitLaunches(jobs int) { o.awaitSeries("stoker_launches_total"+ofJobs, jobs) }
+
 func (o *operator) awaitRunning(jobs int) {
 	o.awaitSeries("stoker_jobs"+ofJobs+`,state="Running"`, jobs)
 }
