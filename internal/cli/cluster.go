@@ -6,7 +6,9 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/go-logr/logr"
 	"github.com/spf13/pflag"
 	"go.uber.org/zap/zapcore"
@@ -116,5 +118,10 @@ func (s *serverFlags) start() (context.Context, logr.Logger) {
 	logger := zap.New(zap.UseFlagOptions(&s.logging))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
-	return logr.NewContext(signals.SetupSignalHandler(), logger), logger.WithValues("version", charts.Version())
+	ctx := logr.NewContext(signals.SetupSignalHandler(), logger)
+	// Go follows the container's CPU limit by itself, but not its memory limit. Either can change under a running pod.
+	if _, err := memlimit.Set(memlimit.WithRefreshInterval(ctx, time.Minute)); err != nil {
+		logger.V(1).Info("Running without a memory limit", "because", err.Error())
+	}
+	return ctx, logger.WithValues("version", charts.Version())
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -115,7 +116,7 @@ func testSwappedImage(t *testing.T) {
 		"--output=jsonpath={.items[0].status.podIP} {..restartCount}")
 	address, restarts, _ := strings.Cut(pod, " ")
 	h.AwaitPage(t, address+":8080", "/metrics", `spark_application_submit_count{app_type="Unknown"} 1`, `controller="sparkapplication"`,
-		"stoker_permissions_missing 0")
+		"stoker_permissions_missing 0", fmt.Sprint("go_gc_gomemlimit_bytes ", math.Floor(0.9*(512<<20))))
 	if restarts != "0" {
 		t.Errorf("the operator was restarted %s times", restarts)
 	}
