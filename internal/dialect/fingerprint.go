@@ -43,7 +43,7 @@ func canonical(parent, key string, raw json.RawMessage) string {
 	switch {
 	case string(raw) == "null":
 		return ""
-	case json.Unmarshal(raw, &members) == nil:
+	case mayStartWith(raw, '{') && json.Unmarshal(raw, &members) == nil:
 		for _, name := range slices.Sorted(maps.Keys(members)) {
 			if value := canonical(key, name, members[name]); value != "" {
 				parts = append(parts, quote(name)+":"+value)
@@ -54,7 +54,7 @@ func canonical(parent, key string, raw json.RawMessage) string {
 			return ""
 		}
 		return "{" + strings.Join(parts, ",") + "}"
-	case json.Unmarshal(raw, &items) == nil:
+	case mayStartWith(raw, '[') && json.Unmarshal(raw, &items) == nil:
 		if len(items) == 0 {
 			return ""
 		}
@@ -74,4 +74,9 @@ func canonical(parent, key string, raw json.RawMessage) string {
 		return quote(text)
 	}
 	return string(raw)
+}
+
+// mayStartWith saves decoding a value as what it cannot be.
+func mayStartWith(raw json.RawMessage, first byte) bool {
+	return len(raw) > 0 && (raw[0] == first || raw[0] <= ' ')
 }

@@ -47,10 +47,13 @@ func (l *List) Await(field, problem, remedy string) {
 	l.Add(Finding{Severity: Missing, Field: field, Problem: problem, Remedy: remedy})
 }
 
+// mostCompared keeps a manifest with a fault in each of its lines from holding a worker for seconds.
+const mostCompared = 1000
+
 // Add records findings, each once: a field that both roles share would otherwise be reported twice.
 func (l *List) Add(findings ...Finding) {
 	for _, f := range findings {
-		if !slices.Contains(*l, f) {
+		if !slices.Contains((*l)[:min(len(*l), mostCompared)], f) {
 			*l = append(*l, f)
 		}
 	}
