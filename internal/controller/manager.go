@@ -47,6 +47,12 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := mgr.Add(&selfCheck{api: mgr.GetClient(), needs: install.Needs(access.Operator), log: mgr.GetLogger()}); err != nil {
 		return fmt.Errorf("adding the check of permissions: %w", err)
 	}
+	if options.herald, err = newHerald(mgr); err != nil {
+		return err
+	}
+	if err := mgr.Add(options.herald); err != nil {
+		return fmt.Errorf("adding the sender of events: %w", err)
+	}
 	for _, s := range supervisors(mgr, options) {
 		if err := mgr.Add(s); err != nil {
 			return fmt.Errorf("adding %s: %w", s.kinds[0].CRD(), err)

@@ -20,6 +20,9 @@ var (
 	lacking = promauto.With(metrics.Registry).NewGauge(prometheus.GaugeOpts{
 		Name: "stoker_permissions_missing", Help: "Permissions that the operator has lacked since its start.",
 	})
+	droppedEvents = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
+		Name: "stoker_events_dropped_total", Help: "Events that found the backlog full, or that the API server did not take.",
+	})
 	launches = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "stoker_launches_total", Help: "Driver pods created, and attempts at Flink jobs begun.",
 	}, []string{"kind"})

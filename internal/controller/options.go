@@ -46,7 +46,8 @@ type Options struct {
 	// Clock tells the time that decisions are made by.
 	Clock clock.PassiveClock
 
-	// optionalKinds is for the supervisor to fill in.
+	// herald is for Run to fill in, and optionalKinds for the supervisor.
+	herald        *herald
 	optionalKinds []builtin
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -26,7 +24,6 @@ import (
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/gang"
 	"stoker.dev/stoker/internal/kueue"
-	"stoker.dev/stoker/internal/lifecycle"
 )
 
 // site is one kind's access to the cluster.
@@ -37,7 +34,6 @@ type site struct {
 	live    client.Client
 	cache   cache.Cache
 	written ownWrites
-	events  events.EventRecorder
 
 	reviews  memo[[]access.Need]
 	warnings memo[map[types.UID]string]
@@ -55,7 +51,7 @@ func newSite(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, optio
 		return nil, err
 	}
 	cached, err := newCache(ctx, mgr, kind, &options, labelled)
-	s := &site{kind: kind, options: options, live: live, cache: cached, events: mgr.GetEventRecorder("stoker")}
+	s := &site{kind: kind, options: options, live: live, cache: cached}
 	s.reviews.lifetime, s.warnings.lifetime, s.tls.lifetime = reviewLifetime, askAgain, tlsLifetime
 	s.discovery, s.resources.lifetime, s.referents.lifetime = discoverer{mgr}, reviewLifetime, askAgain
 	return s, err
@@ -126,9 +122,6 @@ func (s *site) writeStatus(ctx context.Context, object *dialect.Object, status j
 	return update, nil
 }
 
-// maxNote is the most that the events API takes.
-const maxNote = 1024
-
 func (s *site) reference(job *dialect.Object) *corev1.ObjectReference {
 	return &corev1.ObjectReference{
 		APIVersion: s.kind.GroupVersion().String(), Kind: s.kind.Kind,
@@ -136,32 +129,6 @@ func (s *site) reference(job *dialect.Object) *corev1.ObjectReference {
 	}
 }
 
-// joinAlike makes one of the events that differ only in their message. The recorder would take the second for a repeat
-// of the first: it would drop its message, and patch the first, which the operator may not.
-func joinAlike(all []dialect.Event) (joined []dialect.Event) {
-	for _, event := range all {
-		at := slices.IndexFunc(joined, func(e dialect.Event) bool {
-			return e.Reason == event.Reason && e.Warning == event.Warning && e.Pod == event.Pod
-		})
-		if at < 0 {
-			joined = append(joined, event)
-		} else {
-			joined[at].Message += "; " + event.Message
-		}
-	}
-	return joined
-}
-
-func (s *site) announce(job *dialect.Object, all []dialect.Event) {
-	for _, event := range joinAlike(all) {
-		severity := corev1.EventTypeNormal
-		if event.Warning {
-			severity = corev1.EventTypeWarning
-		}
-		var related runtime.Object
-		if event.Pod != "" {
-			related = &corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: job.Namespace, Name: event.Pod}
-		}
-		s.events.Eventf(s.reference(job), related, severity, event.Reason, "Reconcile", "%s", lifecycle.Shorten(event.Message, maxNote))
-	}
+func (s *site) announce(job *dialect.Object, events []dialect.Event) {
+	s.options.herald.announce(s.reference(job), events)
 }
