@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -33,6 +32,9 @@ func newCache(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, oper
 		},
 		DefaultTransform: trim,
 	}
+	if kind.IsSpark() {
+		options.DefaultTransform = packing(trim)
+	}
 	if selector := operator.Scope.Selector; selector != nil {
 		options.ByObject[namespaceKind.metadata()] = cache.ByObject{Label: selector}
 	}
@@ -46,8 +48,8 @@ func newLegacyCache(ctx context.Context, mgr manager.Manager, kind *dialect.Kind
 	if err != nil {
 		return nil, err
 	}
-	options := cache.Options{DefaultLabelSelector: selector, DefaultTransform: trimLegacy(kind)}
-	return indexedCache(ctx, mgr, kind, operator.Scope, options, labelledJob, &corev1.Pod{})
+	options := cache.Options{DefaultLabelSelector: selector, DefaultTransform: packing(trimLegacy(kind))}
+	return indexedCache(ctx, mgr, kind, operator.Scope, options, nil)
 }
 
 // newRunCache caches the little that a schedule reads of its runs.

@@ -11,8 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -27,6 +25,7 @@ type observation struct {
 	// pods carry the job's label, which proves nothing; dependents are owned by it.
 	pods       []*corev1.Pod
 	dependents []*metav1.PartialObjectMetadata
+	failed     testimony
 	sighting   lifecycle.Sighting
 	facts      lifecycle.Facts
 	// workload is the live attempt's, if the cache shows one.
@@ -37,26 +36,18 @@ type observation struct {
 const uncachedRecheck = 10 * time.Second
 
 // labelledPods takes a pod that is on its way from one cache to the other from Stoker's own, which has the newer.
-func (r *reconciler) labelledPods(ctx context.Context, job client.ObjectKey) (pods []*corev1.Pod, err error) {
-	known := sets.New[types.UID]()
-	for _, cached := range []client.Reader{r.cache, r.legacy} {
-		var list corev1.PodList
-		if err := cached.List(ctx, &list, client.InNamespace(job.Namespace), client.MatchingFields{jobIndex: job.Name}); err != nil {
-			return nil, fmt.Errorf("listing pods: %w", err)
-		}
-		for i := range list.Items {
-			if pod := &list.Items[i]; !known.Has(pod.UID) {
-				known.Insert(pod.UID)
-				pods = append(pods, pod)
-			}
-		}
-	}
-	return pods, nil
+func (r *reconciler) labelledPods(job client.ObjectKey) []*corev1.Pod {
+	pods := r.pods.of(job)
+	return append(pods, slices.DeleteFunc(r.legacyPods.of(job), func(legacy *corev1.Pod) bool {
+		return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.UID == legacy.UID })
+	})...)
 }
 
-func (p *pass) observe(ctx context.Context) (err error) {
-	if p.seen.pods, err = p.labelledPods(ctx, p.key()); err != nil {
-		return err
+func (p *pass) observe(ctx context.Context) error {
+	p.seen.pods = p.labelledPods(p.key())
+	if p.seen.failed = p.witness.of(p.key()); len(p.seen.failed) > 0 {
+		// A StatefulSet may have brought one back under its name, and that one is hidden in this pass.
+		p.wakeIn(batchDelay)
 	}
 	for _, step := range []func(context.Context) error{p.listDependents, p.adopt, p.confirmMissingDriver, p.observeQueue} {
 		if err := step(ctx); err != nil {
@@ -186,13 +177,17 @@ func (p *pass) executors(record *lifecycle.Record) lifecycle.Executors {
 	if !record.HasResult() {
 		return lifecycle.Executors{}
 	}
-	return lifecycle.TrackExecutors(p.plan.Policy, p.stored.Executors, p.executorsOf(record.Newest()), p.now)
+	return lifecycle.TrackExecutors(p.plan.Policy, p.stored.Executors, p.startedBy(record.Newest(), p.seen.failed.over(p.seen.pods)), p.now)
 }
 
-// executorsOf returns the pods that an attempt's driver started.
 func (p *pass) executorsOf(attempt *commonv1.Attempt) []*corev1.Pod {
+	return p.startedBy(attempt, slices.Clone(p.seen.pods))
+}
+
+// startedBy removes from pods those that an attempt's driver did not start.
+func (p *pass) startedBy(attempt *commonv1.Attempt, pods []*corev1.Pod) []*corev1.Pod {
 	appID := dialect.AttemptOf(p.job, attempt).AppID()
-	return slices.DeleteFunc(slices.Clone(p.seen.pods), func(pod *corev1.Pod) bool {
+	return slices.DeleteFunc(pods, func(pod *corev1.Pod) bool {
 		return !slices.ContainsFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool {
 			// Spark's other allocators put a workload in between, and name it after the application's id.
 			indirect := (owner.Kind == "StatefulSet" || owner.Kind == "ReplicaSet") && strings.Contains(owner.Name, appID)

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -22,12 +21,13 @@ type reconciler struct {
 	*site
 	// core reads logs, which live cannot.
 	core corev1client.CoreV1Interface
-	// legacy caches the pods that another operator's drivers are, or have made.
-	legacy    cache.Cache
-	schedules client.Reader
-	trials    memo[struct{}]
-	workloads memo[*kueue.Workload]
-	flights   flights
+	// legacyPods are another operator's drivers, and the executors that those have made.
+	pods, legacyPods roster
+	schedules        client.Reader
+	trials           memo[struct{}]
+	workloads        memo[*kueue.Workload]
+	flights          flights
+	witness          witness
 }
 
 // pass is one look at one job.
@@ -68,7 +68,6 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if covered, err := r.options.Scope.covers(ctx, r.cache, job.Namespace); err != nil {
 		return reconcile.Result{}, err
 	} else if !covered {
-		// Another install may be serving this namespace, and holding drivers of its own.
 		return reconcile.Result{}, r.leave(ctx, key, r.options.Instance)
 	}
 
@@ -76,6 +75,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if p.stored, err = p.resource.Stored(); err != nil {
 		// Without a record there is no telling whether the job has run, and it must not run twice.
 		log.FromContext(ctx).Info("Leaving the job alone", "because", err.Error())
+		r.witness.dismiss(key, r.witness.of(key))
 		return reconcile.Result{}, nil
 	}
 	err = p.run(ctx)
@@ -86,6 +86,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 // leave has no more to do with a job, and lets go of the drivers that a holder has, or any.
 func (r *reconciler) leave(ctx context.Context, job client.ObjectKey, holder string) error {
 	r.flights.replace(job, nil)
+	r.witness.dismiss(job, r.witness.of(job))
 	r.options.Jobs.Forget(r.kind, &job)
 	return r.releaseAll(ctx, job, holder)
 }
@@ -111,6 +112,7 @@ func (p *pass) run(ctx context.Context) error {
 	if err := p.store(ctx, record); err != nil {
 		return err
 	}
+	p.witness.dismiss(p.key(), p.seen.failed)
 
 	// An old attempt's object that cannot be removed must not keep the new attempt from its own errors and timers.
 	tidyErr := p.tidy(ctx)

@@ -79,10 +79,9 @@ func Release(ctx context.Context, reader client.Reader, writer client.Writer, ki
 }
 
 // releaseAll lets go of the drivers of a job that is gone, going or out of scope: no outcome will be stored for them.
-func (r *reconciler) releaseAll(ctx context.Context, job client.ObjectKey, holder string) error {
+func (r *reconciler) releaseAll(ctx context.Context, job client.ObjectKey, holder string) (err error) {
 	held := Held{Holder: holder}
-	pods, err := r.labelledPods(ctx, job)
-	for _, pod := range pods {
+	for _, pod := range r.labelledPods(job) {
 		if held.selects(pod) {
 			err = errors.Join(err, release(ctx, r.live, pod))
 		}

@@ -53,14 +53,15 @@ func (r Retries) limiter() workqueue.TypedRateLimiter[reconcile.Request] {
 
 // serveSpark runs the caches and the workers of one kind until the context ends.
 func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, options Options) error {
-	labelled := []client.Object{&corev1.Pod{}}
+	var labelled []client.Object
 	for _, dependent := range options.dependentKinds() {
 		labelled = append(labelled, dependent.metadata())
 	}
 	r, lanes := &reconciler{}, newFairQueue()
 	var errs [4]error
+	var legacy cache.Cache
 	r.site, errs[0] = newSite(ctx, mgr, kind, options, labelled)
-	r.legacy, errs[1] = newLegacyCache(ctx, mgr, kind, &options)
+	legacy, errs[1] = newLegacyCache(ctx, mgr, kind, &options)
 	r.core, errs[2] = corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	r.schedules, errs[3] = newClient(mgr, schedule.Kind)
 	if err := errors.Join(errs[:]...); err != nil {
@@ -79,7 +80,7 @@ func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 		r.flights.landed = func(job client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: job}) }
 		return nil
 	})
-	return r.serve(ctx, r, lanes, append(r.sources(lanes), landings), r.legacy)
+	return r.serve(ctx, r, lanes, append(r.sources(lanes, legacy), landings), legacy)
 }
 
 // serveSchedules does the same for ScheduledSparkApplications.

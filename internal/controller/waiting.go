@@ -52,7 +52,10 @@ func (p *pass) executorTrouble(ctx context.Context, record *lifecycle.Record, ex
 		last = lifecycle.Trouble{Reason: condition.Reason, Message: condition.Message}
 	}
 	trouble, recheck := lifecycle.ExecutorTrouble(last, executors, p.executorsOf(record.Newest()), p.seen.sighting)
-	p.wakeIn(recheck)
+	if recheck > 0 {
+		// Among thousands of executors one is always about to be due.
+		p.wakeIn(max(recheck, batchDelay))
+	}
 	live := executors.Pending + executors.Running
 	if objects := p.plan.Objects; trouble.Reason == "" && objects != nil && !objects.Demand.IsMet(live, live+executors.Completed+executors.Failed) {
 		return p.quotaTrouble(ctx)

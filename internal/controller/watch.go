@@ -39,11 +39,11 @@ const (
 type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // sources has every change to a job, or to an object labelled with it, queue that job.
-func (r *reconciler) sources(lanes *fairQueue) []source.Source {
+func (r *reconciler) sources(lanes *fairQueue, legacy cache.Cache) []source.Source {
 	sources := []source.Source{
 		source.Kind(r.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste)),
-		source.Kind(r.cache, &corev1.Pod{}, enqueue(lanes, labelledJob, podHaste)),
-		source.Kind(r.legacy, &corev1.Pod{}, enqueue(lanes, labelledJob, podHaste)),
+		r.podsOf(r.cache, &r.pods, lanes),
+		r.podsOf(legacy, &r.legacyPods, lanes),
 		comingsAndGoings(r.cache, quotaKind),
 	}
 	for _, kind := range r.options.dependentKinds() {
@@ -53,6 +53,16 @@ func (r *reconciler) sources(lanes *fairQueue) []source.Source {
 		sources = append(sources, comingsAndGoings(r.cache, namespaceKind))
 	}
 	return sources
+}
+
+// podsOf keeps a cache's roster. No worker starts before it has heard of every pod that there was.
+func (r *reconciler) podsOf(cached cache.Cache, pods *roster, lanes *fairQueue) source.SyncingSource {
+	return source.Kind(cached, client.Object(&corev1.Pod{}), enqueue(lanes, packedJob, func(before, after client.Object) haste {
+		pod := asPacked(cmp.Or(after, before)).unpack()
+		r.witness.see(pod)
+		pods.replace(asPacked(before), asPacked(after))
+		return podHaste(pod, after == nil)
+	}))
 }
 
 // comingsAndGoings queues all jobs of a namespace that is selected or gets a quota. Any other change to those does not matter.
@@ -115,20 +125,12 @@ func runHaste(before, after *dialect.Object) haste {
 	return prompt
 }
 
-func podHaste(before, after *corev1.Pod) haste {
-	pod := after
-	if pod == nil {
-		pod = before
-	}
+func podHaste(pod *corev1.Pod, isGone bool) haste {
 	if !isDriver(pod) {
-		// Spark deletes a failed executor within a second or two, and the evidence with it.
-		if lifecycle.ObserveExecutor(pod) == lifecycle.ExecutorFailed {
-			return prompt
-		}
 		return batched
 	}
 	switch driver := lifecycle.ObserveDriver(pod, lifecycle.Sighting{Now: time.Now()}); {
-	case after == nil, driver.State == lifecycle.DriverSucceeded, driver.State == lifecycle.DriverFailed:
+	case isGone, driver.State == lifecycle.DriverSucceeded, driver.State == lifecycle.DriverFailed:
 		return urgent
 	case driver.State == lifecycle.DriverPending && !driver.Stopping && !driver.Gated:
 		return batched
