@@ -4,6 +4,7 @@ package harness
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -43,6 +44,15 @@ func Cached(parts ...string) string {
 		panic(fmt.Sprintf("%v; run the tests with `make test`, which installs it", err))
 	}
 	return path
+}
+
+// InModule returns the path of a file in a module that go.mod requires. It fetches the module, which no build may have needed yet.
+func InModule(module, file string) string {
+	var downloaded struct{ Dir string }
+	if err := json.Unmarshal([]byte(Must(Run(context.Background(), nil, "", "go", "mod", "download", "-json", module))), &downloaded); err != nil {
+		panic(err)
+	}
+	return filepath.Join(downloaded.Dir, file)
 }
 
 // Must is for set-up that no test can do without.

@@ -3,7 +3,6 @@
 package integration
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -44,10 +43,9 @@ func looseCRD(group, kind, scope string) string {
 // withDialects installs a release for each of Apache's and Stackable's APIs, and the kinds that their jobs refer to.
 func withDialects(p *h.ControlPlane) {
 	p.Prepare = func(p *h.ControlPlane) error {
-		gateway := strings.TrimSpace(h.Must(h.Run(context.Background(), nil, "", "go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/gateway-api")))
 		args := []string{"create", "--filename=-"}
 		for _, route := range []string{"httproutes", "grpcroutes"} {
-			args = append(args, "--filename="+gateway+"/config/crd/standard/gateway.networking.k8s.io_"+route+".yaml")
+			args = append(args, "--filename="+h.InModule("sigs.k8s.io/gateway-api", "config/crd/standard/gateway.networking.k8s.io_"+route+".yaml"))
 		}
 		for _, plural := range []string{"workloads", "resourceflavors", "workloadpriorityclasses"} {
 			args = append(args, "--filename="+h.Cached("kueue", "config", "components", "crd", "bases", "kueue.x-k8s.io_"+plural+".yaml"))

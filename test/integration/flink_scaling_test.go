@@ -184,6 +184,10 @@ func TestSamplesAndDelaysOutliveTheOperator(t *testing.T) {
 	w.storage.SetLoad(0.5)
 	w.runCount(autoscaled, adaptive, scalingKey("scale-down.interval: 1 h"), "job: {parallelism: 4}")
 	w.count.Await("delayed", scalerSays(autoscale.ReasonDelayed))
+	// The samples are stored after the status.
+	w.awaitThat("the delay to be stored", func() bool {
+		return len(autoscale.Decode(w.configMap("stoker-autoscaler-deployment-count").BinaryData["history.json.gz"]).Shrinking) > 0
+	})
 	// Had it forgotten, the hour would begin again.
 	w.start(ahead(time.Hour))
 	w.awaitWidth(w.count, 1, 1)

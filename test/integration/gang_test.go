@@ -35,8 +35,7 @@ func TestPodGroupFollowsItsJobUnderTheChartsRoles(t *testing.T) {
 	r := install(t, "gangs", "watchNamespaces={"+w.namespace+"}", "batchScheduler.enabled=true")
 	r.env = []string{"KUBE_FEATURE_WatchListClient=false"}
 	r.startOperator()
-	plugins := strings.TrimSpace(h.Must(h.Run(t.Context(), nil, "", "go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/scheduler-plugins")))
-	pluginsCRD := string(h.Must(os.ReadFile(plugins + "/config/crd/bases/scheduling.x-k8s.io_podgroups.yaml")))
+	pluginsCRD := string(h.Must(os.ReadFile(h.InModule("sigs.k8s.io/scheduler-plugins", "config/crd/bases/scheduling.x-k8s.io_podgroups.yaml"))))
 	for _, c := range []struct {
 		scheduler, group, crd string
 		kind                  schema.GroupVersionKind
