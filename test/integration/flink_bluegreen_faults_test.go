@@ -3,10 +3,9 @@
 package integration
 
 import (
-	"context"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
 	"slices"
@@ -108,33 +107,11 @@ func (t *switchTrial) stepOf(request *http.Request) (step, stage string) {
 }
 
 func (t *switchTrial) armed(o *operator) {
-	o.intercept = func(request *http.Request, transport http.RoundTripper) (*http.Response, error) {
-		switch write := describe(request); {
-		case t.cutOff.Load():
-			return nil, errCut
-		case write == "GET flinkbluegreendeployments":
-			return t.jobGate.pass(request, transport)
-		case request.Method == http.MethodGet:
-			return t.objectGate.pass(request, transport)
-		case isAside(write):
-			return nil, nil
-		}
+	isOfJob := func(read string) bool { return read == "GET flinkbluegreendeployments" }
+	t.gateReads(o, isOfJob, func(request *http.Request, transport http.RoundTripper) (*http.Response, error) {
 		step, stage := t.stepOf(request)
-		late := request.Clone(context.WithoutCancel(request.Context()))
-		late.Body = io.NopCloser(strings.NewReader(bodyOf(request)))
-		write := func() (*http.Response, error) {
-			response, err := transport.RoundTrip(late)
-			if t.mutex.Lock(); err == nil && response.StatusCode < 300 && stage != "" {
-				t.stage = stage
-			}
-			t.mutex.Unlock()
-			return response, err
-		}
-		if step != "" && step == t.at && !t.struck.Swap(true) {
-			return t.fault.strike(t.trial, write)
-		}
-		return write()
-	}
+		return t.send(request, transport, step != "" && step == t.at && !t.struck.Swap(true), func() { t.stage = cmp.Or(stage, t.stage) })
+	})
 }
 
 func holdSwitchTrial(test *testing.T, path switchPath, f fault, at string) *switchTrial {

@@ -4,6 +4,7 @@ package integration
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -203,33 +204,11 @@ func (t *flinkTrial) stepOf(request *http.Request) (step string, next *stage) {
 var namePattern = regexp.MustCompile(`(?:[a-z]+-)*(?:count|guest)[a-z:-]*`)
 
 func (t *flinkTrial) armed(o *operator) {
-	o.intercept = func(request *http.Request, transport http.RoundTripper) (*http.Response, error) {
-		switch write := describe(request); {
-		case t.cutOff.Load():
-			return nil, errCut
-		case request.Method == http.MethodGet && strings.Contains(write, " flink"):
-			return t.jobGate.pass(request, transport)
-		case request.Method == http.MethodGet:
-			return t.objectGate.pass(request, transport)
-		case isAside(write):
-			return nil, nil
-		}
+	isOfJob := func(read string) bool { return strings.Contains(read, " flink") }
+	t.gateReads(o, isOfJob, func(request *http.Request, transport http.RoundTripper) (*http.Response, error) {
 		step, next := t.stepOf(request)
-		late := request.Clone(context.WithoutCancel(request.Context()))
-		late.Body = io.NopCloser(strings.NewReader(bodyOf(request)))
-		write := func() (*http.Response, error) {
-			response, err := transport.RoundTrip(late)
-			if t.mutex.Lock(); err == nil && response.StatusCode < 300 && next != nil {
-				t.stage = *next
-			}
-			t.mutex.Unlock()
-			return response, err
-		}
-		if step != "" && t.isPoint(step) {
-			return t.fault.strike(t.trial, write)
-		}
-		return write()
-	}
+		return t.send(request, transport, step != "" && t.isPoint(step), func() { t.stage = *cmp.Or(next, &t.stage) })
+	})
 }
 
 // answer has the fault strike at a request to Flink. Whether a JobManager is asked on its way up or down is a matter of timing.

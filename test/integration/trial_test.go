@@ -185,26 +185,61 @@ func bodyOf(request *http.Request) string {
 	return string(h.Must(io.ReadAll(h.Must(request.GetBody()))))
 }
 
-// armed has the fault strike at the trial's point. A write that repeats an earlier one, as a cache that lags can
-// cause, is no point of its own.
-func (t *trial) armed(o *operator) {
+// gateReads passes an operator's reads through the trial's gates, and leaves the writes that matter to onWrite.
+func (t *trial) gateReads(o *operator, isOfJob func(read string) bool, onWrite func(*http.Request, http.RoundTripper) (*http.Response, error)) {
 	o.intercept = func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
-		switch write := describe(request); {
+		switch what := describe(request); {
 		case t.cutOff.Load():
 			return nil, errCut
-		case request.Method == http.MethodGet && strings.HasSuffix(write, " "+t.subject()):
+		case request.Method == http.MethodGet && isOfJob(what):
 			return t.jobGate.pass(request, next)
 		case request.Method == http.MethodGet:
 			return t.objectGate.pass(request, next)
-		case isAside(write), t.timetable != "" && !isOfSchedule(write):
+		case isAside(what):
+			return nil, nil
+		}
+		return onWrite(request, next)
+	}
+}
+
+// lateCopy of a request can be sent after its operator has gone.
+func lateCopy(request *http.Request) *http.Request {
+	late := request.Clone(context.WithoutCancel(request.Context()))
+	late.Body = io.NopCloser(strings.NewReader(bodyOf(request)))
+	return late
+}
+
+// send makes a write, or leaves that to the fault. If it succeeds, landed is called under the trial's mutex.
+func (t *trial) send(request *http.Request, next http.RoundTripper, strikes bool, landed func()) (*http.Response, error) {
+	late := lateCopy(request)
+	write := func() (*http.Response, error) {
+		response, err := next.RoundTrip(late)
+		if err == nil && response.StatusCode < 300 {
+			t.mutex.Lock()
+			defer t.mutex.Unlock()
+			landed()
+		}
+		return response, err
+	}
+	if strikes {
+		return t.fault.strike(t, write)
+	}
+	return write()
+}
+
+// armed has the fault strike at the trial's point. A write that repeats an earlier one, as a cache that lags can
+// cause, is no point of its own.
+func (t *trial) armed(o *operator) {
+	isOfJob := func(read string) bool { return strings.HasSuffix(read, " "+t.subject()) }
+	t.gateReads(o, isOfJob, func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if t.timetable != "" && !isOfSchedule(describe(request)) {
 			return nil, nil
 		}
 		key := describe(request) + bodyOf(request)
 		t.mutex.Lock()
 		defer t.mutex.Unlock()
 		if !t.made[key] && len(t.made)+1 == t.point && !t.struck.Swap(true) {
-			late := request.Clone(context.WithoutCancel(request.Context()))
-			late.Body = io.NopCloser(strings.NewReader(bodyOf(request)))
+			late := lateCopy(request)
 			return t.fault.strike(t, func() (*http.Response, error) { return next.RoundTrip(late) })
 		}
 		response, err := next.RoundTrip(request)
@@ -212,7 +247,7 @@ func (t *trial) armed(o *operator) {
 			t.made[key] = true
 		}
 		return response, err
-	}
+	})
 }
 
 // begin starts the operator that the fault strikes, and applies what the story is about.
