@@ -24,6 +24,8 @@ crds:
 watchNamespaces: []
 # A label selector: text such as "team=data", or matchLabels and matchExpressions.
 watchNamespaceSelector:
+# The same for the resources themselves, so that several releases can share a namespace. By default all are served.
+jobSelector:
 # False for an installer who may create nothing outside namespaces. That leaves out the CRDs, the confinement and the
 # webhook, and needs watchNamespaces.
 clusterResources: true

@@ -132,7 +132,7 @@ func (c *checkup) checkOperators(unread error) error {
 		}
 		for _, other := range c.operators[:i] {
 			if overlap(&operator, &other) {
-				c.say(Error, fmt.Sprintf("%s and %s would both run the same jobs", &other, &operator), "give each its own namespaces or APIs")
+				c.say(Error, fmt.Sprintf("%s and %s would both run the same jobs", &other, &operator), "give each its own namespaces, jobSelector or APIs")
 			}
 		}
 	}
@@ -141,6 +141,9 @@ func (c *checkup) checkOperators(unread error) error {
 
 // overlap leaves selectors out, since what they select changes.
 func overlap(a, b *view.Operator) bool {
+	if a.Jobs != nil && b.Jobs != nil && a.Jobs.String() != b.Jobs.String() {
+		return false
+	}
 	coversSome := func(a, b *view.Operator) bool {
 		return len(a.Namespaces) == 0 && a.Selector == nil || slices.ContainsFunc(a.Namespaces, func(name string) bool { return slices.Contains(b.Namespaces, name) })
 	}

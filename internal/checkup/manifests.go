@@ -37,7 +37,10 @@ func (c *checkup) checkManifests(ctx context.Context) error {
 
 func (c *checkup) checkManifest(ctx context.Context, job *view.Job) {
 	settings := c.Settings
-	if at := slices.IndexFunc(c.operators, func(o view.Operator) bool { return slices.Contains(o.Kinds, job.Type) && o.Watches(job.Namespace, nil) }); at >= 0 {
+	runsIt := func(o view.Operator) bool {
+		return slices.Contains(o.Kinds, job.Type) && o.Watches(job.Namespace, nil) && o.Selects(job.Object.Labels)
+	}
+	if at := slices.IndexFunc(c.operators, runsIt); at >= 0 {
 		settings = c.operators[at].Settings
 	}
 	for _, f := range c.differences(ctx, settings, job) {

@@ -141,7 +141,7 @@ func configOf(args []string) (view.Config, error) {
 	options := &f.options
 	return view.Config{
 		Instance: options.Instance, Kinds: options.Kinds, Namespaces: options.Scope.Namespaces, Selector: options.Scope.Selector,
-		Settings: &options.Settings, Install: install,
+		Jobs: options.Scope.Jobs, Settings: &options.Settings, Install: install,
 	}, nil
 }
 
@@ -157,7 +157,7 @@ func (f *startFlags) run(flags *pflag.FlagSet) error {
 	options.Election.Namespace = cmp.Or(options.Election.Namespace, namespace)
 
 	ctx, logger := f.server.start()
-	logger.Info("Starting", "apis", *f.apis, "namespaces", options.Scope.Namespaces, "namespaceSelector", f.selector)
+	logger.Info("Starting", "apis", *f.apis, "namespaces", options.Scope.Namespaces, "namespaceSelector", f.selector, "jobSelector", f.jobSelector)
 	logInert(logger, flags, f.settings.notes)
 	for _, ignored := range flink.CheckDefaults(&options.Settings) {
 		logger.Info("A default for Flink has no effect", "because", ignored.String())

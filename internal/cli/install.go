@@ -32,20 +32,31 @@ func namespaceList(flag string, namespaces []string) ([]string, error) {
 	return namespaces, nil
 }
 
+// labelSelector checks the value of a flag, and returns nil for one that is blank.
+func labelSelector(flag, text string) (selector labels.Selector, err error) {
+	if strings.TrimSpace(text) != "" {
+		if selector, err = labels.Parse(text); err != nil {
+			return nil, fmt.Errorf("%s: %w; write it like team=data or 'tier in (a,b)'", flag, err)
+		}
+	}
+	return selector, nil
+}
+
 // installFlags are the operator's flags that its permissions depend on, so `stoker rbac` takes them too.
 // They carry upstream's names wherever upstream has the same flag.
 type installFlags struct {
-	apis               *[]string
-	settings           *settingsFlags
-	namespaces         []string
-	selector, roleKind string
-	options            controller.Options
+	apis                            *[]string
+	settings                        *settingsFlags
+	namespaces                      []string
+	selector, jobSelector, roleKind string
+	options                         controller.Options
 }
 
 func (f *installFlags) add(flags *pflag.FlagSet) {
 	f.apis, f.settings = addAPIsFlag(flags), addSettingsFlags(flags)
 	flags.StringSliceVar(&f.namespaces, "namespaces", nil, "the namespaces whose jobs are run; by default all")
 	flags.StringVar(&f.selector, "namespace-selector", "", "a label selector for further such namespaces, such as team=data")
+	flags.StringVar(&f.jobSelector, "job-selector", "", "a label selector for the resources that are served in those namespaces, such as shard=a")
 	flags.StringVar(&f.roleKind, "job-role-kind", "",
 		"Role or ClusterRole: the kind of the generated accounts' roles; by default Role if --namespaces is all the scope")
 	options := &f.options
@@ -64,10 +75,13 @@ func (f *installFlags) resolve() (install access.Install, err error) {
 	if options.Scope.Namespaces, err = namespaceList("--namespaces", f.namespaces); err != nil {
 		return install, err
 	}
-	if strings.TrimSpace(f.selector) != "" && !slices.Contains(f.namespaces, "") {
-		if options.Scope.Selector, err = labels.Parse(f.selector); err != nil {
-			return install, fmt.Errorf("--namespace-selector: %w; write it like team=data or 'tier in (a,b)'", err)
+	if !slices.Contains(f.namespaces, "") {
+		if options.Scope.Selector, err = labelSelector("--namespace-selector", f.selector); err != nil {
+			return install, err
 		}
+	}
+	if options.Scope.Jobs, err = labelSelector("--job-selector", f.jobSelector); err != nil {
+		return install, err
 	}
 	if err := f.settings.resolve(); err != nil {
 		return install, err

@@ -51,7 +51,8 @@ func (s *session) awaitSeen(ctx context.Context, job *view.Job) (*view.Job, erro
 	facts := s.Facts(ctx, job)
 	d := why.Explain(facts)
 	s.notes.diagnosis(&d)
-	if slices.Contains([]string{why.ForeignCRD, why.LeftAlone, why.APINotServed}, d.Cause) || d.Cause == why.NamespaceNotWatched && facts.Install.IsKnown {
+	isCertain := slices.Contains([]string{why.ForeignCRD, why.LeftAlone, why.APINotServed, why.JobNotSelected}, d.Cause)
+	if isCertain || d.Cause == why.NamespaceNotWatched && facts.Install.IsKnown {
 		return nil, fmt.Errorf("%s is stored, and nothing will act on it (%s)", job.Name, d.Cause)
 	}
 	longer, cancel := context.WithTimeout(ctx, operatorPatience)

@@ -198,7 +198,7 @@ func (s *site) letGo(ctx context.Context, resource *dialect.Object) error {
 	if resource == nil || finalizer == "" || !slices.Contains(resource.Finalizers, finalizer) {
 		return nil
 	}
-	if covered, err := s.options.Scope.covers(ctx, s.cache, resource.Namespace); !covered {
+	if covered, err := s.options.Scope.covers(ctx, s.cache, resource); !covered {
 		return err
 	}
 	return removeFinalizer(ctx, s.live, resource.DeepCopy(), finalizer)

@@ -49,7 +49,7 @@ func (k *keeper) Reconcile(ctx context.Context, request reconcile.Request) (reco
 	if object == nil || object.DeletionTimestamp != nil {
 		return reconcile.Result{}, errors.Join(err, k.letGo(ctx, object))
 	}
-	if covered, err := k.options.Scope.covers(ctx, k.cache, object.Namespace); !covered {
+	if covered, err := k.options.Scope.covers(ctx, k.cache, object); !covered {
 		return reconcile.Result{}, err
 	}
 	p := &keeperPass{keeper: k, object: object, resource: k.kind.OpenFleet(&k.options.Settings, object)}

@@ -17,6 +17,7 @@ import (
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/dialect"
 	"stoker.dev/stoker/internal/fetch"
+	"stoker.dev/stoker/internal/fleet"
 	"stoker.dev/stoker/internal/flink"
 	"stoker.dev/stoker/internal/flink/upgrade"
 	"stoker.dev/stoker/internal/jobmanager"
@@ -67,7 +68,7 @@ func refusalOf(ctx context.Context, err error) *upgrade.Refusal {
 func (p *flinkPass) tendSnapshots(ctx context.Context, a *upgrade.Actions) (err error) {
 	snapshots := p.all.snapshots.live
 	for _, owed := range a.Snapshots {
-		owed.Namespace = p.object.Namespace
+		owed.Namespace, owed.Labels = p.object.Namespace, fleet.Merged(owed.Labels, p.options.Scope.passedOn(p.object))
 		object, encodingErr := dialect.Raw(owed.ObjectMeta, owed.Spec)
 		if err = errors.Join(err, encodingErr); encodingErr == nil {
 			err = errors.Join(err, client.IgnoreAlreadyExists(snapshots.Create(ctx, object)))

@@ -125,6 +125,11 @@ func (s *switcher) observe(ctx context.Context, object *dialect.Object) (bluegre
 	if recorded := flink.RecordedSpec(in.Status.LastReconciledSpec); recorded != nil && in.Written.Invalid != "" {
 		in.Recorded = flink.ReadBlueGreen(settings, object, recorded)
 	}
+	for _, pair := range []*flink.Pair{in.Written, in.Recorded} {
+		if pair != nil {
+			pair.Labels = fleet.Merged(pair.Labels, s.options.Scope.passedOn(object))
+		}
+	}
 	for _, colour := range []v1beta1.Colour{v1beta1.Blue, v1beta1.Green} {
 		key := client.ObjectKey{Namespace: object.Namespace, Name: colour.Of(object.Name)}
 		child, err := s.deployments.get(ctx, key, true)
@@ -190,21 +195,22 @@ func (s *switcher) act(ctx context.Context, parent *dialect.Object, a *bluegreen
 	} else if dropsIngress {
 		aside = remove(ctx, s.live, &cached)
 	}
-	return errors.Join(aside, s.changeChildren(ctx, parent.Namespace, a))
+	return errors.Join(aside, s.changeChildren(ctx, parent, a))
 }
 
-func (s *switcher) changeChildren(ctx context.Context, namespace string, a *bluegreen.Actions) (err error) {
+func (s *switcher) changeChildren(ctx context.Context, parent *dialect.Object, a *bluegreen.Actions) (err error) {
 	children := s.deployments.live
 	if a.Delete != nil {
 		err = remove(ctx, children, a.Delete)
 	}
 	if a.Forget != "" {
-		trace, readErr := s.deployments.getTrace(ctx, client.ObjectKey{Namespace: namespace, Name: a.Forget}, true)
+		trace, readErr := s.deployments.getTrace(ctx, client.ObjectKey{Namespace: parent.Namespace, Name: a.Forget}, true)
 		if err = errors.Join(err, readErr); trace != nil {
 			err = errors.Join(err, remove(ctx, children, trace))
 		}
 	}
 	if a.Snapshot != nil {
+		a.Snapshot.Labels = fleet.Merged(a.Snapshot.Labels, s.options.Scope.passedOn(parent))
 		object, encodingErr := dialect.Raw(a.Snapshot.ObjectMeta, a.Snapshot.Spec)
 		if err = errors.Join(err, encodingErr); encodingErr == nil {
 			err = errors.Join(err, client.IgnoreAlreadyExists(s.snapshots.Create(ctx, object)))

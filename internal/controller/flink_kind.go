@@ -71,7 +71,7 @@ func (k *flinkKind) take(ctx context.Context, key client.ObjectKey) (object *dia
 		k.held.Delete(key)
 		return nil, false, err
 	}
-	covered, err := k.options.Scope.covers(ctx, k.cache, key.Namespace)
+	covered, err := k.options.Scope.covers(ctx, k.cache, object)
 	isLeftBehind := covered && object.DeletionTimestamp != nil && slices.Contains(object.Finalizers, k.kind.Predecessor.Finalizer)
 	switch {
 	case err != nil, (flink.IsCanary(object) || object.DeletionTimestamp != nil) && !holds(object) && !isLeftBehind:
@@ -79,7 +79,7 @@ func (k *flinkKind) take(ctx context.Context, key client.ObjectKey) (object *dia
 	case covered && !flink.IsCanary(object):
 		return object, true, nil
 	}
-	// Another install may be serving this namespace.
+	// Another install may be serving it.
 	if k.held.Delete(key); isLeftBehind || object.Annotations[commonv1.AnnotationHolder] == k.options.Instance {
 		_, err = k.letGo(ctx, object)
 	}

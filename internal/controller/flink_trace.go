@@ -119,6 +119,9 @@ func (p *flinkPass) bidFarewell(ctx context.Context, farewell string) error {
 // expireTrace removes the trace of a resource that was deleted, once no other has followed it. The grace counts from
 // when the resource is seen gone, since a finalizer may have held it for long after its farewell.
 func (k *flinkKind) expireTrace(ctx context.Context, job client.ObjectKey) (time.Duration, error) {
+	if covered, err := k.options.Scope.coversNamespace(ctx, k.cache, job.Namespace); !covered {
+		return 0, err
+	}
 	found, err := k.getTrace(ctx, job, false)
 	trace, now := traceOf(found), k.options.Clock.Now()
 	if trace == nil || !trace.Reported {

@@ -3,8 +3,11 @@ package controller
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -62,13 +65,13 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if job == nil || job.DeletionTimestamp != nil {
-		return reconcile.Result{}, errors.Join(r.leave(ctx, key, ""), r.letGo(ctx, job))
-	}
-	if covered, err := r.options.Scope.covers(ctx, r.cache, job.Namespace); err != nil {
+	if covered, err := r.covers(ctx, key, job); err != nil {
 		return reconcile.Result{}, err
 	} else if !covered {
 		return reconcile.Result{}, r.leave(ctx, key, r.options.Instance)
+	}
+	if job == nil || job.DeletionTimestamp != nil {
+		return reconcile.Result{}, errors.Join(r.leave(ctx, key, ""), r.letGo(ctx, job))
 	}
 
 	p := &pass{reconciler: r, now: r.options.Clock.Now(), job: job, resource: r.kind.Open(&r.options.Settings, job)}
@@ -81,6 +84,20 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	err = p.run(ctx)
 	r.options.Jobs.See(p.forMetrics())
 	return resultOf(p.wake, err)
+}
+
+// covers takes a nil job for one that the cache lacks. That is gone, or so new that only its own install has seen it.
+func (r *reconciler) covers(ctx context.Context, key client.ObjectKey, job *dialect.Object) (bool, error) {
+	scope := r.options.Scope
+	if job != nil {
+		return scope.covers(ctx, r.cache, job)
+	}
+	covered, err := scope.coversNamespace(ctx, r.cache, key.Namespace)
+	if !covered || scope.Jobs == nil || !slices.ContainsFunc(r.labelledPods(key), func(pod *corev1.Pod) bool { return isHeld(pod) }) {
+		return covered, err
+	}
+	err = r.live.Get(ctx, key, &dialect.Object{})
+	return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
 }
 
 // leave has no more to do with a job, and lets go of the drivers that a holder has, or any.

@@ -43,7 +43,7 @@ func (s *scheduler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	if object == nil || object.DeletionTimestamp != nil {
 		return reconcile.Result{}, err
 	}
-	if covered, err := s.options.Scope.covers(ctx, s.cache, object.Namespace); !covered {
+	if covered, err := s.options.Scope.covers(ctx, s.cache, object); !covered {
 		return reconcile.Result{}, err
 	}
 	p := &schedulePass{scheduler: s, object: object}

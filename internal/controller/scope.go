@@ -14,10 +14,12 @@ import (
 	"stoker.dev/stoker/internal/dialect"
 )
 
-// Scope is the namespaces whose jobs are run: those listed and those selected, or with neither, all.
+// Scope says whose jobs are run: those of the listed and the selected namespaces, or with neither, of all.
 type Scope struct {
 	Namespaces []string
 	Selector   labels.Selector
+	// Jobs, if set, selects among them. The others are cached too: a job that leaves must not look like one that is gone.
+	Jobs labels.Selector
 }
 
 // Watched returns the namespaces to watch one by one, or none to watch the whole cluster. Under a selector any
@@ -29,8 +31,29 @@ func (s Scope) Watched() []string {
 	return s.Namespaces
 }
 
-// covers relies on a cache that holds only the selected namespaces.
-func (s Scope) covers(ctx context.Context, cached client.Reader, namespace string) (bool, error) {
+func (s Scope) covers(ctx context.Context, cached client.Reader, resource *dialect.Object) (bool, error) {
+	if s.Jobs != nil && !s.Jobs.Matches(labels.Set(resource.Labels)) {
+		return false, nil
+	}
+	return s.coversNamespace(ctx, cached, resource.Namespace)
+}
+
+// passedOn returns those of a resource's labels that keep what Stoker creates for it in the same hands.
+func (s Scope) passedOn(resource *dialect.Object) map[string]string {
+	passed := map[string]string{}
+	if s.Jobs != nil {
+		terms, _ := s.Jobs.Requirements()
+		for _, term := range terms {
+			if value, has := resource.Labels[term.Key()]; has {
+				passed[term.Key()] = value
+			}
+		}
+	}
+	return passed
+}
+
+// coversNamespace relies on a cache that holds only the selected namespaces.
+func (s Scope) coversNamespace(ctx context.Context, cached client.Reader, namespace string) (bool, error) {
 	if s.Selector == nil || slices.Contains(s.Namespaces, namespace) {
 		return true, nil
 	}

@@ -195,12 +195,17 @@ func readPace(r reader, key func(string) string) Pace {
 // asItIs holds the keys that have no effect, with the value that says what Stoker does anyway.
 var asItIs = map[string]string{operatorPrefix + "snapshot.resource.enabled": "true", operatorPrefix + "checkpoint.type": "full"}
 
+// chartValues holds the keys whose work a value of the chart does.
+var chartValues = map[string]string{operatorPrefix + "watched.namespaces": "watchNamespaces", operatorPrefix + "label.selector": "jobSelector"}
+
 func warnOfUnread(r reader, read, administrators keyring) {
 	for _, key := range r.conf.keys() {
 		switch field := r.conf[key].field; {
 		case !isFromSpec(field), isFlinks(key), slices.Contains(read, key), strings.EqualFold(r.conf.get(key), asItIs[key]):
 		case slices.Contains(administrators, key):
 			r.findings.Warn(field, "only an administrator can set this, so it is ignored", "ask for it in flink.defaultConfiguration")
+		case chartValues[key] != "":
+			r.findings.Warn(field, "this is ignored here", "set the chart's "+chartValues[key]+" in its place")
 		case strings.Contains(key, autoscalerPrefix):
 			r.findings.Warn(field, "the autoscaler has no such option", spelling.Or(key, read, "remove it; docs/autoscaler.md lists its keys"))
 		default:

@@ -76,6 +76,8 @@ func TestDefaultsLieUnderTheSpecAndUpgradeNothing(t *testing.T) {
 
 	findings := CheckDefaults(withDefaults(map[string]string{operatorPrefix + "rate-limiter.limit": "5", layerPrefix + "region.x": "1"}))
 	expect(t, "what is wrong with defaults", findings[0].Field+" "+findings[1].Field, operatorPrefix+"rate-limiter.limit "+layerPrefix+"region.x")
+	findings = CheckDefaults(withDefaults(map[string]string{operatorPrefix + "label.selector": "shard=a"}))
+	expect(t, "the remedy for a selector", findings[0].Remedy, "set the chart's jobSelector in its place")
 }
 
 // Each key that the manual lists is read without a warning, by those who may set it.

@@ -32,8 +32,10 @@ type Config struct {
 	// With neither, it watches all namespaces.
 	Namespaces []string
 	Selector   labels.Selector
-	Settings   *dialect.Settings
-	Install    access.Install
+	// Jobs is nil if it runs all that are there.
+	Jobs     labels.Selector
+	Settings *dialect.Settings
+	Install  access.Install
 }
 
 func (o *Operator) String() string { return o.Namespace + "/" + o.Name }
@@ -43,13 +45,19 @@ func (o *Operator) Watches(namespace string, set labels.Set) bool {
 	return len(o.Namespaces) == 0 && o.Selector == nil || slices.Contains(o.Namespaces, namespace) || o.Selector != nil && o.Selector.Matches(set)
 }
 
-// Scope says which it does.
+// Selects reports whether it runs a job with those labels, in a namespace that it watches.
+func (o *Operator) Selects(set labels.Set) bool { return o.Jobs == nil || o.Jobs.Matches(set) }
+
+// Scope says which jobs it runs.
 func (o *Operator) Scope() string {
 	parts := slices.Clone(o.Namespaces)
 	if o.Selector != nil {
 		parts = append(parts, "namespaces with the labels "+o.Selector.String())
 	} else if len(parts) == 0 {
-		return "all namespaces"
+		parts = []string{"all namespaces"}
+	}
+	if o.Jobs != nil {
+		parts = append(parts, "for jobs with the labels "+o.Jobs.String())
 	}
 	return strings.Join(parts, ", ")
 }

@@ -48,6 +48,7 @@ func (f *Facts) whoWatches() Diagnosis {
 	}
 	serving := keep(f.Install.Operators, func(o *view.Operator) bool { return slices.Contains(o.Kinds, f.Type) })
 	watching := keep(serving, func(o *view.Operator) bool { return o.Watches(f.Namespace, f.Install.NamespaceLabels) })
+	running := keep(watching, func(o *view.Operator) bool { return o.Selects(f.Object.Labels) })
 	isFresh := f.State != view.Foreign && f.since(lastEdit(f.Object)) <= view.Patience
 	const widen = "Apply the job in a namespace that is watched, or ask an administrator to add this one to watchNamespaces."
 	switch refusal := f.refusal(); {
@@ -71,14 +72,19 @@ func (f *Facts) whoWatches() Diagnosis {
 		return Diagnosis{Cause: APINotServed, Summary: "No Stoker serves the API " + f.API + ".", Next: "Ask an administrator to set apis." + f.API + "=true."}
 	case len(watching) == 0:
 		return Diagnosis{Cause: NamespaceNotWatched, Summary: "No Stoker watches the namespace " + f.Namespace + ".", Next: widen}
-	case len(keep(watching, func(o *view.Operator) bool { return o.Ready > 0 })) == 0:
+	case len(running) == 0:
 		return Diagnosis{
-			Cause: OperatorDown, Summary: fmt.Sprintf("The operator %s, which is to run the job, has no pod that is ready.", &watching[0]),
-			Next: fmt.Sprintf("`kubectl describe deployment %s -n %s` says why. Jobs that run are not harmed.", watching[0].Name, watching[0].Namespace),
+			Cause: JobNotSelected, Summary: "Each Stoker that watches the namespace " + f.Namespace + " selects its jobs by label, and none selects this one.",
+			Next: fmt.Sprintf("Label it to match one of them, such as %s.", watching[0].Jobs),
+		}
+	case len(keep(running, func(o *view.Operator) bool { return o.Ready > 0 })) == 0:
+		return Diagnosis{
+			Cause: OperatorDown, Summary: fmt.Sprintf("The operator %s, which is to run the job, has no pod that is ready.", &running[0]),
+			Next: fmt.Sprintf("`kubectl describe deployment %s -n %s` says why. Jobs that run are not harmed.", running[0].Name, running[0].Namespace),
 		}
 	case !isFresh:
 		return Diagnosis{
-			Cause: OperatorDown, Summary: fmt.Sprintf("The operator %s runs, and does not get to the job.", &watching[0]),
+			Cause: OperatorDown, Summary: fmt.Sprintf("The operator %s runs, and does not get to the job.", &running[0]),
 			Next: "`stoker check` shows whether it lacks a permission, and its log says the rest.",
 		}
 	}

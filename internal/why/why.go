@@ -59,6 +59,7 @@ const (
 	UpgradeStuck        = "UpgradeStuck"
 	NotSeenYet          = "NotSeenYet"
 	NamespaceNotWatched = "NamespaceNotWatched"
+	JobNotSelected      = "JobNotSelected"
 	APINotServed        = "APINotServed"
 	ForeignCRD          = "ForeignCRD"
 	LeftAlone           = "LeftAlone"

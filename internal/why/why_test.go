@@ -140,6 +140,7 @@ func TestWhoWatches(t *testing.T) {
 		return []view.Operator{{Namespace: "stoker", Name: "stoker", Ready: ready, Config: config}}
 	}
 	selects := view.Config{Selector: labels.SelectorFromSet(labels.Set{"spark": "on"})}
+	theRest := h.Must(labels.Parse("!spark"))
 	for i, c := range []struct {
 		install why.Install
 		age     time.Duration
@@ -148,6 +149,9 @@ func TestWhoWatches(t *testing.T) {
 		{why.Install{Operators: operator(1, view.Config{Namespaces: []string{"other"}})}, 0, why.NamespaceNotWatched},
 		{why.Install{Operators: operator(1, selects)}, 0, why.NamespaceNotWatched},
 		{why.Install{Operators: operator(1, selects), NamespaceLabels: map[string]string{"spark": "on"}}, 0, why.NotSeenYet},
+		{why.Install{Operators: operator(1, view.Config{Jobs: selects.Selector})}, 0, why.JobNotSelected},
+		{why.Install{Operators: append(operator(1, view.Config{Jobs: selects.Selector}), operator(0, view.Config{Jobs: theRest})...)}, 0, why.OperatorDown},
+		{why.Install{Operators: operator(1, view.Config{Jobs: theRest})}, 0, why.NotSeenYet},
 		{why.Install{Operators: operator(1, view.Config{Kinds: []*dialect.Kind{flink.Deployment}})}, 0, why.APINotServed},
 		{why.Install{Operators: operator(0, view.Config{})}, 0, why.OperatorDown},
 		{why.Install{Operators: operator(1, view.Config{})}, time.Minute, why.OperatorDown},

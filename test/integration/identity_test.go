@@ -11,11 +11,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"stoker.dev/stoker/internal/controller"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -122,27 +120,4 @@ func TestPreflightAsksOnceForABurst(t *testing.T) {
 		w.driver(fmt.Sprint("job-", i), 1)
 	}
 	expect(t, "reviews", w.operator.count("POST localsubjectaccessreviews"), permissions)
-}
-
-func TestSelectorIsFollowedAsNamespacesComeAndGo(t *testing.T) {
-	t.Parallel()
-	w, listed, others := newIdleWorld(t), newIdleWorld(t), newIdleWorld(t)
-	others.start()
-	theirs := others.running("theirs", "{}")
-	// The default roles do not cover a selector.
-	install(t, "selecting", "watchNamespaceSelector=none")
-	w.start(oneWorker, func(o *operator) {
-		o.config = plane.As("selecting", "selecting")
-		o.options.Settings.Accounts.RolePrefix = "selecting-job-"
-		o.options.Scope = controller.Scope{Namespaces: []string{listed.namespace}, Selector: labels.SelectorFromSet(labels.Set{"team": w.namespace})}
-	})
-	w.apply("pi", "{}")
-	listed.running("pi", "{}")
-	w.ExpectStates("pi")
-
-	h.Must(plane.Kubectl("", "label", "namespace", w.namespace, "team="+w.namespace))
-	driver := w.driver("pi", 1)
-	h.Must(plane.Kubectl("", "label", "namespace", w.namespace, "team-"))
-	w.awaitReleased(driver)
-	expect(t, "finalizers that another install holds", len(others.driver("theirs", 1).Finalizers), len(theirs.Finalizers))
 }

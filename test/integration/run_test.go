@@ -5,7 +5,9 @@ package integration
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -125,6 +127,38 @@ func TestExecutorsAreCountedByOwnerAndFailOnlyOnEvidence(t *testing.T) {
 	want := map[string]v1beta2.ExecutorState{crashed.Name: "FAILED", dismissed.Name: "COMPLETED", live.Name: "RUNNING"}
 	w.Await("pi", fmt.Sprint("showing ", want), func(j *job) bool { return maps.Equal(j.Status.ExecutorState, want) })
 	w.awaitEvent("pi", "SparkExecutorFailed", crashed.Name)
+}
+
+func TestExecutorThatFailsAndGoesBetweenTwoPassesIsCountedAsFailed(t *testing.T) {
+	busy, free := make(chan struct{}), make(chan struct{})
+	hold := sync.OnceFunc(func() {
+		close(busy)
+		select {
+		case <-free:
+		case <-t.Context().Done():
+		}
+	})
+	w := newWorld(t, oneWorker, func(o *operator) {
+		o.intercept = func(request *http.Request, _ http.RoundTripper) (*http.Response, error) {
+			if describe(request) == "PUT sparkapplications/other/status" {
+				hold()
+			}
+			return nil, nil
+		}
+	})
+	executor := w.addExecutor(w.running("pi", "{}"), 1)
+	w.run(executor)
+	w.Await("pi", "running its executor", func(j *job) bool { return j.Status.ExecutorState[executor.Name] == "RUNNING" })
+
+	w.apply("other", "{suspend: true}")
+	<-busy
+	w.exit(executor, 52)
+	w.delete(executor, client.GracePeriodSeconds(0))
+	w.awaitGone(executor)
+	close(free)
+	counted := w.Await("pi", "without its executor", func(j *job) bool { return j.Status.ExecutorCounts.Running == 0 }).Status.ExecutorCounts
+	expect(t, "failed executors", counted.Failed, 1)
+	expectPhrases(t, counted.LastFailure, executor.Name, "heap")
 }
 
 func TestNamesOfEveryValidFormWork(t *testing.T) {

@@ -14,6 +14,7 @@ crds:
   skip: []
 watchNamespaces: []
 watchNamespaceSelector:
+jobSelector:
 clusterResources: true
 generateJobAccounts: true
 allowedAccountAnnotations: [eks.amazonaws.com/*, iam.gke.io/*, azure.workload.identity/*]

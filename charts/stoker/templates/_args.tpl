@@ -82,6 +82,9 @@
 {{- with include "stoker.selectorText" . }}
 - {{ print "--namespace-selector=" . | quote }}
 {{- end }}
+{{- with include "stoker.terms" (dict "root" . "key" "jobSelector") }}
+- {{ print "--job-selector=" . | quote }}
+{{- end }}
 - --leader-election
 - --leader-election-lock-name={{ .Release.Name }}-lock
 - --log-tails={{ .Values.logTails }}

@@ -23,9 +23,9 @@
 {{ if and .Values.watchNamespaces (not (include "stoker.selectorText" .)) }}{{ include "stoker.watched" . }}{{ else }}[""]{{ end }}
 {{- end }}
 
-{{/* watchNamespaceSelector as a list of matchExpressions, whichever way it was written. */}}
-{{- define "stoker.selectorExpressions" -}}
-{{- $selector := .Values.watchNamespaceSelector | default dict }}
+{{/* A selector as a list of matchExpressions, whichever way it was written. Takes root, and the key of its value. */}}
+{{- define "stoker.expressions" -}}
+{{- $selector := get .root.Values .key | default dict }}
 {{- $expressions := list }}
 {{- if kindIs "string" $selector }}
 {{- range $term := regexFindAll `[^,(]+(\([^)]*\))?` $selector -1 }}
@@ -34,7 +34,7 @@
 {{- $operator := get (dict "" "Exists" "!" "DoesNotExist" "=" "In" "==" "In" "in" "In" "!=" "NotIn" "notin" "NotIn") $form._0 }}
 {{- $hasValues := has $operator (list "In" "NotIn") }}
 {{- if or (not $operator) (and $form._1 (not $hasValues)) }}
-{{- fail (printf "watchNamespaceSelector: %q is not a term of a label selector; write it like team=data or tier in (a,b)" $term) }}
+{{- fail (printf "%s: %q is not a term of a label selector; write it like team=data or tier in (a,b)" $.key $term) }}
 {{- end }}
 {{- $expression := dict "key" $key "operator" $operator }}
 {{- if $hasValues }}{{ $_ := set $expression "values" ($form._1 | nospace | trimAll "()" | splitList ",") }}{{ end }}
@@ -49,9 +49,10 @@
 {{- toJson ($expressions | default list) }}
 {{- end }}
 
-{{- define "stoker.selectorText" -}}
+{{/* The same as text. */}}
+{{- define "stoker.terms" -}}
 {{- $terms := list }}
-{{- range include "stoker.selectorExpressions" . | fromJsonArray }}
+{{- range include "stoker.expressions" . | fromJsonArray }}
 {{- if has .operator (list "In" "NotIn") }}
 {{- $terms = append $terms (printf "%s %s (%s)" .key (lower .operator) (join "," .values)) }}
 {{- else }}
@@ -61,10 +62,14 @@
 {{- join "," $terms }}
 {{- end }}
 
+{{- define "stoker.selectorText" -}}
+{{ include "stoker.terms" (dict "root" . "key" "watchNamespaceSelector") }}
+{{- end }}
+
 {{/* The scope as namespace selectors by name. One selector cannot say "or", so a list beside a selector makes two. */}}
 {{- define "stoker.scopes" -}}
 {{- $scopes := dict }}
-{{- $selected := include "stoker.selectorExpressions" . | fromJsonArray }}
+{{- $selected := include "stoker.expressions" (dict "root" . "key" "watchNamespaceSelector") | fromJsonArray }}
 {{- with include "stoker.watched" . | fromJsonArray }}
 {{- $_ := set $scopes "listed" (dict "matchExpressions" (list (dict "key" "kubernetes.io/metadata.name" "operator" "In" "values" .))) }}
 {{- if $selected }}{{ $selected = append $selected (dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" .) }}{{ end }}

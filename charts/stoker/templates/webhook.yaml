@@ -61,6 +61,9 @@ webhooks:
     rules:
       - {apiGroups: [{{ $crd.spec.group }}], apiVersions: [{{ $version }}], resources: [{{ $crd.spec.names.plural }}], operations: [CREATE, UPDATE]}
     namespaceSelector: {{ toJson $selector }}
+    {{- with include "stoker.expressions" (dict "root" $ "key" "jobSelector") | fromJsonArray }}
+    objectSelector: {matchExpressions: {{ toJson . }}}
+    {{- end }}
     # The operator makes the same checks.
     failurePolicy: Ignore
     timeoutSeconds: {{ $.Values.webhook.timeoutSeconds }}
