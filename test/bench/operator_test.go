@@ -108,7 +108,9 @@ func numberAfter(label, text string) float64 {
 
 // fetch returns nothing while the operator is down.
 func fetch(ctx context.Context, address, path string) string {
-	response, err := http.DefaultClient.Do(h.Must(http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+path, http.NoBody)))
+	request := h.Must(http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+path, http.NoBody))
+	request.Header.Set("Accept-Encoding", "identity")
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return ""
 	}
@@ -129,14 +131,20 @@ func (o *operator) series(prefix string) (sum float64) {
 
 func (o *operator) awaitSeries(prefix string, least int) {
 	o.Helper()
-	o.await(fmt.Sprint(least, " of ", prefix), 250*time.Millisecond, func() bool {
-		select {
-		case <-o.ended:
-			o.Fatalf("the operator has ended with %v; -profiles keeps its log", o.process.ProcessState)
-		default:
+	reaches := func(sum int) func() bool {
+		return func() bool {
+			select {
+			case <-o.ended:
+				o.Fatalf("the operator has ended with %v; -profiles keeps its log", o.process.ProcessState)
+			default:
+			}
+			return o.series(prefix) >= float64(sum)
 		}
-		return o.series(prefix) >= float64(least)
-	})
+	}
+	// Each look counts towards the operator's CPU, so only the last stretch is watched closely.
+	const lastStretch = 120
+	o.await(fmt.Sprint("nearly ", least, " of ", prefix), 2*time.Second, reaches(least-lastStretch))
+	o.await(fmt.Sprint(least, " of ", prefix), 250*time.Millisecond, reaches(least))
 }
 
 // A watch would tell the same as these, at a cost to the API server. The operator counts only what it has stored.
