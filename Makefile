@@ -34,7 +34,7 @@ dist: ## Write the archives, the krew manifest, the chart, the CRDs and the imag
 	@hack/dist
 
 bench: ## Measure speed and memory against the targets in docs/performance.md
-	@hack/bench
+	@hack/bench -plot
 
 soak: ## Churn jobs for 20 minutes while the operator and the API server restart
 	@hack/bench -run Soak -bench '^$$' -count 1 -v

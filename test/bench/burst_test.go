@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -38,8 +39,19 @@ type burst struct {
 	pods []float64
 }
 
-// bursts holds those of the last run of BenchmarkBurst.
-var bursts []*burst
+// heats holds, for each contender of BenchmarkBurst, its burst of every run.
+var heats [4][]*burst
+
+// medianBursts returns each contender's burst of the median rate, or nothing if none has run.
+func medianBursts() (bursts []*burst) {
+	for _, all := range heats {
+		if len(all) > 0 {
+			slices.SortFunc(all, func(a, b *burst) int { return cmp.Compare(a.elapsed, b.elapsed) })
+			bursts = append(bursts, all[len(all)/2])
+		}
+	}
+	return bursts
+}
 
 func (r *burst) perMinute() float64    { return float64(r.launches) / r.elapsed.Minutes() }
 func (r *burst) cpuPerLaunch() float64 { return r.cpu.Seconds() / float64(r.launches) }
@@ -49,7 +61,9 @@ func BenchmarkBurst(b *testing.B) {
 	named := measureBurst(b, "Stoker, named account", sized(1000), launchWithStoker(spec))
 	generated := measureBurst(b, "Stoker, generated accounts", sized(1000), launchWithStoker(spec, noAccount))
 	submit := measureBurst(b, "spark-submit", sized(40), (*burst).launchWithSparkSubmit)
-	bursts = []*burst{floor, named, generated, submit}
+	for i, r := range []*burst{floor, named, generated, submit} {
+		heats[i] = append(heats[i], r)
+	}
 
 	namedRate.record(b, 100*named.perMinute()/floor.perMinute())
 	generatedRate.record(b, 100*generated.perMinute()/floor.perMinute())
@@ -79,7 +93,7 @@ func (r *burst) row() string {
 	return fmt.Sprintf("| %s | %d | %.1f | %.0f | %.2f | %s |\n", r.contender, r.launches, r.elapsed.Seconds(), r.perMinute(), r.writes/float64(r.launches), cpu)
 }
 
-func tableOfBursts() string {
+func tableOfBursts(bursts []*burst) string {
 	if len(bursts) == 0 {
 		return ""
 	}

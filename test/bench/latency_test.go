@@ -49,7 +49,7 @@ func BenchmarkOneJob(b *testing.B) {
 }
 
 // While one namespace launches a burst, its older jobs end, and another namespace launches single jobs.
-func BenchmarkBesideABurst(b *testing.B) {
+func BenchmarkFairness(b *testing.B) {
 	onStage(b, func(s *stage) {
 		(&node{}).start(s)
 		o, older, crowd, other := s.startOperator(), sized(300), sized(5000), s.NewNamespace(b, "spark")
@@ -103,6 +103,9 @@ func BenchmarkBesideABurst(b *testing.B) {
 		o.awaitLaunches(older + crowd)
 		done()
 		beside.Wait()
+		b.ReportMetric(median(endings.seconds(s)), "s/median-end")
+		b.ReportMetric(median(launches.seconds(s)), "s/median-launch")
+		o.keepMetrics()
 		endingLatency.record(b, quantile(endings.seconds(s), 0.99))
 		loneLatency.record(b, quantile(launches.seconds(s), 0.99))
 	})

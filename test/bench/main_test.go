@@ -17,7 +17,7 @@ import (
 
 var (
 	shrink   = flag.Int("shrink", 1, "divide every size by this, to try the benchmarks themselves")
-	plotFile = flag.String("plot", "", "write the plot of the burst to this file")
+	plot     = flag.Bool("plot", false, "draw the burst into docs/burst.svg")
 	profiles = flag.String("profiles", "", "write the operator's logs and profiles to this folder")
 
 	binary string
@@ -33,12 +33,13 @@ func TestMain(m *testing.M) {
 	h.Must(h.Run(context.Background(), nil, "", "go", "build", "-o", binary, h.Path("cmd", "stoker")))
 
 	code := m.Run()
-	fmt.Print(tableOfTargets(), tableOfBursts())
+	bursts := medianBursts()
+	fmt.Print(tableOfTargets(), tableOfBursts(bursts))
 	if err := os.RemoveAll(folder); err != nil {
 		panic(err)
 	}
-	if *plotFile != "" && len(bursts) > 0 {
-		if err := os.WriteFile(*plotFile, []byte(plotOfBursts()), 0o644); err != nil {
+	if *plot && len(bursts) > 0 {
+		if err := os.WriteFile(h.Path("docs", "burst.svg"), []byte(plotOfBursts(bursts)), 0o644); err != nil {
 			panic(err)
 		}
 	}

@@ -157,8 +157,19 @@ func (o *operator) awaitExecutors(n int) { o.awaitSeries("spark_executor_running
 
 // profile saves one of Go's, such as "heap" or "profile?seconds=10", if profiles are asked for.
 func (o *operator) profile(which string) {
-	if name, _, _ := strings.Cut(which, "?"); *profiles != "" {
-		if err := os.WriteFile(o.file(name+".pprof"), []byte(fetch(o.ctx, o.profiler, "/debug/pprof/"+which)), 0o600); err != nil {
+	name, _, _ := strings.Cut(which, "?")
+	o.keep(name+".pprof", func() string { return fetch(o.ctx, o.profiler, "/debug/pprof/"+which) })
+}
+
+// keepMetrics saves the operator's and the API server's, which tell where requests have waited.
+func (o *operator) keepMetrics() {
+	o.keep("operator.metrics", func() string { return fetch(o.ctx, o.metrics, "/metrics") })
+	o.keep("apiserver.metrics", func() string { return h.Must(o.Kubectl("", "get", "--raw", "/metrics")) })
+}
+
+func (o *operator) keep(suffix string, content func() string) {
+	if *profiles != "" {
+		if err := os.WriteFile(o.file(suffix), []byte(content()), 0o600); err != nil {
 			o.Error(err)
 		}
 	}

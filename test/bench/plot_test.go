@@ -10,7 +10,7 @@ import (
 )
 
 // plotOfBursts draws driver pods over time, as SVG, for as long as the slowest burst of full size took.
-func plotOfBursts() string {
+func plotOfBursts(bursts []*burst) string {
 	const left, top, width, height = 60.0, 20.0, 620.0, 280.0
 	colours := []string{"#6b7280", "#0072b2", "#009e73", "#d55e00"}
 	seconds, pods := 0.0, bursts[0].launches
