@@ -68,17 +68,23 @@ func refusalOf(ctx context.Context, err error) *upgrade.Refusal {
 func (p *flinkPass) tendSnapshots(ctx context.Context, a *upgrade.Actions) (err error) {
 	snapshots := p.all.snapshots.live
 	for _, owed := range a.Snapshots {
-		owed.Namespace, owed.Labels = p.object.Namespace, fleet.Merged(owed.Labels, p.options.Scope.passedOn(p.object))
-		object, encodingErr := dialect.Raw(owed.ObjectMeta, owed.Spec)
-		if err = errors.Join(err, encodingErr); encodingErr == nil {
-			err = errors.Join(err, client.IgnoreAlreadyExists(snapshots.Create(ctx, object)))
-		}
+		err = errors.Join(err, p.createSnapshot(ctx, snapshots, p.object, owed))
 	}
 	for _, expired := range a.Expired {
 		object := &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: p.object.Namespace, Name: expired.Name, UID: expired.UID}}
 		err = errors.Join(err, remove(ctx, snapshots, object))
 	}
 	return err
+}
+
+// createSnapshot puts it in the namespace and the hands of the resource that asks for it.
+func (s *site) createSnapshot(ctx context.Context, snapshots client.Writer, asker *dialect.Object, snapshot *v1beta1.FlinkStateSnapshot) error {
+	object, err := dialect.Raw(snapshot.ObjectMeta, snapshot.Spec)
+	if err != nil {
+		return err
+	}
+	object.Namespace, object.Labels = asker.Namespace, fleet.Merged(object.Labels, s.options.Scope.passedOn(asker))
+	return client.IgnoreAlreadyExists(snapshots.Create(ctx, object))
 }
 
 func (p *flinkPass) createCluster(ctx context.Context, plan *flink.Plan, start flink.Start) error {

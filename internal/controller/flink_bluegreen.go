@@ -210,11 +210,7 @@ func (s *switcher) changeChildren(ctx context.Context, parent *dialect.Object, a
 		}
 	}
 	if a.Snapshot != nil {
-		a.Snapshot.Labels = fleet.Merged(a.Snapshot.Labels, s.options.Scope.passedOn(parent))
-		object, encodingErr := dialect.Raw(a.Snapshot.ObjectMeta, a.Snapshot.Spec)
-		if err = errors.Join(err, encodingErr); encodingErr == nil {
-			err = errors.Join(err, client.IgnoreAlreadyExists(s.snapshots.Create(ctx, object)))
-		}
+		err = errors.Join(err, s.createSnapshot(ctx, s.snapshots, parent, a.Snapshot))
 	}
 	if a.Create != nil {
 		err = errors.Join(err, children.Create(ctx, a.Create))
