@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,11 +43,14 @@ func readFlinkJob(object *dialect.Object, read func(json.RawMessage) *flink.Plan
 		return nil, errForeignStatus
 	}
 	specs := &job.Status.ReconciliationStatus
-	if raw := flink.RecordedSpec(specs.LastStableSpec); raw != nil {
-		job.Stable = read(raw)
-	}
 	if raw := flink.RecordedSpec(specs.LastReconciledSpec); raw != nil {
 		job.Recorded = read(raw)
+	}
+	// Reading specs is most of a pass, and of a job that runs well these two are the same.
+	if raw := flink.RecordedSpec(specs.LastStableSpec); job.Recorded != nil && bytes.Equal(raw, job.Recorded.Spec) {
+		job.Stable = job.Recorded
+	} else if raw != nil {
+		job.Stable = read(raw)
 	}
 	isOurs := job.Status.Lifecycle != nil && job.Status.Lifecycle.Phase != v1beta1.PhaseNew
 	if (isOurs || specs.LastReconciledSpec != "") && job.Recorded == nil {
