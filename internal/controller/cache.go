@@ -105,11 +105,23 @@ func (w *ownWrites) remember(job *dialect.Object) {
 func (w *ownWrites) newest(key client.ObjectKey, cached *dialect.Object) *dialect.Object {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if written := w.jobs[key]; written != nil && cached != nil && written.UID == cached.UID {
-		if order, err := resourceversion.CompareResourceVersion(written.ResourceVersion, cached.ResourceVersion); err == nil && order > 0 {
-			return written
-		}
+	if written := w.jobs[key]; written != nil && cached != nil && written.UID == cached.UID && isNewer(written, cached) {
+		return written
 	}
 	delete(w.jobs, key)
 	return cached
+}
+
+// forget drops our write of a job once the cache has that version or a later one.
+func (w *ownWrites) forget(cached *dialect.Object) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if key := client.ObjectKeyFromObject(cached); w.jobs[key] != nil && !isNewer(w.jobs[key], cached) {
+		delete(w.jobs, key)
+	}
+}
+
+func isNewer(a, b *dialect.Object) bool {
+	order, err := resourceversion.CompareResourceVersion(a.ResourceVersion, b.ResourceVersion)
+	return err == nil && order > 0
 }

@@ -52,7 +52,7 @@ func serveBlueGreen(ctx context.Context, mgr manager.Manager, options Options) e
 		return err
 	}
 	sources := []source.SyncingSource{
-		source.Kind(s.cache, &dialect.Object{}, enqueue(s.lanes, client.Object.GetName, jobHaste)),
+		s.changes(s.lanes, jobHaste),
 		source.Kind(s.cache, ingressKind.metadata(), enqueue(s.lanes, labelledJob, always[*metav1.PartialObjectMetadata](prompt))),
 		source.Kind(children, child, enqueue(s.lanes, parentOf, always[*metav1.PartialObjectMetadata](prompt))),
 	}

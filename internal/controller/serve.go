@@ -94,7 +94,7 @@ func serveSchedules(ctx context.Context, mgr manager.Manager, options Options) e
 		return err
 	}
 	sources := []source.Source{
-		source.Kind(s.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, always[*dialect.Object](prompt))),
+		s.changes(lanes, always[*dialect.Object](prompt)),
 		source.Kind(s.runs, &dialect.Object{}, enqueue(lanes, scheduleOf, runHaste)),
 	}
 	if options.Scope.Selector != nil {
@@ -116,7 +116,7 @@ func serveFleet(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 	if k.site, err = newSite(ctx, mgr, kind, options, labelled); err != nil {
 		return err
 	}
-	sources := []source.Source{source.Kind(k.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste))}
+	sources := []source.Source{k.changes(lanes, jobHaste)}
 	for _, object := range labelled {
 		sources = append(sources, source.Kind(k.cache, object, enqueue(lanes, labelledJob, always[client.Object](batched))))
 	}

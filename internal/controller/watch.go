@@ -41,7 +41,7 @@ type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 // sources has every change to a job, or to an object labelled with it, queue that job.
 func (r *reconciler) sources(lanes *fairQueue, legacy cache.Cache) []source.Source {
 	sources := []source.Source{
-		source.Kind(r.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, jobHaste)),
+		r.changes(lanes, jobHaste),
 		r.podsOf(r.cache, &r.pods, lanes),
 		r.podsOf(legacy, &r.legacyPods, lanes),
 		comingsAndGoings(r.cache, quotaKind),
@@ -53,6 +53,15 @@ func (r *reconciler) sources(lanes *fairQueue, legacy cache.Cache) []source.Sour
 		sources = append(sources, comingsAndGoings(r.cache, namespaceKind))
 	}
 	return sources
+}
+
+// changes has each resource of the site's kind queue itself.
+func (s *site) changes(lanes *fairQueue, hasteOf func(before, after *dialect.Object) haste) source.SyncingSource {
+	return source.Kind(s.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, func(before, after *dialect.Object) haste {
+		// The next pass would forget it too, but in a burst that is thousands of jobs away.
+		s.written.forget(cmp.Or(after, before))
+		return hasteOf(before, after)
+	}))
 }
 
 // podsOf keeps a cache's roster. No worker starts before it has heard of every pod that there was.
