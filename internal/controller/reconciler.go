@@ -31,6 +31,7 @@ type reconciler struct {
 	workloads        memo[*kueue.Workload]
 	flights          flights
 	witness          witness
+	throttle         *throttle
 }
 
 // pass is one look at one job.

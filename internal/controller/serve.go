@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -57,7 +58,7 @@ func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 	for _, dependent := range options.dependentKinds() {
 		labelled = append(labelled, dependent.metadata())
 	}
-	r, lanes := &reconciler{}, newFairQueue()
+	r, lanes := &reconciler{throttle: newThrottle(options.Workers, clock.RealClock{})}, newFairQueue()
 	var errs [4]error
 	var legacy cache.Cache
 	r.site, errs[0] = newSite(ctx, mgr, kind, options, labelled)
@@ -80,7 +81,7 @@ func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 		r.flights.landed = func(job client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: job}) }
 		return nil
 	})
-	return r.serve(ctx, r, lanes, append(r.sources(lanes, legacy), landings), legacy)
+	return r.serve(ctx, r, r.throttle.over(lanes.workQueue), append(r.sources(lanes, legacy), landings), legacy)
 }
 
 // serveSchedules does the same for ScheduledSparkApplications.
@@ -100,7 +101,7 @@ func serveSchedules(ctx context.Context, mgr manager.Manager, options Options) e
 	if options.Scope.Selector != nil {
 		sources = append(sources, comingsAndGoings(s.cache, namespaceKind))
 	}
-	return s.serve(ctx, s, lanes, sources, s.runs)
+	return s.serve(ctx, s, lanes.workQueue, sources, s.runs)
 }
 
 // serveFleet does the same for a kind that stands for StatefulSets.
@@ -123,13 +124,13 @@ func serveFleet(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 	if options.Scope.Selector != nil {
 		sources = append(sources, comingsAndGoings(k.cache, namespaceKind))
 	}
-	return k.serve(ctx, k, lanes, sources)
+	return k.serve(ctx, k, lanes.workQueue, sources)
 }
 
 func scheduleOf(run client.Object) string { return run.GetLabels()[v1beta2.LabelSchedule] }
 
 // serve runs the site's cache and any others, and the workers that the sources feed.
-func (s *site) serve(ctx context.Context, r reconcile.Reconciler, lanes *fairQueue, sources []source.Source, others ...cache.Cache) error {
+func (s *site) serve(ctx context.Context, r reconcile.Reconciler, makeQueue queueMaker, sources []source.Source, others ...cache.Cache) error {
 	name := s.kind.Label()
 	if s.options.ShortNames && s.kind.API == kubeflow.API {
 		name = strings.ToLower(s.kind.Kind)
@@ -141,7 +142,7 @@ func (s *site) serve(ctx context.Context, r reconcile.Reconciler, lanes *fairQue
 		CacheSyncTimeout:        s.options.CacheSyncTimeout,
 		Logger:                  logr.FromContextOrDiscard(ctx),
 		RateLimiter:             s.options.Retries.limiter(),
-		NewQueue:                lanes.workQueue,
+		NewQueue:                makeQueue,
 		// A kind is served anew each time that its CRD comes back.
 		SkipNameValidation: new(true),
 	})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -43,10 +44,12 @@ func (p *pass) store(ctx context.Context, record lifecycle.Record) error {
 	if err != nil {
 		return fmt.Errorf("encoding the status: %w", err)
 	}
+	began := time.Now()
 	update, err := p.writeStatus(ctx, p.job, status)
 	if err != nil {
 		return err
 	}
+	p.throttle.hear(time.Since(began))
 
 	before := p.stored
 	p.job, p.stored, p.confirmed = update, report, true

@@ -36,7 +36,10 @@ const (
 	batchDelay = time.Second
 )
 
-type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+type (
+	workQueue  = workqueue.TypedRateLimitingInterface[reconcile.Request]
+	queueMaker = func(name string, limiter workqueue.TypedRateLimiter[reconcile.Request]) workQueue
+)
 
 // sources has every change to a job, or to an object labelled with it, queue that job.
 func (r *reconciler) sources(lanes *fairQueue, legacy cache.Cache) []source.Source {
