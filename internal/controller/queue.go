@@ -1,14 +1,15 @@
 package controller
 
 import (
+	"slices"
 	"sync"
 
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// fairQueue orders a work queue: urgent jobs first, and otherwise one job from each namespace in turn,
-// so that a burst in one namespace delays another's job by one step and not by the whole burst.
+// fairQueue orders a work queue: urgent jobs first, and otherwise a job of the namespace that has the fewest workers, equals in turn.
+// So a burst in one namespace delays another's job by one step, however long its own passes take.
 type fairQueue struct {
 	mutex          sync.Mutex
 	urgent, normal lane
@@ -16,18 +17,40 @@ type fairQueue struct {
 	hurried map[reconcile.Request]bool
 	// queued says in which lane a job waits. An entry in another lane is a leftover, and is passed over.
 	queued map[reconcile.Request]*lane
+	// working counts, by namespace, the jobs that have been taken and are not done.
+	working map[string]int
 }
 
 func newFairQueue() *fairQueue {
-	return &fairQueue{hurried: map[reconcile.Request]bool{}, queued: map[reconcile.Request]*lane{}}
+	return &fairQueue{hurried: map[reconcile.Request]bool{}, queued: map[reconcile.Request]*lane{}, working: map[string]int{}}
 }
 
 // workQueue wraps the ordering in client-go's queue, which keeps a job from being queued or worked on twice.
 func (q *fairQueue) workQueue(name string, limiter workqueue.TypedRateLimiter[reconcile.Request]) workQueue {
 	ordered := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[reconcile.Request]{Name: name, Queue: q})
-	delaying := workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[reconcile.Request]{Name: name, Queue: ordered})
+	delaying := workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[reconcile.Request]{Name: name, Queue: counted{ordered, q}})
 	return workqueue.NewTypedRateLimitingQueueWithConfig(limiter,
 		workqueue.TypedRateLimitingQueueConfig[reconcile.Request]{DelayingQueue: delaying})
+}
+
+// counted tells the ordering when a job is done, which client-go's queue does not.
+type counted struct {
+	workqueue.TypedInterface[reconcile.Request]
+	order *fairQueue
+}
+
+// Done implements workqueue.TypedInterface.
+func (c counted) Done(job reconcile.Request) {
+	c.order.done(job)
+	c.TypedInterface.Done(job)
+}
+
+func (q *fairQueue) done(job reconcile.Request) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if q.working[job.Namespace]--; q.working[job.Namespace] == 0 {
+		delete(q.working, job.Namespace)
+	}
 }
 
 // hurry makes the job's next turn urgent. The job must be added afterwards.
@@ -71,14 +94,15 @@ func (q *fairQueue) Pop() reconcile.Request {
 		if len(source.turns) == 0 {
 			source = &q.normal
 		}
-		if job := source.pop(); q.queued[job] == source {
+		if job := source.pop(q.working); q.queued[job] == source {
 			delete(q.queued, job)
+			q.working[job.Namespace]++
 			return job
 		}
 	}
 }
 
-// lane serves namespaces in turn, and each namespace's jobs in order.
+// lane serves each namespace's jobs in order.
 type lane struct {
 	turns   []string
 	waiting map[string][]reconcile.Request
@@ -94,10 +118,16 @@ func (l *lane) push(job reconcile.Request) {
 	l.waiting[job.Namespace] = append(l.waiting[job.Namespace], job)
 }
 
-func (l *lane) pop() reconcile.Request {
-	namespace := l.turns[0]
+func (l *lane) pop(working map[string]int) reconcile.Request {
+	next := 0
+	for i := 1; i < len(l.turns) && working[l.turns[next]] > 0; i++ {
+		if working[l.turns[i]] < working[l.turns[next]] {
+			next = i
+		}
+	}
+	namespace := l.turns[next]
 	jobs := l.waiting[namespace]
-	l.turns = l.turns[1:]
+	l.turns = slices.Delete(l.turns, next, next+1)
 	if len(jobs) == 1 {
 		delete(l.waiting, namespace)
 	} else {

@@ -40,3 +40,22 @@ func TestQueueServesUrgentJobsFirstAndNamespacesInTurn(t *testing.T) {
 		}
 	}
 }
+
+func TestNamespaceWhosePassesAreSlowDoesNotGatherTheWorkers(t *testing.T) {
+	lanes := newFairQueue()
+	queue := lanes.workQueue("", workqueue.DefaultTypedItemBasedRateLimiter[reconcile.Request]())
+	defer queue.ShutDown()
+	for name := range strings.FieldsSeq("a1 a2 a3 b1 b2 b3") {
+		queue.Add(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: name[:1], Name: name}})
+	}
+	var served []string
+	for queue.Len() > 0 {
+		request, _ := queue.Get()
+		if served = append(served, request.Name); request.Namespace == "b" {
+			queue.Done(request)
+		}
+	}
+	if got, want := strings.Join(served, " "), "a1 b1 b2 b3 a2 a3"; got != want || len(lanes.working) != 1 {
+		t.Errorf("served %s with %v at work, want %s and only a", got, lanes.working, want)
+	}
+}
