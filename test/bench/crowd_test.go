@@ -45,7 +45,7 @@ func (o *operator) populate(jobs int) {
 		return err
 	})
 	o.awaitExecutors(jobs * executorsEach)
-	o.profile("heap?gc=1")
+	o.profile("heap")
 }
 
 // peakAfterRestart is that of a new process, once it has seen every job.
@@ -53,7 +53,7 @@ func (o *operator) peakAfterRestart(jobs int) float64 {
 	o.restart()
 	o.awaitExecutors(jobs * executorsEach)
 	o.linger(10 * time.Second)
-	o.profile("heap?gc=1")
+	o.profile("heap")
 	return o.peak()
 }
 
@@ -114,6 +114,8 @@ func BenchmarkCrowdOf10000(b *testing.B) {
 		o.peakAfterRestart(jobs)
 		s.linger(time.Minute)
 		restartWrites.record(b, float64(o.writes()-quiet))
+		b.ReportMetric(filling, "MiB/filling")
+		b.ReportMetric(o.peak(), "MiB/restart")
 		largeMemory.record(b, max(filling, o.peak()))
 	}, h.Audited)
 }

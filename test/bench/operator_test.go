@@ -155,7 +155,8 @@ func (o *operator) awaitRunning(jobs int) {
 }
 func (o *operator) awaitExecutors(n int) { o.awaitSeries("spark_executor_running_count", n) }
 
-// profile saves one of Go's, such as "heap" or "profile?seconds=10", if profiles are asked for.
+// profile saves one of Go's, such as "heap" or "profile?seconds=10", if profiles are asked for. "heap?gc=1" can raise the peak:
+// a forced collection takes all that is allocated meanwhile for live.
 func (o *operator) profile(which string) {
 	name, _, _ := strings.Cut(which, "?")
 	o.keep(name+".pprof", func() string { return fetch(o.ctx, o.profiler, "/debug/pprof/"+which) })
