@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -70,7 +71,8 @@ func isOwned(object client.Object, owner *dialect.Object) bool {
 
 // remove deletes that very object, and not a successor under its name.
 func remove(ctx context.Context, live client.Writer, object client.Object, options ...client.DeleteOption) error {
-	if object.GetDeletionTimestamp() != nil {
+	// The API server marks a pod and then removes it. A request that is cut short in between leaves one that waits for nothing.
+	if object.GetDeletionTimestamp() != nil && (ptr.Deref(object.GetDeletionGracePeriodSeconds(), 0) > 0 || len(object.GetFinalizers()) > 0) {
 		return nil
 	}
 	err := live.Delete(ctx, copyOf(object), append([]client.DeleteOption{client.Preconditions{UID: new(object.GetUID())}}, options...)...)

@@ -59,7 +59,8 @@ func (n *node) start(s *stage) {
 
 func (n *node) sync(pod *corev1.Pod) error {
 	switch {
-	case pod.DeletionTimestamp != nil && *pod.DeletionGracePeriodSeconds > 0:
+	// With no grace and no finalizer, its own last request may have been cut short.
+	case pod.DeletionTimestamp != nil && (*pod.DeletionGracePeriodSeconds > 0 || len(pod.Finalizers) == 0):
 		if process, has := n.managers.LoadAndDelete(pod.UID); has {
 			process.(*standin.Process).Kill()
 		}
