@@ -242,6 +242,7 @@ extraArgs: []
 
 # Replicas beyond the first stand by.
 replicas: 1
+# Enough for 1,000 live Spark jobs; docs/performance.md has the rest. A limit is left to you: one too low stops all launches.
 resources:
   requests:
     cpu: 100m

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -46,7 +48,7 @@ func (f *startFlags) add(flags *pflag.FlagSet) {
 	f.addMetricsFlags(flags)
 	options, election := &f.options, &f.options.Election
 	flags.StringVar(&options.Instance, "instance", "stoker", "the name of this install, where a cluster has several")
-	flags.IntVar(&options.Workers, "controller-threads", 32, "how many jobs of a kind are worked on at once")
+	flags.IntVar(&options.Workers, "controller-threads", 32, "the most jobs of a kind that are worked on at once")
 	flags.BoolVar(&options.DriverFinalizer, "driver-finalizer", true, "hold each driver pod until its outcome is stored")
 	flags.BoolVar(&options.UIService, "enable-ui-service", true, "give each running job a Service for its UI")
 	flags.IntVar(&f.settings.KeptExecutors, "max-tracked-executor-per-app", 100, "the most ended executors that a status lists, up to 100; live ones always are")
@@ -145,6 +147,9 @@ func configOf(args []string) (view.Config, error) {
 	}, nil
 }
 
+// gcPercent is below Go's 100, by which garbage would take more memory than the caches do.
+const gcPercent = 75
+
 func (f *startFlags) run(flags *pflag.FlagSet) error {
 	options, err := f.complete(flags)
 	if err != nil {
@@ -156,6 +161,9 @@ func (f *startFlags) run(flags *pflag.FlagSet) error {
 	}
 	options.Election.Namespace = cmp.Or(options.Election.Namespace, namespace)
 
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, logger := f.server.start()
 	logger.Info("Starting", "apis", *f.apis, "namespaces", options.Scope.Namespaces, "namespaceSelector", f.selector, "jobSelector", f.jobSelector)
 	logInert(logger, flags, f.settings.notes)
