@@ -31,7 +31,7 @@ func (o *operator) populate(jobs int) {
 	(&node{}).start(o.stage)
 	var namespaces []string
 	for range (jobs + jobsPerNamespace - 1) / jobsPerNamespace {
-		namespaces = append(namespaces, o.NewNamespace(o, "spark"))
+		namespaces = append(namespaces, o.newNamespace())
 	}
 	o.each(jobs, clients, func(number int) error {
 		return o.Create(o.ctx, h.RawJob(namespaces[number/jobsPerNamespace], jobName(number), spec, fmt.Sprintf("executor: {instances: %d}", executorsEach)))

@@ -52,7 +52,7 @@ func BenchmarkOneJob(b *testing.B) {
 func BenchmarkFairness(b *testing.B) {
 	onStage(b, func(s *stage) {
 		(&node{}).start(s)
-		o, older, crowd, other := s.startOperator(), sized(300), sized(5000), s.NewNamespace(b, "spark")
+		o, older, crowd, other := s.startOperator(), sized(300), sized(5000), s.newNamespace()
 		isOlder := client.MatchingLabels{"older": "true"}
 		s.each(older, clients, func(number int) error {
 			job := h.RawJob(s.namespace, jobName(number), spec)

@@ -53,6 +53,8 @@ func (o *operator) weather(random *rand.Rand, long time.Duration) map[string]int
 	ctx, cancel := context.WithTimeout(o.ctx, long)
 	defer cancel()
 	restarts := map[string]int{}
+	// The three kinds are dealt like cards, so that none is rare.
+	var deck []int
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -61,7 +63,11 @@ func (o *operator) weather(random *rand.Rand, long time.Duration) map[string]int
 			restarts["operator, by itself"]++
 			o.start()
 		case <-time.After(time.Duration(20+random.IntN(40)) * time.Second):
-			if signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, 0}[random.IntN(3)]; signal != 0 {
+			if len(deck) == 0 {
+				deck = random.Perm(3)
+			}
+			signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, 0}[deck[0]]
+			if deck = deck[1:]; signal != 0 {
 				restarts["operator, "+signal.String()]++
 				o.stop(signal)
 				o.start()

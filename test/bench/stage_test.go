@@ -47,8 +47,15 @@ func onStage(tb testing.TB, play func(*stage), changes ...func(*h.ControlPlane))
 		s.running.Wait()
 		h.Check(tb, plane.Stop())
 	}()
-	s.namespace = s.NewNamespace(tb, "spark")
+	s.namespace = s.newNamespace()
 	play(s)
+}
+
+// newNamespace has an account that may do what a driver does. Otherwise each job would get a warning, and be checked again and again.
+func (s *stage) newNamespace() string {
+	namespace := s.NewNamespace(s, "spark")
+	h.Must(s.Kubectl("", "create", "rolebinding", "spark", "--namespace", namespace, "--clusterrole=edit", "--serviceaccount="+namespace+":spark"))
+	return namespace
 }
 
 func jobName(number int) string { return fmt.Sprint("job-", number) }

@@ -5,6 +5,7 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -60,6 +61,7 @@ var stories = map[string]func(*story){
 		s.flinkRuns(2)
 		s.remove(job.Object())
 		s.awaitGone(job.Object())
+		s.removeSavepoint()
 		history := s.storage(s.name).History()
 		s.expect("starts", strings.Join(history.Starts, ", "), "first empty, second")
 		s.expect("gaps and repeats", strings.Join(history.Faults, "; "), "")
@@ -146,4 +148,15 @@ func (s *story) flinkRuns(attempt int32) {
 		}
 		return nil
 	})
+}
+
+// removeSavepoint expects the record of one, which outlives its job.
+func (s *story) removeSavepoint() {
+	var all v1beta1.FlinkStateSnapshotList
+	s.step("listing the snapshots", func() error { return s.List(s.ctx, &all, client.InNamespace(s.namespace)) })
+	own := slices.DeleteFunc(all.Items, func(found v1beta1.FlinkStateSnapshot) bool { return !strings.HasPrefix(found.Name, s.name+"-savepoint-") })
+	s.expect("savepoints", fmt.Sprint(len(own)), "1")
+	for i := range own {
+		s.remove(&own[i])
+	}
 }
