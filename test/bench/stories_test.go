@@ -154,7 +154,9 @@ func (s *story) flinkRuns(attempt int32) {
 func (s *story) removeSavepoint() {
 	var all v1beta1.FlinkStateSnapshotList
 	s.step("listing the snapshots", func() error { return s.List(s.ctx, &all, client.InNamespace(s.namespace)) })
-	own := slices.DeleteFunc(all.Items, func(found v1beta1.FlinkStateSnapshot) bool { return !strings.HasPrefix(found.Name, s.name+"-savepoint-") })
+	own := slices.DeleteFunc(all.Items, func(found v1beta1.FlinkStateSnapshot) bool {
+		return !strings.HasPrefix(found.Name, s.name+"-savepoint-")
+	})
 	s.expect("savepoints", fmt.Sprint(len(own)), "1")
 	for i := range own {
 		s.remove(&own[i])
