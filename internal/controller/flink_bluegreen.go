@@ -51,14 +51,9 @@ func serveBlueGreen(ctx context.Context, mgr manager.Manager, options Options) e
 	if err := errors.Join(append(errs[:], err)...); err != nil {
 		return err
 	}
-	sources := []source.SyncingSource{
-		s.changes(s.lanes, jobHaste),
+	sources := append(s.changes(s.lanes, jobHaste),
 		source.Kind(s.cache, ingressKind.metadata(), enqueue(s.lanes, labelledJob, always[*metav1.PartialObjectMetadata](prompt))),
-		source.Kind(children, child, enqueue(s.lanes, parentOf, always[*metav1.PartialObjectMetadata](prompt))),
-	}
-	if options.Scope.Selector != nil {
-		sources = append(sources, comingsAndGoings(s.cache, namespaceKind))
-	}
+		source.Kind(children, child, enqueue(s.lanes, parentOf, always[*metav1.PartialObjectMetadata](prompt))))
 
 	defer s.queue.ShutDown()
 	group, ctx := errgroup.WithContext(ctx)

@@ -98,10 +98,7 @@ func serveFlink(ctx context.Context, mgr manager.Manager, options Options) error
 func (f *flinkKinds) watch(ctx context.Context, options *Options) error {
 	sources := map[*flinkKind][]source.SyncingSource{}
 	for _, k := range []*flinkKind{f.deployments, f.sessionJobs, f.snapshots} {
-		sources[k] = append(sources[k], k.changes(k.lanes, jobHaste))
-		if options.Scope.Selector != nil {
-			sources[k] = append(sources[k], comingsAndGoings(k.cache, namespaceKind))
-		}
+		sources[k] = k.changes(k.lanes, jobHaste)
 	}
 	for _, k := range []*flinkKind{f.deployments, f.sessionJobs} {
 		ofSnapshot := func(snapshot client.Object) string {

@@ -8,6 +8,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
+// urgentShare is how many workers a namespace's urgent jobs get before a namespace that has none gets one.
+const urgentShare = leastWidth / 2
+
 // fairQueue orders a work queue: urgent jobs first, and otherwise a job of the namespace that has the fewest workers, equals in turn.
 // So a burst in one namespace delays another's job by one step, however long its own passes take.
 type fairQueue struct {
@@ -90,16 +93,21 @@ func (q *fairQueue) Pop() reconcile.Request {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for {
-		source := &q.urgent
-		if len(source.turns) == 0 {
-			source = &q.normal
-		}
+		source := q.due()
 		if job := source.pop(q.working); q.queued[job] == source {
 			delete(q.queued, job)
 			q.working[job.Namespace]++
 			return job
 		}
 	}
+}
+
+func (q *fairQueue) due() *lane {
+	workersOfNext := func(l *lane) int { return q.working[l.turns[l.next(q.working)]] }
+	if len(q.urgent.turns) == 0 || len(q.normal.turns) > 0 && workersOfNext(&q.urgent) >= urgentShare && workersOfNext(&q.normal) == 0 {
+		return &q.normal
+	}
+	return &q.urgent
 }
 
 // lane serves each namespace's jobs in order.
@@ -118,13 +126,18 @@ func (l *lane) push(job reconcile.Request) {
 	l.waiting[job.Namespace] = append(l.waiting[job.Namespace], job)
 }
 
-func (l *lane) pop(working map[string]int) reconcile.Request {
-	next := 0
+// next returns the first turn of a namespace with the fewest workers.
+func (l *lane) next(working map[string]int) (next int) {
 	for i := 1; i < len(l.turns) && working[l.turns[next]] > 0; i++ {
 		if working[l.turns[i]] < working[l.turns[next]] {
 			next = i
 		}
 	}
+	return next
+}
+
+func (l *lane) pop(working map[string]int) reconcile.Request {
+	next := l.next(working)
 	namespace := l.turns[next]
 	jobs := l.waiting[namespace]
 	l.turns = slices.Delete(l.turns, next, next+1)

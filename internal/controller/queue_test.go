@@ -59,3 +59,24 @@ func TestNamespaceWhosePassesAreSlowDoesNotGatherTheWorkers(t *testing.T) {
 		t.Errorf("served %s with %v at work, want %s and only a", got, lanes.working, want)
 	}
 }
+
+func TestCrowdOfUrgentJobsLetsAnotherNamespaceIn(t *testing.T) {
+	lanes := newFairQueue()
+	queue := lanes.workQueue("", workqueue.DefaultTypedItemBasedRateLimiter[reconcile.Request]())
+	defer queue.ShutDown()
+	for name := range strings.FieldsSeq("a0 b1 b2 a1 a2 a3 a4 a5 a6") {
+		request := reconcile.Request{NamespacedName: client.ObjectKey{Namespace: name[:1], Name: name}}
+		if request.Namespace == "a" && name != "a0" {
+			lanes.hurry(request)
+		}
+		queue.Add(request)
+	}
+	var served []string
+	for queue.Len() > 0 {
+		request, _ := queue.Get()
+		served = append(served, request.Name)
+	}
+	if got, want := strings.Join(served, " "), "a1 a2 a3 a4 b1 a5 a6 b2 a0"; got != want {
+		t.Errorf("served %s, want %s", got, want)
+	}
+}

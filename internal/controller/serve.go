@@ -77,11 +77,8 @@ func serveSpark(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 	defer stop()
 	r.flights.places, r.flights.byJob = make(chan struct{}, options.Workers), map[client.ObjectKey]*flight{}
 	r.flights.start = func(request func(context.Context)) { requests.Go(func() { request(ctx) }) }
-	landings := source.Func(func(_ context.Context, queue workQueue) error {
-		r.flights.landed = func(job client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: job}) }
-		return nil
-	})
-	return r.serve(ctx, r, r.throttle.over(lanes.workQueue), append(r.sources(lanes, legacy), landings), legacy)
+	r.flights.landed = func(job client.ObjectKey) { r.throttle.Add(reconcile.Request{NamespacedName: job}) }
+	return r.serve(ctx, r, r.throttle.over(lanes.workQueue), r.sources(lanes, legacy), legacy)
 }
 
 // serveSchedules does the same for ScheduledSparkApplications.
@@ -94,13 +91,7 @@ func serveSchedules(ctx context.Context, mgr manager.Manager, options Options) e
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	sources := []source.Source{
-		s.changes(lanes, always[*dialect.Object](prompt)),
-		source.Kind(s.runs, &dialect.Object{}, enqueue(lanes, scheduleOf, runHaste)),
-	}
-	if options.Scope.Selector != nil {
-		sources = append(sources, comingsAndGoings(s.cache, namespaceKind))
-	}
+	sources := append(s.changes(lanes, always[*dialect.Object](prompt)), source.Kind(s.runs, &dialect.Object{}, enqueue(lanes, scheduleOf, runHaste)))
 	return s.serve(ctx, s, lanes.workQueue, sources, s.runs)
 }
 
@@ -117,12 +108,9 @@ func serveFleet(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 	if k.site, err = newSite(ctx, mgr, kind, options, labelled); err != nil {
 		return err
 	}
-	sources := []source.Source{k.changes(lanes, jobHaste)}
+	sources := k.changes(lanes, jobHaste)
 	for _, object := range labelled {
 		sources = append(sources, source.Kind(k.cache, object, enqueue(lanes, labelledJob, always[client.Object](batched))))
-	}
-	if options.Scope.Selector != nil {
-		sources = append(sources, comingsAndGoings(k.cache, namespaceKind))
 	}
 	return k.serve(ctx, k, lanes.workQueue, sources)
 }
@@ -130,7 +118,7 @@ func serveFleet(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, op
 func scheduleOf(run client.Object) string { return run.GetLabels()[v1beta2.LabelSchedule] }
 
 // serve runs the site's cache and any others, and the workers that the sources feed.
-func (s *site) serve(ctx context.Context, r reconcile.Reconciler, makeQueue queueMaker, sources []source.Source, others ...cache.Cache) error {
+func (s *site) serve(ctx context.Context, r reconcile.Reconciler, makeQueue queueMaker, sources []source.SyncingSource, others ...cache.Cache) error {
 	name := s.kind.Label()
 	if s.options.ShortNames && s.kind.API == kubeflow.API {
 		name = strings.ToLower(s.kind.Kind)

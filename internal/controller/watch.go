@@ -42,29 +42,26 @@ type (
 )
 
 // sources has every change to a job, or to an object labelled with it, queue that job.
-func (r *reconciler) sources(lanes *fairQueue, legacy cache.Cache) []source.Source {
-	sources := []source.Source{
-		r.changes(lanes, jobHaste),
-		r.podsOf(r.cache, &r.pods, lanes),
-		r.podsOf(legacy, &r.legacyPods, lanes),
-		comingsAndGoings(r.cache, quotaKind),
-	}
+func (r *reconciler) sources(lanes *fairQueue, legacy cache.Cache) []source.SyncingSource {
+	sources := append(r.changes(lanes, jobHaste),
+		r.podsOf(r.cache, &r.pods, lanes), r.podsOf(legacy, &r.legacyPods, lanes), comingsAndGoings(r.cache, quotaKind))
 	for _, kind := range r.options.dependentKinds() {
 		sources = append(sources, source.Kind(r.cache, kind.metadata(), enqueue(lanes, labelledJob, always[*metav1.PartialObjectMetadata](batched))))
-	}
-	if r.options.Scope.Selector != nil {
-		sources = append(sources, comingsAndGoings(r.cache, namespaceKind))
 	}
 	return sources
 }
 
-// changes has each resource of the site's kind queue itself.
-func (s *site) changes(lanes *fairQueue, hasteOf func(before, after *dialect.Object) haste) source.SyncingSource {
-	return source.Kind(s.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, func(before, after *dialect.Object) haste {
+// changes queues each resource of the site's kind that changes, or whose namespace enters or leaves the scope.
+func (s *site) changes(lanes *fairQueue, hasteOf func(before, after *dialect.Object) haste) []source.SyncingSource {
+	own := source.Kind(s.cache, &dialect.Object{}, enqueue(lanes, client.Object.GetName, func(before, after *dialect.Object) haste {
 		// The next pass would forget it too, but in a burst that is thousands of jobs away.
 		s.written.forget(cmp.Or(after, before))
 		return hasteOf(before, after)
 	}))
+	if s.options.Scope.Selector == nil {
+		return []source.SyncingSource{own}
+	}
+	return []source.SyncingSource{own, comingsAndGoings(s.cache, namespaceKind)}
 }
 
 // podsOf keeps a cache's roster. No worker starts before it has heard of every pod that there was.
@@ -73,7 +70,7 @@ func (r *reconciler) podsOf(cached cache.Cache, pods *roster, lanes *fairQueue) 
 		pod := asPacked(cmp.Or(after, before)).unpack()
 		r.witness.see(pod)
 		pods.replace(asPacked(before), asPacked(after))
-		return podHaste(pod, after == nil)
+		return podHaste(asPacked(before), pod, after == nil)
 	}))
 }
 
@@ -137,15 +134,27 @@ func runHaste(before, after *dialect.Object) haste {
 	return prompt
 }
 
-func podHaste(pod *corev1.Pod, isGone bool) haste {
+// podHaste takes a nil before for a pod that is new to the cache, as all are after a restart.
+func podHaste(before *packedPod, pod *corev1.Pod, isGone bool) haste {
 	if !isDriver(pod) {
 		return batched
 	}
-	switch driver := lifecycle.ObserveDriver(pod, lifecycle.Sighting{Now: time.Now()}); {
-	case isGone, driver.State == lifecycle.DriverSucceeded, driver.State == lifecycle.DriverFailed:
-		return urgent
+	switch driver := observeNow(pod); {
+	case isGone, hasEnded(driver):
+		// Drivers are kept after their end, and those of thousands of settled jobs must not go before an end that is news.
+		if isHeld(pod) || before != nil && !hasEnded(observeNow(before.unpack())) {
+			return urgent
+		}
 	case driver.State == lifecycle.DriverPending && !driver.Stopping && !driver.Gated:
 		return batched
 	}
 	return prompt
+}
+
+func observeNow(pod *corev1.Pod) *lifecycle.Driver {
+	return lifecycle.ObserveDriver(pod, lifecycle.Sighting{Now: time.Now()})
+}
+
+func hasEnded(driver *lifecycle.Driver) bool {
+	return driver.State == lifecycle.DriverSucceeded || driver.State == lifecycle.DriverFailed
 }
