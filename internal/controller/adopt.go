@@ -134,16 +134,18 @@ func (p *pass) legacyDriver(ctx context.Context, legacy *lifecycle.Legacy) (*cor
 	return nil, nil
 }
 
-// mark makes a live driver that was adopted like one of Stoker's own: labelled, owned and held.
+// mark makes a live driver that was adopted, or that another install has let go, like one of its own: labelled, owned and held.
 func (p *pass) mark(ctx context.Context) error {
 	at := slices.IndexFunc(p.seen.pods, p.isNewestDriver)
-	if record := &p.stored.Record; at < 0 || !record.HasDriver() || !record.Newest().Adopted {
+	if at < 0 || !p.stored.Record.HasDriver() {
 		return nil
 	}
 	pod := p.seen.pods[at]
 	wantsHold := p.options.DriverFinalizer && pod.DeletionTimestamp == nil
-	// A finalizer that has been taken off a marked pod stays off, unless the job has been away since.
-	if isMarked(pod) && (!p.isAdopting || !wantsHold || isHeld(pod)) {
+	// A finalizer that has been taken off a marked pod stays off, unless the job has been in other hands since.
+	holder, wasHeld := pod.Annotations[commonv1.AnnotationHolder]
+	wasAway := p.isAdopting || wasHeld && holder != p.options.Instance
+	if lacksMarks := p.stored.Record.Newest().Adopted && !isMarked(pod); !lacksMarks && (!wasAway || !wantsHold || isHeld(pod)) {
 		return nil
 	}
 	marks := p.kind.Meta(p.job, p.stored.Record.Newest().Number)
@@ -157,7 +159,7 @@ func (p *pass) mark(ctx context.Context) error {
 	}
 	target := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name}}
 	if err := p.live.Patch(ctx, target, client.RawPatch(types.StrategicMergePatchType, patch)); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
-		return fmt.Errorf("marking the adopted driver: %w", err)
+		return fmt.Errorf("marking the driver: %w", err)
 	}
 	return nil
 }

@@ -136,7 +136,7 @@ func (f *flinkKinds) jobPassOf(k *flinkKind) func(context.Context, client.Object
 			return wake, err
 		}
 		log.FromContext(ctx).Info("Leaving the job alone", "because", err.Error())
-		_, err = k.letGo(ctx, object)
+		_, err = k.unhold(ctx, object)
 		return 0, err
 	}
 }
@@ -152,10 +152,8 @@ func (p *flinkPass) run(ctx context.Context, object *dialect.Object) (time.Durat
 			return 0, err
 		}
 		// Last, so that nothing that has been seen can belong to a later attempt.
-		if current, err := p.get(ctx, client.ObjectKeyFromObject(object), true); err != nil {
+		if err := p.confirm(ctx, object); err != nil {
 			return 0, err
-		} else if current == nil || current.ResourceVersion != object.ResourceVersion {
-			return 0, errStale
 		}
 		outcome = upgrade.Decide(p.Input)
 	}

@@ -53,16 +53,16 @@ func (k *flinkKind) reader(closely bool) client.Reader {
 
 // get returns nil for a resource that is not there.
 func (k *flinkKind) get(ctx context.Context, key client.ObjectKey, closely bool) (*dialect.Object, error) {
+	if !closely {
+		return k.newest(ctx, key)
+	}
 	object := &dialect.Object{}
-	if err := k.reader(closely).Get(ctx, key, object); apierrors.IsNotFound(err) {
-		object = nil
+	if err := k.live.Get(ctx, key, object); apierrors.IsNotFound(err) {
+		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the %s %s: %w", k.kind.Kind, key.Name, err)
 	}
-	if closely {
-		return object, nil
-	}
-	return k.written.newest(key, object), nil
+	return object, nil
 }
 
 // take returns a resource to work on, or nil if there is nothing to do for it.
@@ -81,7 +81,7 @@ func (k *flinkKind) take(ctx context.Context, key client.ObjectKey) (object *dia
 	}
 	// Another install may be serving it.
 	if k.held.Delete(key); isLeftBehind || object.Annotations[commonv1.AnnotationHolder] == k.options.Instance {
-		_, err = k.letGo(ctx, object)
+		_, err = k.unhold(ctx, object)
 	}
 	return nil, true, err
 }
@@ -100,12 +100,15 @@ func holds(object client.Object) bool {
 
 // hold adds the finalizer and some labels. A finalizer that someone has taken off stays off until there is work to do or
 // another process starts: the hook that does so before an uninstall runs while the operator still does.
+// A resource that is handed over gets its new holder at once, so that the old one leaves the finalizer on.
 func (k *flinkKind) hold(ctx context.Context, object *dialect.Object, needed, isBusy bool, labels map[string]string) (*dialect.Object, error) {
 	key := client.ObjectKeyFromObject(object)
 	known, _ := k.held.Load(key)
 	held, err := k.editMetadata(ctx, object, func(meta *metav1.ObjectMeta) {
-		if needed && !holds(object) && object.DeletionTimestamp == nil && (isBusy || known != object.UID) {
-			meta.Finalizers = append(meta.Finalizers, commonv1.FinalizerState)
+		if needed && object.DeletionTimestamp == nil && (known != object.UID || isBusy && !holds(object)) {
+			if !holds(object) {
+				meta.Finalizers = append(meta.Finalizers, commonv1.FinalizerState)
+			}
 			metav1.SetMetaDataAnnotation(meta, commonv1.AnnotationHolder, k.options.Instance)
 		}
 		// A resource that is being deleted takes no new finalizer, so the old one stands in for it.
@@ -122,7 +125,7 @@ func (k *flinkKind) hold(ctx context.Context, object *dialect.Object, needed, is
 	return held, err
 }
 
-func (k *flinkKind) letGo(ctx context.Context, object *dialect.Object) (*dialect.Object, error) {
+func (k *flinkKind) unhold(ctx context.Context, object *dialect.Object) (*dialect.Object, error) {
 	return k.editMetadata(ctx, object, func(meta *metav1.ObjectMeta) {
 		if meta.Finalizers = without(meta.Finalizers, commonv1.FinalizerState); object.DeletionTimestamp != nil {
 			meta.Finalizers = without(meta.Finalizers, k.kind.Predecessor.Finalizer)
@@ -136,29 +139,18 @@ func without(finalizers []string, one string) []string {
 
 func (k *flinkKind) editMetadata(ctx context.Context, object *dialect.Object, change func(*metav1.ObjectMeta)) (*dialect.Object, error) {
 	before, after := &dialect.Object{ObjectMeta: object.ObjectMeta}, &dialect.Object{ObjectMeta: *object.ObjectMeta.DeepCopy()}
-	if change(&after.ObjectMeta); slices.Equal(before.Finalizers, after.Finalizers) && maps.Equal(before.Labels, after.Labels) {
+	change(&after.ObjectMeta)
+	if slices.Equal(before.Finalizers, after.Finalizers) && maps.Equal(before.Labels, after.Labels) && maps.Equal(before.Annotations, after.Annotations) {
 		return object, nil
 	}
 	return after, k.wrote(after, k.live.Patch(ctx, after, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})))
 }
 
 // storeStatus fails if the resource has changed.
-func storeStatus[T any](ctx context.Context, k *flinkKind, object *dialect.Object, status T) (update *dialect.Object, err error) {
-	update = &dialect.Object{ObjectMeta: metav1.ObjectMeta{
-		Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion,
-	}}
-	if update.Status, err = json.Marshal(status); err != nil {
+func storeStatus[T any](ctx context.Context, k *flinkKind, object *dialect.Object, status T) (*dialect.Object, error) {
+	encoded, err := json.Marshal(status)
+	if err != nil {
 		return nil, fmt.Errorf("encoding the status: %w", err)
 	}
-	return update, k.wrote(update, k.live.Status().Update(ctx, update))
-}
-
-func (k *flinkKind) wrote(object *dialect.Object, err error) error {
-	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		return errStale
-	} else if err != nil {
-		return fmt.Errorf("writing the %s: %w", k.kind.Kind, err)
-	}
-	k.written.remember(object)
-	return nil
+	return k.writeStatus(ctx, object, encoded)
 }

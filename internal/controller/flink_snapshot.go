@@ -58,7 +58,7 @@ func (f *flinkKinds) snapshotPass(ctx context.Context, key client.ObjectKey) (ti
 		return 0, err
 	}
 	if outcome.Release {
-		_, err := p.letGo(ctx, p.object)
+		_, err := p.unhold(ctx, p.object)
 		return 0, err
 	}
 	return p.act(ctx, outcome)
@@ -66,10 +66,8 @@ func (f *flinkKinds) snapshotPass(ctx context.Context, key client.ObjectKey) (ti
 
 // observe asks the API server and no cache, since a snapshot is given up or disposed of by what it finds.
 func (p *snapshotPass) observe(ctx context.Context) error {
-	if current, err := p.get(ctx, client.ObjectKeyFromObject(p.object), true); err != nil {
+	if err := p.confirm(ctx, p.object); err != nil {
 		return err
-	} else if current == nil || current.ResourceVersion != p.object.ResourceVersion {
-		return errStale
 	}
 	if err := p.observeJob(ctx); err != nil {
 		return err
@@ -77,12 +75,19 @@ func (p *snapshotPass) observe(ctx context.Context) error {
 	if p.manager != nil {
 		p.all.crew.away(func() { p.Operation = p.result(ctx) })
 	}
-	if p.object.DeletionTimestamp == nil {
+	if !p.MayAskToDispose() {
 		return nil
 	}
-	for _, k := range []*flinkKind{p.all.deployments, p.all.sessionJobs} {
+	return errors.Join(p.findNeedAmong(ctx, p.all.deployments), p.findNeedAmong(ctx, p.all.sessionJobs))
+}
+
+// jobsPerPage bounds the memory of many passes that each read all the jobs of a namespace.
+const jobsPerPage = 100
+
+func (p *snapshotPass) findNeedAmong(ctx context.Context, k *flinkKind) error {
+	for next := ""; ; {
 		var jobs dialect.ObjectList
-		if err := k.live.List(ctx, &jobs, client.InNamespace(p.object.Namespace)); err != nil {
+		if err := k.live.List(ctx, &jobs, client.InNamespace(p.object.Namespace), client.Limit(jobsPerPage), client.Continue(next)); err != nil {
 			return fmt.Errorf("listing the jobs that may need the savepoint: %w", err)
 		}
 		for i := range jobs.Items {
@@ -90,8 +95,10 @@ func (p *snapshotPass) observe(ctx context.Context) error {
 				p.NeededBy = "the " + k.kind.Kind + " " + jobs.Items[i].Name
 			}
 		}
+		if next = jobs.Continue; next == "" {
+			return nil
+		}
 	}
-	return nil
 }
 
 func (p *snapshotPass) observeJob(ctx context.Context) error {

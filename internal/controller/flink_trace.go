@@ -112,7 +112,7 @@ func (p *flinkPass) bidFarewell(ctx context.Context, farewell string) error {
 	if err != nil && !apierrors.IsForbidden(err) && now.Sub(p.Deleted) < p.Written.Options.Pace.CleanupTimeout {
 		return err
 	}
-	_, err = p.letGo(ctx, p.object)
+	_, err = p.unhold(ctx, p.object)
 	return err
 }
 

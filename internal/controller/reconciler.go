@@ -94,8 +94,12 @@ func (r *reconciler) covers(ctx context.Context, key client.ObjectKey, job *dial
 		return scope.covers(ctx, r.cache, job)
 	}
 	covered, err := scope.coversNamespace(ctx, r.cache, key.Namespace)
-	if !covered || scope.Jobs == nil || !slices.ContainsFunc(r.labelledPods(key), func(pod *corev1.Pod) bool { return isHeld(pod) }) {
+	if !covered || scope.Jobs == nil {
 		return covered, err
+	}
+	// Whose it is matters only for a driver that is held. One that turns up after this look may be another's.
+	if !slices.ContainsFunc(r.labelledPods(key), func(pod *corev1.Pod) bool { return isHeld(pod) }) {
+		return false, nil
 	}
 	err = r.live.Get(ctx, key, &dialect.Object{})
 	return apierrors.IsNotFound(err), client.IgnoreNotFound(err)

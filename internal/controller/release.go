@@ -82,8 +82,13 @@ func Release(ctx context.Context, reader client.Reader, writer client.Writer, ki
 func (r *reconciler) releaseAll(ctx context.Context, job client.ObjectKey, holder string) (err error) {
 	held := Held{Holder: holder}
 	for _, pod := range r.labelledPods(job) {
-		if held.selects(pod) {
+		switch {
+		case !held.selects(pod):
+		case holder == "":
 			err = errors.Join(err, release(ctx, r.live, pod))
+		default:
+			// A later version may be held by the job's next install. If it is not, it brings another pass.
+			err = errors.Join(err, releaseIf(ctx, r.live, pod, "resourceVersion", pod.ResourceVersion))
 		}
 	}
 	return err
@@ -95,10 +100,14 @@ func isHeld(pod client.Object) bool {
 
 // release removes our finalizer and no other. The UID cannot change, so the patch fails on a successor of the pod.
 func release(ctx context.Context, writer client.Writer, pod client.Object) error {
+	return releaseIf(ctx, writer, pod, "uid", string(pod.GetUID()))
+}
+
+func releaseIf(ctx context.Context, writer client.Writer, pod client.Object, field, value string) error {
 	if !isHeld(pod) {
 		return nil
 	}
-	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"$deleteFromPrimitiveList/finalizers":[%q]}}`, pod.GetUID(), commonv1.FinalizerOutcome)
+	patch := fmt.Appendf(nil, `{"metadata":{%q:%q,"$deleteFromPrimitiveList/finalizers":[%q]}}`, field, value, commonv1.FinalizerOutcome)
 	target := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.GetNamespace(), Name: pod.GetName()}}
 	err := writer.Patch(ctx, target, client.RawPatch(types.StrategicMergePatchType, patch))
 	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {

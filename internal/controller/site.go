@@ -113,13 +113,21 @@ func (s *site) writeStatus(ctx context.Context, object *dialect.Object, status j
 	update := &dialect.Object{Status: status, ObjectMeta: metav1.ObjectMeta{
 		Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion,
 	}}
-	if err := s.live.Status().Update(ctx, update); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		return object, errStale
-	} else if err != nil {
-		return object, fmt.Errorf("writing the status: %w", err)
+	if err := s.wrote(update, s.live.Status().Update(ctx, update)); err != nil {
+		return object, err
 	}
-	s.written.remember(update)
 	return update, nil
+}
+
+// wrote takes the result of a write to a resource.
+func (s *site) wrote(object *dialect.Object, err error) error {
+	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return errStale
+	} else if err != nil {
+		return fmt.Errorf("writing the %s: %w", s.kind.Kind, err)
+	}
+	s.written.remember(object)
+	return nil
 }
 
 func (s *site) reference(job *dialect.Object) *corev1.ObjectReference {

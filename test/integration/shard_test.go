@@ -4,7 +4,9 @@ package integration
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -29,6 +32,13 @@ func (w *world) startShard(name string, changes ...func(*operator)) *operator {
 func (w *world) moveTo(shard string, resource client.Object) {
 	w.t.Helper()
 	w.patch(resource, "metadata: {labels: {shard: "+shard+"}}")
+}
+
+func heldBy(object client.Object, release, finalizer string) error {
+	if holder := object.GetAnnotations()[commonv1.AnnotationHolder]; !strings.Contains(holder, release) || !slices.Contains(object.GetFinalizers(), finalizer) {
+		return fmt.Errorf("%s has the holder %q and the finalizers %v, want %s to hold it", object.GetName(), holder, object.GetFinalizers(), release)
+	}
+	return nil
 }
 
 func TestReleasesShareANamespaceAndHandOverAJob(t *testing.T) {
@@ -49,6 +59,7 @@ func TestReleasesShareANamespaceAndHandOverAJob(t *testing.T) {
 	w.moveTo("south", h.RawJob(w.namespace, "north"))
 	h.AwaitPage(t, north.metrics, "/metrics", "stoker_jobs"+kind+`,state="Running"} 0`)
 	h.AwaitPage(t, south.metrics, "/metrics", "stoker_jobs"+kind+`,state="Running"} 2`)
+	h.Eventually(t, func() error { return heldBy(w.driver("north", 1), "south", commonv1.FinalizerOutcome) })
 	w.exit(w.driver("north", 1), 0)
 	w.AwaitState("north", "COMPLETED")
 	w.ExpectStates("north", "SUBMITTED", "RUNNING", "COMPLETED")
@@ -113,6 +124,7 @@ func TestWhatAShardCreatesStaysWithIt(t *testing.T) {
 	w.startShard("south")
 	w.moveTo("south", pair.Object())
 	w.awaitThat("blue to follow", func() bool { return pair.Colour(blue).Read().Labels["shard"] == "south" })
+	h.Eventually(t, func() error { return heldBy(pair.Colour(blue).Read(), "south", commonv1.FinalizerState) })
 	pair.EditTemplate(string(h.Merge(second, option("periodic.savepoint.interval", "1 s"))))
 	pair.AwaitServing(green)
 	w.awaitThat("the switch's savepoint and a periodic one", func() bool { return w.storage.History().Savepoints >= 2 })

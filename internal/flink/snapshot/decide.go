@@ -180,6 +180,12 @@ func MayDispose(spec *v1beta1.FlinkStateSnapshotSpec) bool {
 	return spec.Savepoint != nil && ptr.Deref(spec.Savepoint.DisposeOnDelete, true)
 }
 
+// MayAskToDispose reports whether the decision can be to remove the files. Only then does it need NeededBy.
+func (in *Input) MayAskToDispose() bool {
+	isAsked := in.Snapshot.Status.DisposalID != "" && (in.Operation == nil || in.Operation.State != flink.OperationUnknown)
+	return in.Snapshot.DeletionTimestamp != nil && in.Snapshot.Status.Path != "" && MayDispose(&in.Snapshot.Spec) && !isAsked
+}
+
 // dispose always ends. Where the files cannot or must not be removed, they stay, and an event says where.
 func (s *step) dispose() {
 	leave := func(because string) {
