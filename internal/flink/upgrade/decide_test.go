@@ -26,6 +26,8 @@ type run struct {
 	Input
 	t    *testing.T
 	spec []string
+	// session is set for a session job, and is its cluster.
+	session *flink.Plan
 }
 
 func read(spec []byte) *flink.Plan {
@@ -35,11 +37,20 @@ func read(spec []byte) *flink.Plan {
 	return flink.ReadDeployment(dialect.DefaultSettings(), &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: "count"}}, spec)
 }
 
+func (r *run) read(spec []byte) *flink.Plan {
+	if r.session == nil || spec == nil {
+		return read(spec)
+	}
+	settings := dialect.DefaultSettings()
+	settings.FlinkDefaults = map[string]string{"kubernetes.operator.user.artifacts.allowed-schemes": "http"}
+	return flink.ReadSessionJob(settings, &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: r.Name}}, spec, r.session)
+}
+
 func (r *run) decide(later time.Duration, edits ...string) Outcome {
 	r.spec, r.Now = append(r.spec, edits...), r.Now.Add(later)
 	specs := r.Status.ReconciliationStatus
-	r.Written = read(h.Merge(r.spec...))
-	r.Recorded, r.Stable = read(flink.RecordedSpec(specs.LastReconciledSpec)), read(flink.RecordedSpec(specs.LastStableSpec))
+	r.Written = r.read(h.Merge(r.spec...))
+	r.Recorded, r.Stable = r.read(flink.RecordedSpec(specs.LastReconciledSpec)), r.read(flink.RecordedSpec(specs.LastStableSpec))
 	if r.Answer != nil {
 		r.Answer.Asked = r.Now
 	}
@@ -263,8 +274,17 @@ func TestJobThatAnEarlierReleaseStoredIsLeftRunning(t *testing.T) {
 	}
 	for _, file := range files {
 		var stored v1beta1.FlinkDeployment
-		h.Check(t, yaml.UnmarshalStrict(h.Must(os.ReadFile(file)), &stored))
-		r := &run{t: t, spec: []string{string(h.Must(json.Marshal(stored.Spec)))}}
+		r, text := &run{t: t}, h.Must(os.ReadFile(file))
+		if strings.Contains(string(text), "\nkind: FlinkSessionJob\n") {
+			var job v1beta1.FlinkSessionJob
+			h.Check(t, yaml.UnmarshalStrict(text, &job))
+			stored.ObjectMeta, stored.Status.Status = job.ObjectMeta, job.Status
+			r.spec = []string{string(h.Must(json.Marshal(job.Spec)))}
+			r.session = read(h.Merge(count, "{job: null, flinkConfiguration: {state.savepoints.dir: 's3://savepoints'}}"))
+		} else {
+			h.Check(t, yaml.UnmarshalStrict(text, &stored))
+			r.spec = []string{string(h.Must(json.Marshal(stored.Spec)))}
+		}
 		r.Input = Input{Name: stored.Name, Generation: stored.Generation, Status: stored.Status, Now: stored.Status.Lifecycle.Checkpoint.Time.Time}
 		r.reports(v1beta1.FlinkRunning, 0)
 		process := stored.Status.Lifecycle.Seen.JobManager
