@@ -105,12 +105,17 @@ func tableOfBursts(bursts []*burst) string {
 	return table.String()
 }
 
-// timed calls launch for each job, that many at once, and stops the clock when done returns.
-func (r *burst) timed(atOnce int, launch func(name string) error, done func()) {
+// timed calls launch for each job, that many at once. An operator, if there is one, is done once each job's status shows its pod.
+func (r *burst) timed(atOnce int, o *operator, launch func(name string) error) {
 	before, began := r.countWrites(), time.Now()
 	r.each(r.launches, atOnce, func(number int) error { return launch(jobName(number)) })
-	done()
-	r.elapsed = time.Since(began)
+	if o != nil {
+		o.awaitLaunches(r.launches)
+	}
+	if r.elapsed = time.Since(began); o != nil {
+		o.awaitLaunchEvents(r.launches)
+		r.cpu = o.stop(syscall.SIGKILL)
+	}
 	r.writes = r.countWrites() - before
 
 	pods := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}}
@@ -139,16 +144,18 @@ func (s *stage) countWrites() (total float64) {
 	return total
 }
 
-func (r *burst) launchDirectly() { r.timed(clients, r.launchAtFloor, func() {}) }
+func (r *burst) launchDirectly() {
+	r.timed(clients, nil, func(name string) error { return r.launchAtFloor(r.namespace, name) })
+}
 
 // launchAtFloor makes the fewest writes that any operator could, with no watch and nothing to decide.
 // The objects are Stoker's own, so that both give the API server the same to do.
-func (s *stage) launchAtFloor(name string) error {
-	job, kind, settings := h.RawJob(s.namespace, name, spec), kubeflow.SparkApplication, dialect.DefaultSettings()
+func (s *stage) launchAtFloor(namespace, name string) error {
+	job, kind, settings := h.RawJob(namespace, name, spec), kubeflow.SparkApplication, dialect.DefaultSettings()
 	if err := s.Create(s.ctx, job); err != nil {
 		return err
 	}
-	object := &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: name, UID: job.GetUID()}, Spec: h.Spec(spec)}
+	object := &dialect.Object{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, UID: job.GetUID()}, Spec: h.Spec(spec)}
 	objects := kind.Plan(settings, object, kind.Open(settings, object), spark.Attempt{JobUID: object.UID, Number: 1}).Objects
 	for _, created := range []client.Object{objects.ConfigMap, objects.Service, objects.Pod} {
 		if err := s.Create(s.ctx, created); err != nil {
@@ -161,7 +168,7 @@ func (s *stage) launchAtFloor(name string) error {
 
 func (r *burst) launchWithSparkSubmit() {
 	var cpu atomic.Int64
-	r.timed(submitsAtOnce, func(name string) error {
+	r.timed(submitsAtOnce, nil, func(name string) error {
 		command := r.SparkSubmit(r.ctx, h.SparkVersions[0], r.namespace, "--name", name, "--class", "com.example.Tally",
 			"--conf", "spark.kubernetes.container.image=registry.example.com/tally:1",
 			"--conf", "spark.kubernetes.authenticate.driver.serviceAccountName=spark", "local:///srv/tally.jar")
@@ -170,18 +177,24 @@ func (r *burst) launchWithSparkSubmit() {
 		}
 		cpu.Add(int64(cpuOf(command)))
 		return nil
-	}, func() {})
+	})
 	r.cpu = time.Duration(cpu.Load())
 }
 
-// launchWithStoker counts a launch once its pod exists and the job's status says so.
 func launchWithStoker(patches ...string) func(*burst) {
 	return func(r *burst) {
 		o := r.startOperator()
 		r.running.Go(func() { o.profile("profile?seconds=15") })
-		r.timed(clients, func(name string) error { return r.Create(r.ctx, h.RawJob(r.namespace, name, patches...)) }, func() {
-			o.awaitLaunches(r.launches)
-			r.cpu = o.stop(syscall.SIGKILL)
-		})
+		r.timed(clients, o, func(name string) error { return r.Create(r.ctx, h.RawJob(r.namespace, name, patches...)) })
 	}
+}
+
+// awaitLaunchEvents lets the operator send what it has put off, which is part of what a launch costs.
+func (o *operator) awaitLaunchEvents(launches int) {
+	o.await("the events of the launches", time.Second, func() bool {
+		events := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "EventList"}}
+		h.Check(o, o.List(o.ctx, &events, client.InNamespace(o.namespace), client.MatchingFields{"reason": "SparkApplicationSubmitted"}))
+		missing := launches - len(events.Items)
+		return missing == 0 || float64(missing) <= o.series("stoker_events_dropped_total")
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -27,6 +28,7 @@ import (
 const (
 	users    = 16
 	schedule = "often"
+	tick     = 10 * time.Second
 	// storyPatience is far more than any restart takes. A job that makes a user wait that long is lost.
 	storyPatience = 5 * time.Minute
 )
@@ -84,24 +86,42 @@ func (c *churn) start(seed uint64) func() map[string]int {
 	playing.Go(func() {
 		every(ctx, 5*time.Second, func() bool { c.kubelet.eachManager((*standin.Process).Checkpoint); return true })
 	})
-	timetable := h.RawSchedule(c.namespace, schedule, `{schedule: "@every 10s", concurrencyPolicy: Replace}`, spec)
+	timetable := h.RawSchedule(c.namespace, schedule, fmt.Sprintf(`{schedule: "@every %v", concurrencyPolicy: Replace}`, tick), spec)
+	began := time.Now()
 	h.Check(c, c.Create(c.ctx, timetable))
 
 	return func() map[string]int {
 		h.Check(c, c.Delete(c.ctx, timetable))
+		ended := time.Now()
 		stop()
 		playing.Wait()
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
+		var ticks []time.Time
 		for job, attempts := range c.started {
-			if strings.HasPrefix(job, schedule) {
-				c.played["scheduled run"]++
+			if nanoseconds, isRun := strings.CutPrefix(job, schedule+"-"); isRun {
+				ticks = append(ticks, time.Unix(0, h.Must(strconv.ParseInt(nanoseconds, 10, 64))))
 			}
 			if len(slices.Compact(slices.Sorted(slices.Values(attempts)))) != len(attempts) {
 				c.Errorf("%s has run an attempt twice: %v", job, attempts)
 			}
 		}
+		c.checkTicks(began, ticks, ended)
+		c.played["scheduled run"] = len(ticks)
 		return c.played
+	}
+}
+
+// checkTicks allows for ticks that are missed while something restarts, since those get no run of their own.
+func (c *churn) checkTicks(began time.Time, ticks []time.Time, ended time.Time) {
+	const longestOutage = 2 * time.Minute
+	slices.SortFunc(ticks, time.Time.Compare)
+	times := slices.Concat([]time.Time{began}, ticks, []time.Time{ended})
+	for i := 1; i < len(times); i++ {
+		isBetweenRuns := i > 1 && i < len(times)-1
+		if gap := times[i].Sub(times[i-1]); gap > longestOutage || isBetweenRuns && gap < tick {
+			c.Errorf("the schedule has a gap of %v after %v, want one run every %v", gap, times[i-1], tick)
+		}
 	}
 }
 

@@ -144,5 +144,8 @@ func BenchmarkExecutorsComeAndGo(b *testing.B) {
 			})
 		}
 		executorWrites.record(b, float64(writes.Load()-before)/time.Since(began).Seconds())
+		// Writing nothing would meet the target too.
+		o.awaitExecutors(executors)
+		o.awaitSeries("spark_executor_failure_count", 2*(executors/10))
 	})
 }

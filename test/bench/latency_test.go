@@ -5,7 +5,6 @@ package bench
 import (
 	"context"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -24,28 +23,31 @@ func (s *stage) untilDriver(namespace string) *stopwatch {
 	return watch
 }
 
+// The floor and Stoker take turns, so that both meet the same machine. The floor's namespace is not the operator's.
 func BenchmarkOneJob(b *testing.B) {
-	oneByOne := func(s *stage, launch func(name string) error) float64 {
-		watch, number := s.untilDriver(s.namespace), 0
+	onStage(b, func(s *stage) {
+		apart := s.newNamespace()
+		s.startOperator("--namespaces=" + s.namespace)
+		floor, stoker, turn := s.untilDriver(apart), s.untilDriver(s.namespace), 0
 		// The pause lets the last job's aftermath pass.
 		every(s.ctx, 300*time.Millisecond, func() bool {
-			watch.start(jobName(number))
-			h.Check(b, launch(jobName(number)))
-			watch.seconds(s)
-			number++
-			return number < sized(100)
+			if name := jobName(turn); turn%2 == 0 {
+				floor.start(name)
+				h.Check(b, s.launchAtFloor(apart, name))
+				floor.seconds(s)
+			} else {
+				stoker.start(name)
+				h.Check(b, s.Create(s.ctx, h.RawJob(s.namespace, name, spec)))
+				stoker.seconds(s)
+			}
+			turn++
+			return turn < 2*sized(100)
 		})
-		return median(watch.seconds(s))
-	}
-	var floor, stoker float64
-	onStage(b, func(s *stage) { floor = oneByOne(s, s.launchAtFloor) })
-	onStage(b, func(s *stage) {
-		defer s.startOperator().stop(syscall.SIGTERM)
-		stoker = oneByOne(s, func(name string) error { return s.Create(s.ctx, h.RawJob(s.namespace, name, spec)) })
+		least, taken := median(floor.seconds(s)), median(stoker.seconds(s))
+		b.ReportMetric(1000*least, "ms/floor")
+		b.ReportMetric(1000*taken, "ms/launch")
+		oneLaunch.record(b, taken/least)
 	})
-	b.ReportMetric(1000*floor, "ms/floor")
-	b.ReportMetric(1000*stoker, "ms/launch")
-	oneLaunch.record(b, stoker/floor)
 }
 
 // While one namespace launches a burst, its older jobs end, and another namespace launches single jobs.
@@ -85,22 +87,23 @@ func BenchmarkFairness(b *testing.B) {
 		beside.Go(func() {
 			pace(older, func(name string) error {
 				driver, _, err := s.driver(s.namespace, name)
-				if err == nil {
-					err = s.exit(driver, 0)
-					endings.start(name)
+				if err != nil {
+					return err
 				}
-				return err
+				return s.UpdatePod(s.ctx, driver, func(pod *corev1.Pod) { h.Terminate(pod, 0, ""); endings.start(name) })
 			})
 		})
 		beside.Go(func() {
 			pace(older, func(name string) error {
-				defer launches.start(name)
+				launches.start(name)
 				return s.Create(s.ctx, h.RawJob(other, name, spec))
 			})
 		})
 
 		s.each(crowd, clients, func(number int) error { return s.Create(s.ctx, h.RawJob(s.namespace, jobName(older+number), spec)) })
+		// The operator counts the other namespace's launches too.
 		o.awaitLaunches(older + crowd)
+		o.awaitLaunches(older + crowd + launches.started())
 		done()
 		beside.Wait()
 		b.ReportMetric(median(endings.seconds(s)), "s/median-end")

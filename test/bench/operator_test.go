@@ -40,13 +40,13 @@ var (
 	saved atomic.Int32
 )
 
-func (s *stage) startOperator() *operator {
+func (s *stage) startOperator(flags ...string) *operator {
 	deployment, kubeconfig := &appsv1.Deployment{}, filepath.Join(s.TempDir(), "kubeconfig")
 	h.Check(s, s.Get(s.ctx, client.ObjectKey{Namespace: "stoker", Name: "stoker"}, deployment))
 	pod := deployment.Spec.Template.Spec
 	h.Check(s, h.WriteKubeconfig(s.As("stoker", pod.ServiceAccountName), kubeconfig))
 	o := &operator{stage: s, metrics: h.FreeAddress(s), profiler: h.FreeAddress(s)}
-	o.args = slices.Concat(pod.Containers[0].Args, []string{
+	o.args = slices.Concat(pod.Containers[0].Args, flags, []string{
 		"--kubeconfig", kubeconfig, "--leader-election-lock-namespace=stoker",
 		"--metrics-bind-address", o.metrics, "--pprof-bind-address", o.profiler, "--health-probe-bind-address=0",
 	})

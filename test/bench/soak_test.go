@@ -44,7 +44,9 @@ func TestSoak(t *testing.T) {
 			t.Errorf("the live heap has grown by more than %.0f%%", 100*mostGrowth)
 		}
 		s.expectOnly(before)
-		o.await("the operator to forget every job", time.Second, func() bool { return o.series("stoker_jobs{") == 0 })
+		o.await("the operator to forget every job", time.Second, func() bool {
+			return o.series("stoker_jobs{") == 0 && o.series("go_goroutines") > 0
+		})
 	}, h.Restartable)
 }
 

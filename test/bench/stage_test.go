@@ -128,6 +128,12 @@ func (w *stopwatch) note(times map[string]time.Time, name string) {
 func (w *stopwatch) start(name string) { w.note(w.starts, name) }
 func (w *stopwatch) stop(name string)  { w.note(w.ends, name) }
 
+func (w *stopwatch) started() int {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return len(w.starts)
+}
+
 // seconds waits until all that has started has ended.
 func (w *stopwatch) seconds(s *stage) (all []float64) {
 	s.await("all that is timed", 10*time.Millisecond, func() bool {
