@@ -15,10 +15,10 @@ build: ## Build bin/stoker
 demo: ## Run a PySpark job on a throwaway cluster; FLINK=1 adds a Flink upgrade, and KEEP=1 leaves the cluster up
 	@hack/demo
 
-test: ## Run every tier of tests, or those in TIERS
+test: ## Run every tier of tests but release, or those in TIERS
 	@hack/test $(TIERS)
 
-test-full: ## The same, with the slow cases
+test-full: ## The same, with release and the slow cases
 	@FULL=1 hack/test $(TIERS)
 
 lint: ## Lint the code and the chart
