@@ -9,7 +9,7 @@ import (
 )
 
 // urgentShare is how many workers a namespace's urgent jobs get before a namespace that has none gets one.
-const urgentShare = leastWidth / 2
+const urgentShare = 4
 
 // fairQueue orders a work queue: urgent jobs first, and otherwise a job of the namespace that has the fewest workers, equals in turn.
 // So a burst in one namespace delays another's job by one step, however long its own passes take.

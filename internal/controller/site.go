@@ -3,7 +3,6 @@ package controller
 import (
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -26,14 +26,17 @@ import (
 	"stoker.dev/stoker/internal/kueue"
 )
 
+const fieldOwner = "stoker"
+
 // site is one kind's access to the cluster.
 type site struct {
 	kind    *dialect.Kind
 	options Options
 	// live talks to the API server. What cache returns is shared, and must not be changed.
-	live    client.Client
-	cache   cache.Cache
-	written ownWrites
+	live     client.Client
+	statuses rest.Interface
+	cache    cache.Cache
+	written  ownWrites
 
 	reviews  memo[[]access.Need]
 	warnings memo[map[types.UID]string]
@@ -50,8 +53,12 @@ func newSite(ctx context.Context, mgr manager.Manager, kind *dialect.Kind, optio
 	if err != nil {
 		return nil, err
 	}
+	statuses, err := newStatusClient(mgr, kind)
+	if err != nil {
+		return nil, err
+	}
 	cached, err := newCache(ctx, mgr, kind, &options, labelled)
-	s := &site{kind: kind, options: options, live: live, cache: cached}
+	s := &site{kind: kind, options: options, live: live, statuses: statuses, cache: cached}
 	s.reviews.lifetime, s.warnings.lifetime, s.tls.lifetime = reviewLifetime, askAgain, tlsLifetime
 	s.discovery, s.resources.lifetime, s.referents.lifetime = discoverer{mgr}, reviewLifetime, askAgain
 	return s, err
@@ -76,7 +83,7 @@ func schemeOf(kind *dialect.Kind) *runtime.Scheme {
 
 func newClient(mgr manager.Manager, kind *dialect.Kind) (client.Client, error) {
 	live, err := client.New(mgr.GetConfig(), client.Options{
-		Scheme: schemeOf(kind), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: "stoker",
+		Scheme: schemeOf(kind), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: fieldOwner,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("creating the client: %w", err)
@@ -105,18 +112,6 @@ func (s *site) confirm(ctx context.Context, object *dialect.Object) error {
 		return errStale
 	}
 	return nil
-}
-
-// writeStatus returns the resource with its new status, or fails with errStale if it has changed.
-func (s *site) writeStatus(ctx context.Context, object *dialect.Object, status json.RawMessage) (*dialect.Object, error) {
-	// The status subresource ignores all else, so the spec need not travel.
-	update := &dialect.Object{Status: status, ObjectMeta: metav1.ObjectMeta{
-		Namespace: object.Namespace, Name: object.Name, UID: object.UID, ResourceVersion: object.ResourceVersion,
-	}}
-	if err := s.wrote(update, s.live.Status().Update(ctx, update)); err != nil {
-		return object, err
-	}
-	return update, nil
 }
 
 // wrote takes the result of a write to a resource.

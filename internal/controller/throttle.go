@@ -14,7 +14,7 @@ const (
 	// A status write meets no webhook, so only a busy API server makes it slow: slower than slowWrite, and slowFactor times the fastest.
 	slowWrite, slowFactor = 50 * time.Millisecond, 4
 	// leastWidth is how many passes may run however slow it is, and widthStep what one write changes.
-	leastWidth, widthStep = 8, 0.25
+	leastWidth, widthStep = 16, 0.25
 	// longPass is the time after which a pass no longer counts. It waits for something else, such as a webhook that hangs.
 	longPass = 5 * time.Second
 )

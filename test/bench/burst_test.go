@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -35,6 +34,8 @@ type burst struct {
 	writes    float64
 	// cpu is that of the processes that launch, and zero for the floor, which has none.
 	cpu time.Duration
+	// laterCPU is what an operator takes once the clock has stopped, for the last events and each pod's next status.
+	laterCPU time.Duration
 	// pods holds the second in which each driver pod was created, in order.
 	pods []float64
 }
@@ -86,11 +87,14 @@ func measureBurst(b *testing.B, contender string, launches int, launch func(*bur
 }
 
 func (r *burst) row() string {
-	cpu := "-"
-	if r.cpu > 0 {
-		cpu = fmt.Sprintf("%.1f ms", 1000*r.cpuPerLaunch())
+	each := func(cpu time.Duration) string {
+		if cpu == 0 {
+			return "-"
+		}
+		return fmt.Sprintf("%.1f ms", 1000*cpu.Seconds()/float64(r.launches))
 	}
-	return fmt.Sprintf("| %s | %d | %.1f | %.0f | %.2f | %s |\n", r.contender, r.launches, r.elapsed.Seconds(), r.perMinute(), r.writes/float64(r.launches), cpu)
+	return fmt.Sprintf("| %s | %d | %.1f | %.0f | %.2f | %s | %s |\n",
+		r.contender, r.launches, r.elapsed.Seconds(), r.perMinute(), r.writes/float64(r.launches), each(r.cpu), each(r.laterCPU))
 }
 
 func tableOfBursts(bursts []*burst) string {
@@ -98,7 +102,7 @@ func tableOfBursts(bursts []*burst) string {
 		return ""
 	}
 	var table strings.Builder
-	table.WriteString("\n| | Launches | Seconds | Launches a minute | API writes per launch | CPU per launch |\n|---|--:|--:|--:|--:|--:|\n")
+	table.WriteString("\n| | Launches | Seconds | Launches a minute | API writes per job | CPU per launch | CPU afterwards |\n|---|--:|--:|--:|--:|--:|--:|\n")
 	for _, r := range bursts {
 		table.WriteString(r.row())
 	}
@@ -113,8 +117,8 @@ func (r *burst) timed(atOnce int, o *operator, launch func(name string) error) {
 		o.awaitLaunches(r.launches)
 	}
 	if r.elapsed = time.Since(began); o != nil {
-		o.awaitLaunchEvents(r.launches)
-		r.cpu = o.stop(syscall.SIGKILL)
+		r.cpu = o.cpu()
+		r.laterCPU = o.cpuAtRest() - r.cpu
 	}
 	r.writes = r.countWrites() - before
 
@@ -175,7 +179,7 @@ func (r *burst) launchWithSparkSubmit() {
 		if output, err := command.CombinedOutput(); err != nil {
 			return fmt.Errorf("%w\n%s", err, output)
 		}
-		cpu.Add(int64(cpuOf(command)))
+		cpu.Add(int64(command.ProcessState.UserTime() + command.ProcessState.SystemTime()))
 		return nil
 	})
 	r.cpu = time.Duration(cpu.Load())
@@ -187,14 +191,4 @@ func launchWithStoker(patches ...string) func(*burst) {
 		r.running.Go(func() { o.profile("profile?seconds=15") })
 		r.timed(clients, o, func(name string) error { return r.Create(r.ctx, h.RawJob(r.namespace, name, patches...)) })
 	}
-}
-
-// awaitLaunchEvents lets the operator send what it has put off, which is part of what a launch costs.
-func (o *operator) awaitLaunchEvents(launches int) {
-	o.await("the events of the launches", time.Second, func() bool {
-		events := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "EventList"}}
-		h.Check(o, o.List(o.ctx, &events, client.InNamespace(o.namespace), client.MatchingFields{"reason": "SparkApplicationSubmitted"}))
-		missing := launches - len(events.Items)
-		return missing == 0 || float64(missing) <= o.series("stoker_events_dropped_total")
-	})
 }

@@ -18,6 +18,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/prometheus/procfs"
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -80,11 +81,9 @@ func (o *operator) awaitWorkers() {
 	h.Check(o, o.Delete(o.ctx, job))
 }
 
-// stop returns the CPU time of the whole process.
-func (o *operator) stop(signal syscall.Signal) time.Duration {
+func (o *operator) stop(signal syscall.Signal) {
 	_ = o.process.Process.Signal(signal)
 	<-o.ended
-	return cpuOf(o.process)
 }
 
 func (o *operator) restart() {
@@ -93,8 +92,19 @@ func (o *operator) restart() {
 	o.awaitWorkers()
 }
 
-func cpuOf(ended *exec.Cmd) time.Duration {
-	return ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()
+// cpu is the time that the whole process has taken since its start.
+func (o *operator) cpu() time.Duration {
+	return time.Duration(h.Must(h.Must(procfs.NewProc(o.process.Process.Pid)).Stat()).CPUTime() * float64(time.Second))
+}
+
+// cpuAtRest is that time once the process has all but stopped working.
+func (o *operator) cpuAtRest() (now time.Duration) {
+	o.await("the operator to rest", 2*time.Second, func() bool {
+		before := now
+		now = o.cpu()
+		return now-before < 50*time.Millisecond
+	})
+	return now
 }
 
 // peak is the most resident memory that the process has had, in MiB. Its usage at exit would count this process's too.
