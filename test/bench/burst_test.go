@@ -117,8 +117,10 @@ func (r *burst) timed(atOnce int, o *operator, launch func(name string) error) {
 		o.awaitLaunches(r.launches)
 	}
 	if r.elapsed = time.Since(began); o != nil {
-		r.cpu = o.cpu()
-		r.laterCPU = o.cpuAtRest() - r.cpu
+		// Jobs that wait are looked at now and then, so many more of them would leave it no rest.
+		if r.cpu = o.cpu(); r.launches <= sized(1000) {
+			r.laterCPU = o.cpuAtRest() - r.cpu
+		}
 	}
 	r.writes = r.countWrites() - before
 
