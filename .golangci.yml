@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [differential, integration, e2e, bench, full]
+  build-tags: [differential, integration, e2e, bench, full, schedulers]
   timeout: 20m
 
 formatters:
@@ -38,7 +38,12 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/{spark,lifecycle,dialect,finding,access,bounds,fleet,flink,gang,kueue,schedule,preview,lint,view,why,redact}/**", "!$test"]
+          files:
+            - "**/internal/{diagnose,kinds,manifest,rbac,registry,spark,flink,status}/**"
+            - "**/internal/cli/{jobview,lint,preview,redact,why}/**"
+            - "!**/internal/spark/submitter/**"
+            - "!**/internal/flink/{artifact,jobmanager,zookeeper}/**"
+            - "!$test"
           deny:
             - {pkg: k8s.io/client-go, desc: this package decides and does not talk to a cluster}
             - {pkg: sigs.k8s.io/controller-runtime, desc: this package decides and does not talk to a cluster}
@@ -48,10 +53,11 @@ linters:
       default-signifies-exhaustive: true
     forbidigo:
       forbid:
-        - {pattern: '^resource\.ParseQuantity$', msg: 'use bounds.Quantity, which no text can keep busy'}
+        - {pattern: '^resource\.ParseQuantity$', msg: 'use limits.ParseQuantity, which no text can keep busy'}
     funlen:
-      lines: 60
-      statements: 45
+      # Statements are counted and lines are not, so that breaking a long line never fails a function.
+      lines: -1
+      statements: 50
     gocognit:
       min-complexity: 25
     gosec:
@@ -59,7 +65,7 @@ linters:
       # the tools and tests run and write what they are told to.
       excludes: [G101, G204, G301, G304, G306, G702, G703]
     lll:
-      line-length: 160
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -15,10 +15,10 @@ build: ## Build bin/stoker
 demo: ## Run a PySpark job on a throwaway cluster; FLINK=1 adds a Flink upgrade, and KEEP=1 leaves the cluster up
 	@hack/demo
 
-test: ## Run every tier of tests but release, or those in TIERS
+test: ## Run the unit, differential, integration and e2e tiers of tests, or those in TIERS
 	@hack/test $(TIERS)
 
-test-full: ## The same, with release and the slow cases
+test-full: ## The same with the slow cases, and the tiers schedulers, oldest and release
 	@FULL=1 hack/test $(TIERS)
 
 lint: ## Lint the code and the chart

@@ -1,4 +1,4 @@
-// Package charts gives the binary the chart's CRDs and version, so that the two cannot differ.
+// Package charts embeds the chart's CRDs and version, so that the binary and the chart cannot disagree about them.
 package charts
 
 import (
@@ -16,7 +16,7 @@ var (
 // CRD returns the YAML of the CustomResourceDefinition with that name.
 func CRD(name string) ([]byte, error) { return crds.ReadFile("stoker/files/crds/" + name + ".yaml") }
 
-// Version returns Stoker's version.
+// Version returns Stoker's version, which is the chart's appVersion.
 func Version() string {
 	return regexp.MustCompile(`(?m)^appVersion: (\S+)$`).FindStringSubmatch(chart)[1]
 }

@@ -5,6 +5,8 @@ REPO=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${STOKER_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/stoker}
 KUBERNETES_VERSION=1.34.3
 SPARK_VERSIONS=(3.5.5 4.1.2)
+OLDEST_KUBERNETES_VERSION=1.30.3
+OLD_SPARK_VERSIONS=(3.1.3 3.3.2)
 FLINK_VERSIONS=(1.20.0 2.1.0)
 
 # One set of flags for every build, so that all of them share Go's build cache.

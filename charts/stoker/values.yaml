@@ -6,91 +6,52 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# The APIs to serve. One that is off gets no CRD and no permissions.
-apis:
-  kubeflow: true
-  flink: true
-  apache: false
-  stackable: false
-
-crds:
-  # The CRDs are upgraded with the chart, and stay after an uninstall.
-  install: true
-  # CRDs to leave alone while another operator owns them. sparkapplications.sparkoperator.k8s.io stands for all three of Kubeflow's.
-  skip: []
-
 # The namespaces whose jobs are run: those listed, and those selected. With neither, all.
 # With a list alone, the operator has Roles there and no permission anywhere else.
 watchNamespaces: []
 # A label selector: text such as "team=data", or matchLabels and matchExpressions.
 watchNamespaceSelector:
-# The same for the resources themselves, so that several releases can share a namespace. By default all are served.
+# A label selector for the resources that are served, so that several releases can share a namespace. By default all.
 jobSelector:
 # False for an installer who may create nothing outside namespaces. That leaves out the CRDs, the confinement and the
 # webhook, and needs watchNamespaces.
 clusterResources: true
 
-# A job that names no service account gets its own. If false, it runs under its namespace's default account.
-generateJobAccounts: true
-# What such a job may put in spec.serviceAccountAnnotations, as KEY or KEY=VALUE.
-# Here and below, * stands for anything and {namespace} for the job's namespace.
-allowedAccountAnnotations: [eks.amazonaws.com/*, iam.gke.io/*, azure.workload.identity/*]
-# The accounts that a job may name, as NAME or NAMESPACE/NAME. Stoker's own are always refused.
-allowedJobAccounts: ["*"]
-# Checks the account that a job names, and says in its status what that lacks.
-preflight: true
-
-# The admission policy that holds a generated account to its own job.
+# The admission policy that confines a generated ServiceAccount to its own job.
 confinement:
   enabled: true
-  # What any executor or TaskManager may reach without its job declaring it: list what your mutating webhooks add to pods.
-  # docs/security.md has the forms.
+  # What any executor or TaskManager may use without its job declaring it. docs/security.md has the forms.
+  # What your mutating webhooks add to pods needs no entry: Stoker finds it with a dry run.
   allow: [configmap/istio-ca-root-cert, configmap/openshift-service-ca.crt]
 
-# The namespaces that get the shared job account: by default the listed ones, or else the release's.
+# The namespaces that get the shared ServiceAccounts for jobs: by default the listed ones, or else the release's.
 jobNamespaces: []
-# The account for jobs that name one. It may do all that any driver needs, is not confined, and stays after an uninstall.
+# The shared ServiceAccount that Spark jobs can name. It may do all that any driver needs, is not confined, and stays
+# after an uninstall.
 jobServiceAccount:
   create: true
   # By default <release>-spark. The Kubeflow chart's is spark-operator-spark, and Apache's is spark.
   name: ""
-  # Further accounts of the same kind.
+  # Further ServiceAccounts with the same permissions.
   extraNames: []
   annotations: {}
 
-# The same for Flink clusters that name one.
+# The shared ServiceAccount that Flink clusters can name.
 flinkServiceAccount:
   create: true
-  # By default <release>-flink. The Apache chart's is flink.
+  # By default <release>-flink. See flink.createFlinkAccount too.
   name: ""
   extraNames: []
   annotations: {}
 
-flink:
-  # Options under every resource's flinkConfiguration, and the operator's own keys, each as KEY: VALUE. See docs/flink.md.
-  defaultConfiguration: {}
-  # Serves clusters whose REST API has TLS. The operator may then read any Secret in the watched namespaces by its name.
-  restTLS: false
-
-kueue:
-  # Has Kueue admit each of Apache's jobs that has the label of a queue. Kueue drives Kubeflow's jobs itself, with no need of this.
-  enabled: false
-
-stackable:
-  # The release whose image a resource gets if it names none.
-  version: 26.3.0
-  # Without Stackable's secret operator, a secretClass is the Secret of that name. This finds one by the class's label
-  # too, and for that lets the operator list the Secrets of the watched namespaces.
-  findSecretsByLabel: false
-
-# The operator's own account.
+# The operator's own ServiceAccount.
 serviceAccount:
   create: true
   # By default the release's name.
   name: ""
   annotations: {}
 
-# `stoker rbac` prints the roles for those who manage them apart. An empty name is one made from the release's.
+# `stoker rbac` prints the roles if you manage them outside the chart. An empty name is derived from the release's.
 rbac:
   create: true
   operatorRole: {create: true, name: ""}
@@ -99,6 +60,7 @@ rbac:
   electionRoleBinding: {create: true, name: ""}
   webhookRole: {create: true, name: ""}
   webhookRoleBinding: {create: true, name: ""}
+  # The webhook's role in each watched namespace, to read quotas and to check a Flink job's ServiceAccount.
   quotaRole: {create: true, name: ""}
   quotaRoleBinding: {create: true, name: ""}
   submitterRole: {create: true, name: ""}
@@ -107,15 +69,20 @@ rbac:
   jobRoleBinding: {create: true, name: ""}
   flinkRole: {create: true, name: ""}
   flinkRoleBinding: {create: true, name: ""}
-  # The roles that generated accounts are bound to. They stay after an uninstall. The default prefix is <release>-job-.
+  # The roles that generated ServiceAccounts are bound to. They stay after an uninstall.
+  # The default prefix is <release>-job-.
   generatedRoles: {create: true, prefix: ""}
+  # The ClusterRoles that add Stoker's kinds to the built-in roles view, edit and admin.
+  # By default their names start with <release>.<namespace>.
+  userRoles: {create: true, prefix: ""}
 
-# Refuses a job that cannot work as it is applied, and shows its warnings. While it is down, jobs are let through.
+# Refuses a job that cannot work as it is applied, and shows its warnings. While it is down, jobs are admitted.
 webhook:
   enabled: true
   replicas: 1
   timeoutSeconds: 5
-  # Refuses a Spark job whose driver and first executors do not all fit its namespace's quotas. Otherwise it waits for room.
+  # Refuses a Spark job whose driver and first executors do not all fit its namespace's quotas.
+  # If false, such a job waits until it fits.
   resourceQuotaEnforcement: false
   resources:
     requests:
@@ -126,75 +93,28 @@ webhook:
     # By default <release>-webhook.
     name: ""
     annotations: {}
-  # Has cert-manager issue the certificate. The webhook then needs no permission for it.
+  # Lets cert-manager issue the certificate. The webhook then needs no permission for it.
   certManager:
     enabled: false
     # By default a self-signing Issuer of the chart's.
     issuerRef: {}
 
-# `helm test` checks that each account has the permissions that it needs, and no others.
+# `helm test` checks that each ServiceAccount has the permissions that it needs, and no others.
 tests:
+  # An unrelated namespace, in which each ServiceAccount should have only its cluster-wide permissions.
   foreignNamespace: kube-system
-  # Resources that your cluster opens to every account, such as "*.openshift.io".
+  # Resources that your cluster opens to every ServiceAccount, such as "*.openshift.io".
   tolerate: []
-
-# How long a finished job's driver, logs and other objects are kept: 10m, 1d, 15d2h, 0 or never.
-cleanup:
-  # For a job whose spec.cleanup does not say. Empty means its API's own default, which for Kubeflow's is never and for Flink's a day.
-  afterSucceeded: ""
-  afterFailed: ""
-  # For every job, whatever it says.
-  atLatest: ""
-# Reads a failed driver's log for its error, and keeps its end in a Secret until cleanup.
-logTails: true
-# Lets a job ask for a PodDisruptionBudget, which holds up a drain for as long as its driver runs.
-driverDisruptionBudgets: true
-# Holds each driver pod until its outcome is stored, so that a deleted pod cannot take its result with it.
-driverFinalizer: true
-# Gives each running job a Service for its UI.
-uiService: true
-uiIngress:
-  # Gives it an Ingress too, at a URL such as "{{$appName}}.spark.example.com" or "spark.example.com/{{$appNamespace}}/{{$appName}}".
-  urlFormat: ""
-  # These also apply to the Ingresses of driverIngressOptions. A job's own annotations or certificates replace those here.
-  className: ""
-  annotations: {}
-  tls: []
-
-# Starts a job that names a batch scheduler as a gang: volcano, yunikorn, or one with the coscheduling plugin.
-batchScheduler:
-  enabled: false
-  # The schedulers that have that plugin.
-  kubeSchedulerNames: [kube-scheduler, scheduler-plugins-scheduler]
-  # For a job that names no scheduler.
-  default: ""
-
-schedules:
-  # The most runs that one schedule may have active; 0 for any number.
-  maxActiveRuns: 0
-  # The unit of the time in a run's name: nanos, micros, millis, seconds or minutes.
-  timestampPrecision: nanos
-
-# docs/kubeflow.md says what each does.
-featureGates:
-  PartialRestart: false
-  LoadSparkDefaults: false
-  DefaultTimeToLive: false
-  RestSubmitter: false
-# The text of a spark-defaults.conf for every SparkApplication, under the gate LoadSparkDefaults.
-sparkDefaults: ""
-# For a SparkApplication that has none, under the gate DefaultTimeToLive.
-defaultTimeToLiveSeconds: 0
 
 # How the operator reaches a submitter, under the gate RestSubmitter. See docs/submitter.md.
 restSubmitter:
-  # By default that of the chart's own submitter.
+  # By default the URL of the chart's own submitter.
   url: ""
   # A Secret with tls.crt, tls.key and ca.crt, for mutual TLS.
   tlsSecret: ""
   startupTimeoutSeconds: 300
   requestTimeout: 2m
-  # The number of requests in all.
+  # The maximum number of requests for one submission, the first included.
   maxRetries: 3
   initialBackoff: 2s
 
@@ -203,11 +123,12 @@ submitter:
   enabled: false
   # The only namespaces that it serves and has roles in.
   namespaces: []
-  # A Secret with tls.crt and tls.key for <release>-submitter.<namespace>.svc, and in ca.crt the authority of its clients.
+  # A Secret with tls.crt and tls.key for <release>-submitter.<namespace>.svc, and with the CA certificate of its
+  # clients in ca.crt.
   tlsSecret: ""
   # Asks for no client certificate. Whoever reaches the Service can then run any pod in those namespaces.
   allowUnauthenticated: false
-  # For requests that do not say, as the Kubeflow operator's do not.
+  # The Spark version for requests that name none, such as the Kubeflow operator's.
   sparkVersion: "3.5"
   maxRequestBytes: 2097152
   replicas: 1
@@ -222,12 +143,12 @@ submitter:
     annotations: {}
 
 metrics:
-  # What goes before the names of the series spark_application_* and spark_executor_*, and the labels of a job that they carry.
+  # A prefix for the series spark_application_* and spark_executor_*, and the labels of a job that they carry.
   prefix: ""
   labels: [app_type]
   # Names queues and workers as the Kubeflow operator does: sparkapplication, with no group after it.
   shortControllerNames: false
-  # These two need the Prometheus Operator. The labels are for its selectors.
+  # podMonitor and alerts need the Prometheus Operator. The labels are for its selectors.
   podMonitor: {enabled: false, interval: 30s, labels: {}}
   alerts: {enabled: false, labels: {}}
   # A ConfigMap for Grafana's sidecar.
@@ -242,7 +163,8 @@ extraArgs: []
 
 # Replicas beyond the first stand by.
 replicas: 1
-# Enough for 1,000 live Spark jobs; docs/performance.md has the rest. A limit is left to you: one too low stops all launches.
+# Enough for 1,000 live Spark jobs; docs/performance.md has other sizes.
+# There is no default limit, because one that is too low stops all launches.
 resources:
   requests:
     cpu: 100m
@@ -255,13 +177,13 @@ extraEnv: []
 extraEnvFrom: []
 extraVolumes: []
 extraVolumeMounts: []
-# One with no labelSelector spreads each of them apart.
+# A constraint with no labelSelector selects the pods of its own Deployment.
 topologySpreadConstraints: []
-# For each that has more than one replica.
+# For each Deployment that has more than one replica.
 podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
-# Opens only the one port of each. The lists hold NetworkPolicy peers.
+# Opens only one port of each pod. The lists hold NetworkPolicy peers.
 networkPolicy:
   enabled: false
   # Empty means anyone. The API server is often outside the pods' network.
@@ -269,7 +191,7 @@ networkPolicy:
   webhookFrom: []
   # Besides this release's operator.
   submitterFrom: []
-  # Rules for what they may reach: DNS, the API server, a submitter, JobManagers and servers of jars. Empty means anything.
+  # Egress rules. The pods need DNS, the API server, a submitter, JobManagers and servers of jars. Empty means anything.
   egress: []
 
 # These go on all of the chart's pods. They name no user or group, so OpenShift can assign its own.
@@ -288,3 +210,128 @@ securityContext:
   readOnlyRootFilesystem: true
   capabilities:
     drop: [ALL]
+
+# ---- The rest of this file is generated from internal/registry and the tables of settings by `make generate`. ----
+
+apis:
+  # Serves sparkoperator.k8s.io: SparkApplication, ScheduledSparkApplication, SparkConnect. If false, these kinds get no
+  # CRDs and no permissions.
+  kubeflow: true
+  # Serves flink.apache.org: FlinkDeployment, FlinkSessionJob, FlinkStateSnapshot, FlinkBlueGreenDeployment. If false,
+  # these kinds get no CRDs and no permissions.
+  flink: true
+  # Serves spark.apache.org: SparkApplication, SparkCluster. If false, these kinds get no CRDs and no permissions.
+  apache: false
+  # Serves spark.stackable.tech: SparkApplication, SparkApplicationTemplate, SparkHistoryServer, SparkConnectServer. If
+  # false, these kinds get no CRDs and no permissions.
+  stackable: false
+
+crds:
+  # Installs the CRDs. They are upgraded with the chart, and stay after an uninstall.
+  install: true
+  # CRDs to leave alone while another operator owns them. sparkapplications.sparkoperator.k8s.io stands for all of
+  # Kubeflow's.
+  skip: []
+
+# Gives a job that names no ServiceAccount its own. If false, the job runs under its namespace's default ServiceAccount.
+generateJobAccounts: true
+
+# The ServiceAccounts that a job may name, as NAME or NAMESPACE/NAME. * stands for anything, and {namespace} for the
+# job's namespace. Stoker's own are always refused.
+allowedJobAccounts: ["*"]
+
+# The annotations that a job may put in spec.serviceAccountAnnotations, as KEY or KEY=VALUE. * stands for anything, and
+# {namespace} for the job's namespace.
+allowedAccountAnnotations: [eks.amazonaws.com/*, iam.gke.io/*, azure.workload.identity/*]
+
+# Lets a job ask for a PodDisruptionBudget, which blocks a node's drain for as long as the driver runs.
+driverDisruptionBudgets: true
+
+flink:
+  # Serves clusters whose REST API has TLS. The operator may then read any Secret in the watched namespaces by its name.
+  restTLS: false
+  # Defaults for every resource's flinkConfiguration, and the operator's own keys, each as KEY: VALUE. See
+  # docs/flink-configuration.md.
+  defaultConfiguration: {}
+  # The text of log4j-console.properties and logback-console.xml, by file name, for each cluster without a
+  # spec.logConfiguration.
+  logConfiguration: {}
+  # Also creates the ServiceAccount flink, which the Apache operator's examples name, while flinkServiceAccount.name is
+  # empty. Helm leaves a ServiceAccount of that name alone if it exists and belongs to someone else. Argo CD and `helm
+  # template` cannot check for one, so set this to false there if it exists.
+  createFlinkAccount: true
+
+cleanup:
+  # How long the driver, logs and other objects of a succeeded job are kept, unless its spec.cleanup says: 10m, 1d,
+  # 15d2h, 0 or never. Empty means the API's own default, which is never for Kubeflow's and a day for Flink's.
+  afterSucceeded: ""
+  # The same for a failed job.
+  afterFailed: ""
+  # The longest that any finished job's objects are kept, whatever its spec says.
+  atLatest: ""
+
+# Stops a driver's sidecars this many seconds after Spark has ended, unless the job says otherwise. By default a sidecar
+# that the manifest declares may finish, and one that a webhook has added is stopped after two minutes.
+sidecarGracePeriodSeconds: null
+
+# docs/kubeflow.md says what each gate does.
+featureGates:
+  PartialRestart: false
+  LoadSparkDefaults: false
+  DefaultTimeToLive: false
+  RestSubmitter: false
+
+# timeToLiveSeconds for a SparkApplication that has none, under the gate DefaultTimeToLive.
+defaultTimeToLiveSeconds: 0
+
+# The text of a spark-defaults.conf for every SparkApplication, under the gate LoadSparkDefaults.
+sparkDefaults: ""
+
+batchScheduler:
+  # Starts a job that names a batch scheduler as a gang: volcano, yunikorn, or a scheduler with the coscheduling plugin.
+  enabled: false
+  # The schedulers that have the coscheduling plugin.
+  kubeSchedulerNames: [kube-scheduler, scheduler-plugins-scheduler]
+  # The batch scheduler of a job that names no scheduler.
+  default: ""
+
+uiIngress:
+  # The annotations of an Ingress whose job gives none, for the UI and for driverIngressOptions.
+  annotations: {}
+  # The class of each Ingress, for the UI and for driverIngressOptions.
+  className: ""
+  # The certificates of an Ingress whose job names none, for the UI and for driverIngressOptions.
+  tls: []
+  # Gives each job's UI an Ingress, at a URL such as "{{$appName}}.spark.example.com" or
+  # "spark.example.com/{{$appNamespace}}/{{$appName}}". This needs uiService.
+  urlFormat: ""
+
+kueue:
+  # Lets Kueue admit each spark.apache.org job that has the label of a queue. Kueue manages Kubeflow's jobs by itself,
+  # without this value.
+  enabled: false
+
+stackable:
+  # The Stackable release whose image a resource gets if it names none.
+  version: 26.3.0
+  # Without Stackable's secret operator, a secretClass stands for the Secret of that name. This finds a Secret by the
+  # class's label too, and lets the operator list the Secrets of the watched namespaces.
+  findSecretsByLabel: false
+
+schedules:
+  # The unit of the timestamp in a run's name: nanos, micros, millis, seconds or minutes.
+  timestampPrecision: nanos
+  # The maximum number of runs that one schedule may have active; 0 for no limit.
+  maxActiveRuns: 0
+
+# Reads a failed driver's log for its error, and keeps the log's end in a Secret until cleanup.
+logTails: true
+
+# Checks the ServiceAccount that a job names, and reports missing permissions in the job's status.
+preflight: true
+
+# Keeps a finalizer on each driver pod until its outcome is stored, so that deleting the pod cannot lose the outcome.
+driverFinalizer: true
+
+# Gives each running job a Service for its UI.
+uiService: true

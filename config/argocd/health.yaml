@@ -1,4 +1,5 @@
-# Health checks for Stoker's kinds. Remove the lines of a kind that another operator still serves, and then:
+# Generated from hack/generators/health.lua and internal/registry by `make generate`.
+# Health checks for Stoker's kinds. In a copy, remove the lines of a kind that another operator still serves, and then:
 #   kubectl patch configmap argocd-cm --namespace argocd --patch-file health.yaml
 data:
   resource.customizations.health.sparkoperator.k8s.io_SparkApplication: &health |

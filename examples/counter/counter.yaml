@@ -10,8 +10,6 @@ spec:
     execution.checkpointing.interval: 1 s
     state.checkpoints.dir: file:///data/checkpoints
     state.savepoints.dir: file:///data/savepoints
-    high-availability.type: kubernetes
-    high-availability.storageDir: file:///data/ha
   podTemplate:
     spec:
       containers:

@@ -38,29 +38,40 @@ func main() {
 	flag.Parse()
 	log.SetFlags(0)
 
-	var images []v1.Image
-	for architecture := range strings.SplitSeq(*arch, ",") {
-		log.Printf("Building for linux/%s", architecture)
-		binary, err := compile(architecture)
-		if err != nil {
-			log.Fatalf("compiling for %s: %v", architecture, err)
-		}
-		image, err := pack(binary, architecture)
-		if err == nil && *push == "" {
-			err = save(image, *archiveName, filepath.Join(*out, "stoker-"+architecture+".tar"))
-		}
-		if err != nil {
-			log.Fatal(err)
-		}
-		images = append(images, image)
-	}
-	if *push != "" {
-		if err := publish(images, *push); err != nil {
-			log.Fatal(err)
-		}
+	if err := run(strings.Split(*arch, ","), *archiveName, *out, *push); err != nil {
+		log.Fatal(err)
 	}
 }
 
+// run builds one image for each architecture. It pushes them if pushTo is set, and otherwise writes archives.
+func run(architectures []string, archiveName, outDir, pushTo string) error {
+	var images []v1.Image
+	for _, architecture := range architectures {
+		log.Printf("Building for linux/%s", architecture)
+		binary, err := compile(architecture)
+		if err != nil {
+			return fmt.Errorf("compiling for %s: %w", architecture, err)
+		}
+		image, err := buildImage(binary, architecture)
+		if err != nil {
+			return err
+		}
+		images = append(images, image)
+	}
+
+	if pushTo != "" {
+		return pushIndex(images, pushTo)
+	}
+	for i, architecture := range architectures {
+		file := filepath.Join(outDir, "stoker-"+architecture+".tar")
+		if err := writeArchive(images[i], archiveName, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compile returns the static stoker binary for Linux on that architecture.
 func compile(architecture string) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "stoker-image")
 	if err != nil {
@@ -68,7 +79,8 @@ func compile(architecture string) ([]byte, error) {
 	}
 	defer os.RemoveAll(folder)
 	binary := filepath.Join(folder, "stoker")
-	build := exec.CommandContext(context.Background(), "go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "stoker.dev/stoker/cmd/stoker")
+	build := exec.CommandContext(context.Background(),
+		"go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "stoker.dev/stoker/cmd/stoker")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+architecture)
 	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {
@@ -77,8 +89,9 @@ func compile(architecture string) ([]byte, error) {
 	return os.ReadFile(binary)
 }
 
-// pack leaves every time at zero, so that the same source gives the same digest.
-func pack(binary []byte, architecture string) (v1.Image, error) {
+// buildImage returns an image that holds only the binary. It leaves every timestamp at zero, so that the same source
+// gives the same digest.
+func buildImage(binary []byte, architecture string) (v1.Image, error) {
 	var files bytes.Buffer
 	archive := tar.NewWriter(&files)
 	if err := archive.WriteHeader(&tar.Header{Name: "stoker", Mode: 0o555, Size: int64(len(binary))}); err != nil {
@@ -115,20 +128,23 @@ func pack(binary []byte, architecture string) (v1.Image, error) {
 	return mutate.AppendLayers(image, layer)
 }
 
-func tagged(reference string) (name.Tag, error) {
-	// Spelt out, because an archive records the reference as it was written.
+// parseTag parses an image's name, and adds the chart's version as its tag if it has none.
+func parseTag(reference string) (name.Tag, error) {
+	// The tag is added to the text, because an archive records the reference as it was written.
 	if !strings.Contains(path.Base(reference), ":") {
 		reference += ":" + charts.Version()
 	}
 	tag, err := name.NewTag(reference)
 	if err != nil {
-		return tag, fmt.Errorf("%q is not an image's name; write it like registry.example.com/team/stoker: %w", reference, err)
+		return tag, fmt.Errorf("%q is not an image's name; write it like registry.example.com/team/stoker: %w",
+			reference, err)
 	}
 	return tag, nil
 }
 
-func save(image v1.Image, reference, file string) error {
-	tag, err := tagged(reference)
+// writeArchive writes an image to a tar file, under the given name.
+func writeArchive(image v1.Image, reference, file string) error {
+	tag, err := parseTag(reference)
 	if err != nil {
 		return err
 	}
@@ -142,8 +158,9 @@ func save(image v1.Image, reference, file string) error {
 	return nil
 }
 
-func publish(images []v1.Image, reference string) error {
-	tag, err := tagged(reference)
+// pushIndex pushes the images as one multi-architecture index.
+func pushIndex(images []v1.Image, reference string) error {
+	tag, err := parseTag(reference)
 	if err != nil {
 		return err
 	}
@@ -153,7 +170,8 @@ func publish(images []v1.Image, reference string) error {
 		if err != nil {
 			return err
 		}
-		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: config.Platform()}})
+		platform := v1.Descriptor{Platform: config.Platform()}
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: platform})
 	}
 	if err := remote.WriteIndex(tag, index, remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
 		return fmt.Errorf("pushing %s: %w", tag.Name(), err)

@@ -22,11 +22,12 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-// Fault 19.
 func TestArchiveHoldsOnlyTheBinaryUnderTheChartsTag(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "image.tar")
-	h.Check(t, save(h.Must(pack([]byte("binary"), "arm64")), "registry.example.com:5000/stoker", file))
-	image := h.Must(tarball.ImageFromPath(file, new(h.Must(name.NewTag("registry.example.com:5000/stoker:"+charts.Version())))))
+	h.Check(t, writeArchive(h.Must(buildImage([]byte("binary"), "arm64")), "registry.example.com:5000/stoker", file))
+	image := h.Must(
+		tarball.ImageFromPath(file, new(h.Must(name.NewTag("registry.example.com:5000/stoker:"+charts.Version())))),
+	)
 
 	var files []string
 	for layers := tar.NewReader(mutate.Extract(image)); ; {
@@ -47,10 +48,21 @@ func TestPushGivesOneNameToBothArchitectures(t *testing.T) {
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	defer server.Close()
 	reference := strings.TrimPrefix(server.URL, "http://") + "/team/stoker:next"
-	h.Check(t, publish([]v1.Image{h.Must(pack([]byte("one"), "amd64")), h.Must(pack([]byte("two"), "arm64"))}, reference))
+	h.Check(
+		t,
+		pushIndex(
+			[]v1.Image{h.Must(buildImage([]byte("one"), "amd64")), h.Must(buildImage([]byte("two"), "arm64"))},
+			reference,
+		),
+	)
 
 	for _, architecture := range []string{"amd64", "arm64"} {
-		image := h.Must(remote.Image(h.Must(name.NewTag(reference)), remote.WithPlatform(v1.Platform{OS: "linux", Architecture: architecture})))
+		image := h.Must(
+			remote.Image(
+				h.Must(name.NewTag(reference)),
+				remote.WithPlatform(v1.Platform{OS: "linux", Architecture: architecture}),
+			),
+		)
 		if got := h.Must(image.ConfigFile()).Architecture; got != architecture {
 			t.Errorf("%s pulls an image for %s", architecture, got)
 		}

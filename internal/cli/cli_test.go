@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"os"
 	"testing"
 
@@ -16,8 +15,14 @@ func TestMain(m *testing.M) {
 }
 
 func TestCommands(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
-		env.Setenv("CLOSED", "http://"+h.FreeAddress(t))
-		return errors.Join(os.CopyFS(env.WorkDir+"/examples", os.DirFS("../../examples")), os.Link(env.WorkDir+"/examples/pi.yaml", env.WorkDir+"/pi.yaml"))
-	}})
+	testscript.Run(
+		t,
+		testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+			env.Setenv("CLOSED", "http://"+h.FreeAddress(t))
+			if err := os.CopyFS(env.WorkDir+"/examples", os.DirFS("../../examples")); err != nil {
+				return err
+			}
+			return os.Link(env.WorkDir+"/examples/pi.yaml", env.WorkDir+"/pi.yaml")
+		}},
+	)
 }

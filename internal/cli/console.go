@@ -1,62 +1,126 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"reflect"
+	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/wait"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"stoker.dev/stoker/internal/console"
-	"stoker.dev/stoker/internal/inspect"
+	"stoker.dev/stoker/internal/cli/console"
+	"stoker.dev/stoker/internal/cli/jobclient"
+	"stoker.dev/stoker/internal/cli/operator"
+	"stoker.dev/stoker/internal/kinds"
 )
+
+// consoleOptions is one run of `stoker console`.
+type consoleOptions struct {
+	session
+	port uint16
+	// currentCluster is the client with the user's latest credentials.
+	currentCluster atomic.Pointer[jobclient.Client]
+}
+
+// consoleRetryPeriod is how often the console reads the kubeconfig, and repeats a watch that the API server refused.
+const consoleRetryPeriod = 3 * time.Second
 
 func consoleCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "console",
 		Short: "Serve a read-only page about the jobs, on this machine",
-		Long: "Serve a read-only page about the jobs, on this machine and with your own permissions, until it is interrupted.\n" +
-			"Its address holds a token that is new each time.",
+		Long: "Serve a read-only page about the jobs, on this machine and with your own permissions, " +
+			"until it is interrupted.\nIts address holds a token that is new each time.",
 		Example: "  stoker console -A",
 		Args:    cobra.NoArgs,
 	}
-	port := command.Flags().Uint16("port", 0, "the port of 127.0.0.1 to listen on; by default any that is free")
-	newSession(command, func(ctx context.Context, s *session, _ []string) error {
-		// This fails at once for a user who could see nothing.
-		if _, _, err := s.List(ctx, s.scope(), client.MatchingFields{"metadata.name": "-"}); err != nil {
-			return err
-		}
-		server, err := console.Listen(ctx, s.Cluster, s.flags.contextName(s.Host()), s.scope(), *port)
-		if err != nil {
-			return fmt.Errorf("--port: %w; choose another, or leave it out", err)
-		}
-		kinds, err := s.JobKinds(ctx)
-		if err != nil {
-			return err
-		}
-		for _, kind := range kinds {
-			go s.feed(ctx, server.Board, kind)
-		}
-		if s.isJSON {
-			err = printJSON(command.OutOrStdout(), map[string]string{"url": server.URL()})
-		} else {
-			s.out.line(server.URL())
-		}
-		if err != nil {
-			return err
-		}
-		s.notes.line(faint.Render("Open that address, and keep it to yourself. Ctrl-C ends the console."))
-		return server.Serve(ctx)
-	}).withJSON().withAllNamespaces()
+
+	o := &consoleOptions{}
+	command.Flags().Uint16Var(&o.port, "port", 0, "the port of 127.0.0.1 to listen on; by default any that is free")
+	o.attach(command, o.run)
+	o.addOutputFlag()
+	o.addAllNamespacesFlag()
 	return command
 }
 
-func (s *session) feed(ctx context.Context, board *console.Board, kind *inspect.Served) {
-	tell := func(change inspect.Change) {
-		if change.Err != nil {
-			change.Err = fmt.Errorf("this list may be out of date: %w", s.Explain(change.Err))
-		}
-		board.Tell(kind.Kind, change)
+func (o *consoleOptions) run(ctx context.Context, _ []string) error {
+	// The console stays with its cluster when the user switches contexts.
+	o.kubectlFlags.overrides.CurrentContext = o.kubectlFlags.contextName()
+	o.currentCluster.Store(o.cluster)
+	go o.followKubeconfig(ctx, o.kubectlFlags.credentials())
+
+	// This list matches no job. It only fails early for a user who may not list any kind.
+	if _, _, err := o.cluster.List(ctx, o.listNamespace(), client.MatchingFields{"metadata.name": "-"}); err != nil {
+		return err
 	}
-	tell(inspect.Change{Err: kind.Watch(ctx, tell, client.InNamespace(s.scope()))})
+	jobKinds, err := o.cluster.JobKinds(ctx)
+	if err != nil {
+		return err
+	}
+
+	clusterName := cmp.Or(o.kubectlFlags.contextName(), o.cluster.Host())
+	source := func() console.Source { return o.currentCluster.Load() }
+	server, err := console.Listen(ctx, source, clusterName, o.listNamespace(), o.port)
+	if err != nil {
+		return fmt.Errorf("--port: %w; choose another, or leave it out", err)
+	}
+	for _, kind := range jobKinds {
+		go o.watchKind(ctx, kind.Descriptor, server.Jobs)
+	}
+
+	if err := o.printURL(server.URL()); err != nil {
+		return err
+	}
+	o.stderr.PrintNote("Open that address, and keep it to yourself. Ctrl-C ends the console.")
+	return server.Serve(ctx)
+}
+
+func (o *consoleOptions) printURL(address string) error {
+	if o.jsonOutput {
+		return printJSON(o.command.OutOrStdout(), map[string]string{"url": address})
+	}
+	o.stdout.Println(address)
+	return nil
+}
+
+// watchKind keeps the console's list of one kind up to date. While the API server refuses the user, it shows a notice
+// and tries again, because the user may log in again or be granted the permission.
+func (o *consoleOptions) watchKind(ctx context.Context, kind *kinds.Descriptor, jobs *console.JobStore) {
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		cluster := o.currentCluster.Load()
+		notify := func(change jobclient.WatchEvent) {
+			change.Err = cluster.Explain(change.Err)
+			jobs.Apply(kind, change)
+		}
+
+		installed, err := cluster.LookUpKind(ctx, kind)
+		if installed != nil {
+			err = installed.Watch(ctx, notify, client.InNamespace(o.listNamespace()))
+		}
+		notify(jobclient.WatchEvent{Err: err, IsRelist: err == nil})
+	}, consoleRetryPeriod)
+}
+
+// followKubeconfig replaces the client whenever the user's credentials in the kubeconfig change, as they do at a login.
+func (o *consoleOptions) followKubeconfig(ctx context.Context, credentials *clientcmdapi.AuthInfo) {
+	wait.UntilWithContext(ctx, func(context.Context) {
+		latest := o.kubectlFlags.credentials()
+		if latest == nil || reflect.DeepEqual(latest, credentials) {
+			return
+		}
+		// A kubeconfig that is half written is read again in the next period.
+		config, _, err := o.kubectlFlags.restConfig()
+		if err != nil || config.Host != o.cluster.Host() {
+			return
+		}
+		if cluster, err := jobclient.New(config, operator.ParseArguments); err == nil {
+			credentials = latest
+			o.currentCluster.Store(cluster)
+		}
+	}, consoleRetryPeriod)
 }

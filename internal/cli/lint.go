@@ -3,74 +3,110 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"stoker.dev/stoker/internal/finding"
-	"stoker.dev/stoker/internal/lint"
-	"stoker.dev/stoker/internal/preview"
-	"stoker.dev/stoker/internal/view"
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/cli/lint"
+	"stoker.dev/stoker/internal/cli/preview"
+	"stoker.dev/stoker/internal/cli/terminal"
+	"stoker.dev/stoker/internal/manifest/finding"
 )
+
+// lintOptions is one run of `stoker lint`.
+type lintOptions struct {
+	reader     *manifestReader
+	jsonOutput bool
+	strict     bool
+}
 
 func lintCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "lint -f FILE...",
 		Short: "Find what is wrong with manifests, with file and line, without a cluster",
-		Long: "Find what is wrong with manifests, with file and line, without a cluster. It exits with 1 if there is an error.\n" +
-			"It takes the operator's flags that a verdict depends on. Other kinds are passed over.",
-		Example: "  stoker lint -f jobs/*.yaml\n  kustomize build | stoker lint -f - --strict",
+		Long: "Find what is wrong with manifests, with file and line, without a cluster. " +
+			"It exits with 1 if there is an error.\n" +
+			"It takes the operator's flags that validation depends on. Other kinds are skipped.",
+		Example: "  stoker lint -R -f jobs/\n  kustomize build | stoker lint -f - --strict",
 	}
-	var isJSON bool
-	addJSONSwitch(command, &isJSON)
-	isStrict := command.Flags().Bool("strict", false, "exit with 1 on a warning too")
-	input := newOfflineReader(command)
-	command.RunE = func(_ *cobra.Command, more []string) error {
-		if input.files = append(input.files, more...); len(input.files) == 0 {
-			return errors.New("there is nothing to lint; pass -f FILE, or -f - for standard input")
-		} else if err := input.settings.resolve(); err != nil {
-			return err
-		}
-		problems, checked := input.lint()
-		out, count := newScreen(command.OutOrStdout()), map[finding.Severity]int{}
-		for _, problem := range problems {
-			style := warned
-			if count[problem.Severity]++; problem.Severity == finding.Error {
-				style = alarmed
-			}
-			if !isJSON {
-				out.line(strong.Render(problem.Place()+":"), style.Render(string(problem.Severity)+":"), view.Line(problem.Message()))
-			}
-		}
-		if isJSON {
-			if err := printItems(command.OutOrStdout(), problems); err != nil {
-				return err
-			}
-		}
-		tally := fmt.Sprintf("resources: %d, errors: %d, warnings: %d", checked, count[finding.Error], count[finding.Warning])
-		if count[finding.Error] > 0 || *isStrict && len(problems) > 0 {
-			return errors.New("lint has failed; " + tally)
-		} else if checked == 0 {
-			tally = noJobs
-		}
-		command.PrintErrln(tally)
-		return nil
-	}
+
+	o := &lintOptions{reader: newOfflineReader(command)}
+	o.reader.filesNeedNoFlag = true
+	addTextOrJSONFlag(command, &o.jsonOutput)
+	command.Flags().BoolVar(&o.strict, "strict", false, "exit with 1 on a warning too")
+	command.RunE = o.run
 	return command
 }
 
-// lint goes on past a file that cannot be read, so that one run shows all that is wrong.
-func (r *jobReader) lint() (problems []lint.Problem, checked int) {
-	var inputs []preview.Input
-	order := map[string]int{}
-	for i, file := range r.files {
-		read, err := r.inputsOf(file)
-		if order[nameOf(file)], inputs = i, append(inputs, read...); err != nil {
-			problems = append(problems, lint.Unreadable(nameOf(file), err))
-		}
+func (o *lintOptions) run(command *cobra.Command, _ []string) error {
+	if len(o.reader.files) == 0 {
+		return errors.New("there is nothing to lint; pass -f FILE, or -f - for standard input")
 	}
-	found, checked := lint.Check(r.settings.Settings, inputs)
-	problems = append(problems, found...)
-	slices.SortStableFunc(problems, func(a, b lint.Problem) int { return order[a.File] - order[b.File] })
-	return problems, checked
+	if err := o.reader.settings.Resolve(); err != nil {
+		return err
+	}
+
+	problems, resourceCount := o.findProblems()
+	if err := o.printProblems(command.OutOrStdout(), problems); err != nil {
+		return err
+	}
+
+	counts := map[finding.Severity]int{}
+	for _, problem := range problems {
+		counts[problem.Severity]++
+	}
+	totals := fmt.Sprintf("resources: %d, errors: %d, warnings: %d",
+		resourceCount, counts[finding.Error], counts[finding.Warning])
+
+	switch {
+	case counts[finding.Error] > 0, o.strict && len(problems) > 0:
+		return errors.New("lint has failed; " + totals)
+	case resourceCount == 0:
+		command.PrintErrln(noJobsWarning)
+	default:
+		command.PrintErrln(totals)
+	}
+	return nil
+}
+
+// findProblems returns the problems in the order of the files, and the number of resources that were checked.
+// It continues after a file that cannot be read, so that one run shows everything that is wrong.
+func (o *lintOptions) findProblems() (problems []lint.Diagnostic, resourceCount int) {
+	var inputs []preview.Input
+	fileOrder := map[string]int{}
+	for i, file := range o.reader.files {
+		fileOrder[displayName(file)] = i
+		fileInputs, err := o.reader.readFile(file)
+		if err != nil {
+			problems = append(problems, lint.FileDiagnostic(displayName(file), err))
+		}
+		inputs = append(inputs, fileInputs...)
+	}
+
+	resourceProblems, resourceCount := lint.Check(o.reader.settings.Settings, inputs)
+	problems = append(problems, resourceProblems...)
+	slices.SortStableFunc(problems, func(a, b lint.Diagnostic) int { return fileOrder[a.File] - fileOrder[b.File] })
+	return problems, resourceCount
+}
+
+func (o *lintOptions) printProblems(out io.Writer, problems []lint.Diagnostic) error {
+	if o.jsonOutput {
+		return printJSONItems(out, problems)
+	}
+
+	stdout := terminal.NewWriter(out)
+	for _, problem := range problems {
+		style := terminal.WarningStyle
+		if problem.Severity == finding.Error {
+			style = terminal.ErrorStyle
+		}
+		stdout.Println(
+			terminal.BoldStyle.Render(problem.Location()+":"),
+			style.Render(string(problem.Severity)+":"),
+			jobview.SanitizeLine(problem.Message()),
+		)
+	}
+	return nil
 }

@@ -12,34 +12,45 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// printer prints objects in the format that --output names.
-type printer struct{ format string }
+// objectPrinter prints Kubernetes objects in the format that --output names.
+type objectPrinter struct {
+	format string
+}
 
-func (p *printer) add(flags *pflag.FlagSet) {
+// addFlag defines --output.
+func (p *objectPrinter) addFlag(flags *pflag.FlagSet) {
 	flags.StringVarP(&p.format, "output", "o", "yaml", "yaml, or json for one List")
 }
 
-func (p *printer) print(out io.Writer, objects []runtime.Object) error {
+func (p *objectPrinter) print(out io.Writer, objects []runtime.Object) error {
 	switch p.format {
 	case "json":
-		return printJSON(out, struct {
-			APIVersion string           `json:"apiVersion"`
-			Kind       string           `json:"kind"`
-			Items      []runtime.Object `json:"items"`
-		}{"v1", "List", append([]runtime.Object{}, objects...)})
+		return printJSON(out, objectList{APIVersion: "v1", Kind: "List", Items: emptyIfNil(objects)})
 	case "yaml":
-		for _, object := range objects {
-			text, err := yaml.Marshal(object)
-			if err != nil {
-				return err
-			}
-			if _, err := fmt.Fprintf(out, "---\n%s", text); err != nil {
-				return err
-			}
-		}
-		return nil
+		return printYAMLDocuments(out, objects)
+	default:
+		return fmt.Errorf("--output: %q is not a format; write yaml or json", p.format)
 	}
-	return fmt.Errorf("--output: %q is not a format; write yaml or json", p.format)
+}
+
+// objectList is a Kubernetes List.
+type objectList struct {
+	APIVersion string           `json:"apiVersion"`
+	Kind       string           `json:"kind"`
+	Items      []runtime.Object `json:"items"`
+}
+
+func printYAMLDocuments(out io.Writer, objects []runtime.Object) error {
+	for _, object := range objects {
+		text, err := yaml.Marshal(object)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(out, "---\n%s", text); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func printJSON[T any](out io.Writer, value T) error {
@@ -49,22 +60,33 @@ func printJSON[T any](out io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
-// listing is the JSON of several things. It is an object, so that it can gain fields.
-type listing[T any] struct {
+// itemList is the JSON output for several items. It is an object and not an array, so that fields can be added.
+type itemList[T any] struct {
 	Items []T `json:"items"`
 }
 
-func printItems[T any](out io.Writer, items []T) error {
-	return printJSON(out, listing[T]{append([]T{}, items...)})
+func printJSONItems[T any](out io.Writer, items []T) error {
+	return printJSON(out, itemList[T]{Items: emptyIfNil(items)})
 }
 
-// addJSONSwitch adds --output to a command that otherwise prints for people.
-func addJSONSwitch(command *cobra.Command, isJSON *bool) {
+// emptyIfNil makes a nil slice encode as [] and not as null.
+func emptyIfNil[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// addTextOrJSONFlag defines --output for a command that prints text by default.
+func addTextOrJSONFlag(command *cobra.Command, jsonOutput *bool) {
 	command.Flags().FuncP("output", "o", "the `format`: text, or json for scripts", func(format string) error {
-		if *isJSON = format == "json"; !*isJSON && format != "text" {
+		if format != "text" && format != "json" {
 			return errors.New("write text or json")
 		}
+		*jsonOutput = format == "json"
 		return nil
 	})
-	_ = command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp))
+
+	formats := cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("output", formats)
 }

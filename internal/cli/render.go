@@ -12,22 +12,24 @@ func renderCommand() *cobra.Command {
 		Use:   "render -f FILE",
 		Short: "Print the objects that a job's first attempt would get, without a cluster",
 		Long: "Print the objects that a job's first attempt would get, without a cluster.\n" +
-			"What a job refers to, such as a template, is taken from the input. Other kinds are passed over. Warnings and errors go to standard error.",
+			"What a job refers to, such as a template, is taken from the input. " +
+			"Other kinds are skipped. Warnings and errors go to standard error.",
 		Example: "  stoker render -f job.yaml\n  kustomize build | stoker render -f - -o json",
-		Args:    cobra.NoArgs,
 	}
-	var output printer
-	output.add(command.Flags())
-	input := newOfflineReader(command)
+
+	var output objectPrinter
+	output.addFlag(command.Flags())
+	reader := newOfflineReader(command)
 
 	command.RunE = func(*cobra.Command, []string) error {
-		if len(input.files) == 0 {
+		if len(reader.files) == 0 {
 			return errors.New("there is nothing to render; pass -f FILE, or -f - for standard input")
 		}
-		jobs, err := input.read()
+		jobs, err := reader.renderJobs()
 		if err != nil {
 			return err
 		}
+
 		var objects []runtime.Object
 		for _, job := range jobs {
 			objects = append(objects, job.Objects...)

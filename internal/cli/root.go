@@ -1,4 +1,5 @@
-// Package cli holds the commands of the stoker binary.
+// Package cli defines the commands of the stoker binary. Each command has a file of its own name, and the subpackages
+// hold the logic that only commands use.
 package cli
 
 import (
@@ -6,22 +7,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"stoker.dev/stoker/charts"
-	"stoker.dev/stoker/internal/view"
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/cli/operator"
 )
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
 	root := Root()
-	switch program := filepath.Base(os.Args[0]); {
-	// kubectl asks a program of that name for a plugin's completions.
+
+	program := filepath.Base(os.Args[0])
+	switch {
 	case strings.HasPrefix(program, "kubectl_complete-"):
+		// kubectl runs a program of that name to get a plugin's completions.
 		root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, os.Args[1:]...))
 	case strings.HasPrefix(program, "kubectl-"):
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl stoker"}
@@ -31,14 +32,22 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "error:", strings.Join(strings.Fields(view.Line(err.Error())), " "))
-	if coded, is := errors.AsType[*exitError](err); is {
-		return coded.code
+
+	words := strings.Fields(jobview.SanitizeLine(err.Error()))
+	fmt.Fprintln(os.Stderr, "error:", strings.Join(words, " "))
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		return exit.code
 	}
 	return 1
 }
 
-// Root returns the command that holds all others.
+// exitError is an error that makes the process exit with a specific code.
+type exitError struct {
+	error
+	code int
+}
+
+// Root returns the command that has all other commands as its subcommands.
 func Root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "stoker",
@@ -50,23 +59,38 @@ func Root() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	addGroup(root, "Jobs:", runCommand(), statusCommand(), whyCommand(), logsCommand(), savepointCommand(), suspendCommand(true), suspendCommand(false),
-		consoleCommand())
-	addGroup(root, "Manifests, without a cluster:", lintCommand(), renderCommand(), rbacCommand())
-	addGroup(root, "The install:", checkCommand(), reportCommand(), crdsCommand(), releaseCommand(),
-		group("controller", "The operator", startCommand()), group("webhook", "The validation of jobs as they are applied", webhookCommand()),
-		group("submitter", "The creation of Spark drivers on request", submitterCommand()))
+
+	addHelpGroup(root, "Jobs:",
+		runCommand(),
+		statusCommand(),
+		whyCommand(),
+		logsCommand(),
+		savepointCommand(),
+		restoreCommand(),
+		suspendCommand(),
+		resumeCommand(),
+		consoleCommand(),
+	)
+	addHelpGroup(root, "Manifests, without a cluster:",
+		lintCommand(),
+		renderCommand(),
+		rbacCommand(),
+	)
+	addHelpGroup(root, "The install:",
+		checkCommand(),
+		reportCommand(),
+		operator.CRDsCommand(),
+		operator.ReleaseCommand(),
+		parentCommand("controller", "The operator", operator.ControllerCommand()),
+		parentCommand("webhook", "The validation of jobs as they are applied", operator.WebhookCommand()),
+		parentCommand("submitter", "The creation of Spark drivers on request", operator.SubmitterCommand()),
+	)
 	root.AddCommand(versionCommand())
 	return root
 }
 
-// exitError has the process end with a code other than 1.
-type exitError struct {
-	error
-	code int
-}
-
-func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+// addHelpGroup adds commands that the help lists together under a title.
+func addHelpGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, command := range commands {
 		command.GroupID = title
@@ -74,36 +98,15 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddCommand(commands...)
 }
 
-// group returns a command that only holds others. Without RunE, cobra would take a misspelt one for a request for help.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
-	command.AddCommand(commands...)
-	return command
-}
-
-func versionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "version",
-		Short: "Print the version",
+// parentCommand returns a command that only has subcommands.
+func parentCommand(name, short string, subcommands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{
+		Use:   name,
+		Short: short,
 		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintln(command.OutOrStdout(), versionLine())
-			return err
-		},
+		// Without RunE, cobra would answer a misspelled subcommand with the help and no error.
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-}
-
-func versionLine() string {
-	return fmt.Sprintf("stoker %s (%s%s %s/%s)", charts.Version(), commit(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
-}
-
-func commit() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return fmt.Sprintf("commit %.12s, ", setting.Value)
-			}
-		}
-	}
-	return ""
+	parent.AddCommand(subcommands...)
+	return parent
 }

@@ -4,175 +4,175 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"io"
 
-	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
-	"stoker.dev/stoker/internal/dialect/kubeflow"
-	"stoker.dev/stoker/internal/flink"
-	"stoker.dev/stoker/internal/preview"
-	"stoker.dev/stoker/internal/schedule"
-	"stoker.dev/stoker/internal/view"
+	"stoker.dev/stoker/internal/cli/jobclient"
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/cli/why"
+	"stoker.dev/stoker/internal/kinds"
 )
 
-// runner is one use of `stoker run`.
-type runner struct {
-	*session
-	input                         *jobReader
-	from                          string
-	rerun, untilRunning, withLogs bool
+// runOptions is one run of `stoker run`.
+type runOptions struct {
+	session
+	reader       *manifestReader
+	fromSchedule string
+	rerun        bool
+	untilRunning bool
+	withLogs     bool
 }
 
 func runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run (-f FILE | --from SCHEDULE)",
 		Short: "Apply a job, show its progress and its log, and exit with its result",
-		Long: "Apply a job, show its progress and its log, and exit with its result: 0 if it succeeds, and else its driver's exit code or 1.\n" +
-			"All else in the files is applied first. A server, a cluster or a schedule is followed until it is ready.",
+		Long: "Apply a job, show its progress and its log, and exit with its result: " +
+			"0 if it succeeds, and else its driver's exit code or 1.\n" +
+			"Everything else in the files is applied first. " +
+			"A server, a cluster or a schedule is followed until it is ready.",
 		Example: "  stoker run -f job.yaml\n  stoker run -f stream.yaml --until-running\n  stoker run --from nightly",
-		Args:    cobra.NoArgs,
 	}
-	r, flags := &runner{input: &jobReader{command: command}}, command.Flags()
-	r.input.addFileFlag()
-	flags.StringVar(&r.from, "from", "", "start a run of this schedule now, under its concurrency policy")
-	flags.BoolVar(&r.rerun, "rerun", false, "first delete a Spark job of the same name, if that has ended")
-	flags.BoolVar(&r.untilRunning, "until-running", false, "exit as soon as the job runs, as suits a stream")
-	flags.BoolVar(&r.withLogs, "logs", true, "print the log of the driver or the JobManager")
-	r.session = newSession(command, r.run).withJSON().withTimeout(0)
-	_ = command.RegisterFlagCompletionFunc("from", r.completer(r.jobNames))
+
+	o := &runOptions{reader: &manifestReader{command: command}}
+	o.reader.addFileFlag()
+	flags := command.Flags()
+	flags.StringVar(&o.fromSchedule, "from", "", "start a run of this schedule now, under its concurrency policy")
+	flags.BoolVar(&o.rerun, "rerun", false, "first delete a Spark job of the same name, if that has ended")
+	flags.BoolVar(&o.untilRunning, "until-running", false, "exit as soon as the job runs; use this for a streaming job")
+	flags.BoolVar(&o.withLogs, "logs", true, "print the log of the driver or the JobManager")
+	o.attach(command, o.run)
+	o.addOutputFlag()
+	o.addTimeoutFlag(0)
+	_ = command.RegisterFlagCompletionFunc("from", o.completionFunc(o.jobNames))
 	return command
 }
 
-func (r *runner) run(ctx context.Context, _ *session, _ []string) (err error) {
-	var job, before *view.Job
-	switch {
-	case (r.from == "") == (len(r.input.files) == 0):
+func (o *runOptions) run(ctx context.Context, _ []string) error {
+	hasFiles := len(o.reader.files) > 0
+	hasSchedule := o.fromSchedule != ""
+	if hasFiles == hasSchedule {
 		return errors.New("pass either -f FILE or --from SCHEDULE")
-	case r.from != "":
-		job, err = r.fire(ctx)
-	default:
-		job, before, err = r.apply(ctx)
+	}
+
+	var (
+		job, beforeApply *jobview.Job
+		err              error
+	)
+	if hasSchedule {
+		job, err = o.startScheduledRun(ctx)
+	} else {
+		job, beforeApply, err = o.applyFiles(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	return r.accompany(ctx, job, before)
+	return o.waitForResult(ctx, job, beforeApply)
 }
 
-// choose returns the job to follow. Beside one that ends there may be servers, such as its session cluster.
-func choose(inputs []preview.Input) (int, error) {
-	var all, ending []int
-	var names []string
-	for i, in := range inputs {
-		if in.Kind == nil || in.Kind.IsData || in.Kind == flink.Snapshot {
-			continue
-		}
-		if all, names = append(all, i), append(names, in.Object.Name); view.Of(in.Kind, in.Object).CanEnd() {
-			ending = append(ending, i)
-		}
+// waitForResult follows a job until it has a result, and returns an error unless that result is a success.
+// beforeApply is the job as it was before the manifest was applied, or nil if it did not exist.
+func (o *runOptions) waitForResult(ctx context.Context, job, beforeApply *jobview.Job) error {
+	appliedGeneration := job.Object.Generation
+	progress := o.stderr.NewProgress()
+	job, err := o.waitUntilReconciled(ctx, job)
+	if err != nil {
+		return err
 	}
+	if err := checkAppliedSpecRuns(job, beforeApply); err != nil {
+		return err
+	}
+
+	job, err = o.waitWithLogs(ctx, job, func(current *jobview.Job) bool {
+		progress.Update(current)
+		return o.hasResult(current, appliedGeneration)
+	})
 	switch {
-	case len(all) == 0:
-		return 0, errors.New("the input holds no job of a kind that Stoker knows; `stoker lint` finds a misspelt kind")
-	case len(all) == 1:
-		return all[0], nil
-	case len(ending) == 1:
-		return ending[0], nil
+	case err != nil:
+		return err
+	case job.TrueCondition(commonv1.ConditionStalled) != nil:
+		// Stalled is also true for a job that has failed.
+		return o.reportFailure(ctx, job)
+	case isSuspendedByAppliedSpec(job, appliedGeneration) && job.CanFinish():
+		return fmt.Errorf("%s is suspended by its spec, so it has no result; %s starts it", job.Name, job.Command("resume"))
+	case o.jsonOutput:
+		diagnosis := why.Explain(o.cluster.Facts(ctx, job))
+		return printJSON(o.command.OutOrStdout(), diagnosisOutput{Job: job, Diagnosis: diagnosis})
+	default:
+		return nil
 	}
-	return 0, fmt.Errorf("the input holds the jobs %s, and only one can be followed; run each from a file of its own", strings.Join(names, ", "))
 }
 
-// apply also returns the job as it was before, or nil.
-func (r *runner) apply(ctx context.Context) (job, before *view.Job, err error) {
-	r.input.namespace = r.namespace
-	inputs, err := r.input.inputs()
-	if err != nil {
-		return nil, nil, err
+// hasResult reports whether the command has nothing more to wait for.
+func (o *runOptions) hasResult(job *jobview.Job, appliedGeneration int64) bool {
+	switch {
+	case job.ObservedGeneration < appliedGeneration:
+		return false
+	case job.HasEnded(), job.TrueCondition(commonv1.ConditionStalled) != nil:
+		return true
+	case job.IsUp():
+		return o.untilRunning || !job.CanFinish()
+	default:
+		return isSuspendedByAppliedSpec(job, appliedGeneration)
 	}
-	at, err := choose(inputs)
-	if err != nil {
-		return nil, nil, err
-	}
-	main := inputs[at]
-	if r.command.Flags().Changed("namespace") && main.Object.Namespace != r.namespace {
-		return nil, nil, fmt.Errorf("%s is in the namespace %s, and --namespace says %s; leave one out", main.Object.Name, main.Object.Namespace, r.namespace)
-	}
-	if before, err = r.makeRoom(ctx, &main); err != nil {
-		return nil, nil, err
-	}
-	for _, in := range append(slices.Delete(inputs, at, at+1), main) {
-		stored, err := r.Apply(ctx, &in, false)
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s:%d: %w", in.File, in.Document.Line(""), err)
+}
+
+// isSuspendedByAppliedSpec reports whether the applied manifest itself keeps the job suspended. Other suspensions are
+// worth waiting out: whoever suspends the job by a later edit may resume it, and Kueue resumes the jobs that it admits.
+func isSuspendedByAppliedSpec(job *jobview.Job, appliedGeneration int64) bool {
+	isQueued := job.Object.Labels[kinds.LabelQueue] != ""
+	return job.State == kinds.StateSuspended && job.ObservedGeneration == appliedGeneration && !isQueued
+}
+
+// checkAppliedSpecRuns returns an error if the job's result would be that of an earlier spec, and not of the one that
+// was just applied.
+func checkAppliedSpecRuns(job, beforeApply *jobview.Job) error {
+	if beforeApply != nil && isSameFinishedRun(job, beforeApply) {
+		remedy := job.RerunStep()
+		if job.CanRecreate {
+			remedy = "pass --rerun to delete it and run it again"
 		}
-		r.notes.line(faint.Render(fmt.Sprintf("applied %s/%s", strings.ToLower(view.Line(in.Document.Kind)), view.Line(stored.Name))))
-		job = view.Of(main.Kind, stored)
+		return fmt.Errorf("%s had ended before (%s), and this has started nothing; %s", job.Name, job.State, remedy)
 	}
-	return job, before, nil
+
+	if pendingEdit := job.TrueCondition(commonv1.ConditionEditPending); pendingEdit != nil {
+		return fmt.Errorf("%s does not run with this spec: %s", job.Name, pendingEdit.Message)
+	}
+	return nil
 }
 
-func (r *runner) makeRoom(ctx context.Context, in *preview.Input) (*view.Job, error) {
-	if r.rerun && !in.Kind.IsSpark() {
-		return nil, errors.New("--rerun is for a Spark job; to start a Flink job again with its state, give spec.restartNonce a new number")
-	} else if in.IsGenerated || in.Object.Name == "" {
-		return nil, nil
-	}
-	before, err := r.Get(ctx, in.Kind, in.Object.Namespace, in.Object.Name)
-	if err != nil || !r.rerun || !before.HasEnded() {
-		return before, client.IgnoreNotFound(err)
-	}
-	// Its logs go with it, so it goes only for a job that the cluster takes.
-	if _, err := r.Apply(ctx, in, true); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", in.File, in.Document.Line(""), err)
-	}
-	r.notes.line(faint.Render("deleting the " + before.Name + " that has ended"))
-	return nil, r.Remove(ctx, before)
+// isSameFinishedRun reports whether two versions of a job have both ended, with the same attempt at the same time.
+func isSameFinishedRun(a, b *jobview.Job) bool {
+	return a.HasEnded() && b.HasEnded() && a.FinishTime.Equal(b.FinishTime) && a.Newest().Number == b.Newest().Number
 }
 
-// fire has the operator start the run, so that it counts as any other does.
-func (r *runner) fire(ctx context.Context) (*view.Job, error) {
-	name := r.from
-	if !strings.Contains(name, "/") {
-		name = schedule.Kind.Label() + "/" + name
+// waitWithLogs is like waitFor, and prints the job's log meanwhile if --logs is set and the log can be read.
+func (o *runOptions) waitWithLogs(
+	ctx context.Context, job *jobview.Job, isDone func(*jobview.Job) bool,
+) (*jobview.Job, error) {
+	if !o.withLogs {
+		return o.waitFor(ctx, job, isDone)
 	}
-	parent, err := r.Find(ctx, r.namespace, name)
-	if err != nil {
-		return nil, err
-	} else if parent.Schedule == nil {
-		return nil, fmt.Errorf("--from: %s is a %s; name a ScheduledSparkApplication", parent.Name, parent.Kind)
+
+	logOutput := o.command.OutOrStdout()
+	if o.jsonOutput {
+		logOutput = o.command.ErrOrStderr()
 	}
-	// A request that is there when the operator first looks counts as an old one.
-	if parent, err = r.awaitSeen(ctx, parent); err != nil {
-		return nil, err
-	} else if parent.State == view.Stalled {
-		return nil, r.fail(ctx, parent)
+	printLine := func(_, line string) { _, _ = io.WriteString(logOutput, line+"\n") }
+
+	var query jobclient.LogQuery
+	if job.PodSet.IsShared {
+		// The log of a session cluster began long before this job.
+		query.Tail = new(int64(0))
 	}
-	token, run := uuid.NewString(), ""
-	if parent, err = r.Patch(ctx, parent, fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, commonv1.AnnotationRunNow, token)); err != nil {
-		return nil, err
-	}
-	progress := r.newProgress()
-	if _, err = r.await(ctx, parent, func(now *view.Job) bool {
-		if now.Holds(commonv1.ConditionWaiting) != nil {
-			progress.show(now)
-		}
-		run = now.Schedule.LastRun
-		return schedule.HasServed(now.Object, token)
-	}); err != nil {
-		return nil, err
-	}
-	if run == parent.Schedule.LastRun {
-		return nil, fmt.Errorf("the schedule has skipped the run; `kubectl describe scheduledsparkapplication %s` says why", parent.Name)
-	}
-	r.notes.line(faint.Render("started " + run))
-	job, err := r.Get(ctx, kubeflow.SparkApplication, r.namespace, run)
-	if apierrors.IsNotFound(err) {
-		err = fmt.Errorf("the run %s has been deleted already; raise the schedule's history limits", run)
+
+	job, err := o.followLogsUntil(ctx, job, query, printLine, isDone)
+	if apierrors.IsForbidden(err) || errors.Is(err, jobclient.ErrLogIncomplete) {
+		o.stderr.PrintWarning(err.Error() + "; continuing without the log")
+		return o.waitFor(ctx, job, isDone)
 	}
 	return job, err
 }

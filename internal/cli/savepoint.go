@@ -5,76 +5,118 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/flink"
-	"stoker.dev/stoker/internal/view"
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/kinds"
 )
+
+// savepointOptions is one run of `stoker savepoint`.
+type savepointOptions struct {
+	session
+	directory string
+	format    string
+}
 
 func savepointCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "savepoint JOB",
-		Short:   "Take a savepoint of a Flink job, which runs on, and print its path",
-		Long:    "Take a savepoint of a Flink job, which runs on, and print its path.\nA FlinkStateSnapshot records it. Its files stay when that is deleted.",
+		Use:   "savepoint JOB",
+		Short: "Take a savepoint of a Flink job without stopping it, and print the path",
+		Long: "Take a savepoint of a Flink job without stopping it, and print the path.\n" +
+			"A FlinkStateSnapshot records the savepoint. The files stay when that resource is deleted.",
 		Example: "  stoker savepoint orders\n  stoker savepoint orders --dir s3://backups/orders --format native",
-		Args:    oneJob,
+		Args:    exactlyOneJob,
 	}
-	wanted := v1beta1.SavepointSpec{DisposeOnDelete: new(false)}
-	command.Flags().StringVar(&wanted.Path, "dir", "", "the folder to write it in; by default the job's")
-	command.Flags().StringVar(&wanted.FormatType, "format", "canonical", "canonical, or native for the state backend's own")
-	newSession(command, func(ctx context.Context, s *session, args []string) error {
-		if wanted.FormatType = strings.ToUpper(wanted.FormatType); wanted.FormatType != "CANONICAL" && wanted.FormatType != "NATIVE" {
-			return fmt.Errorf("--format: %q is not a format; write canonical or native", strings.ToLower(wanted.FormatType))
-		}
-		job, err := s.findServing(ctx, args[0])
-		if err != nil {
-			return err
-		}
-		taken, err := s.savepoint(ctx, job, &wanted)
-		if err != nil {
-			return err
-		} else if s.isJSON {
-			return printJSON(command.OutOrStdout(), taken)
-		}
-		s.out.line(view.Line(taken.Path))
-		return nil
-	}).withJSON().withJobs().withTimeout(30 * time.Minute)
+
+	o := &savepointOptions{}
+	command.Flags().StringVar(&o.directory, "dir", "", "the directory to write the savepoint in; by default the job's")
+	command.Flags().StringVar(&o.format, "format", "canonical", "canonical, or native for the state backend's own")
+	o.attach(command, o.run)
+	o.addOutputFlag()
+	o.addTimeoutFlag(defaultWaitTimeout)
+	o.completeJobArguments()
 	return command
 }
 
-func (s *session) savepoint(ctx context.Context, job *view.Job, wanted *v1beta1.SavepointSpec) (*view.Snapshot, error) {
-	switch {
-	case job.Flink == nil || !job.Flink.HasJob:
-		return nil, fmt.Errorf("%s is no Flink job, and only those have savepoints; name a FlinkSessionJob, or a FlinkDeployment that has a job", job.Name)
-	case job.Flink.JobState != v1beta1.FlinkRunning:
-		return nil, fmt.Errorf("%s is %s, and only a job that runs takes a savepoint; `stoker status %[1]s` lists those that it has", job.Name, job.State)
+func (o *savepointOptions) run(ctx context.Context, args []string) error {
+	if format := strings.ToLower(o.format); format != "canonical" && format != "native" {
+		return fmt.Errorf("--format: %q is not a format; write canonical or native", format)
 	}
-	// Whoever waits for it wants to hear of a failure, so it is tried once.
-	request, err := dialect.Raw(metav1.ObjectMeta{Namespace: job.Namespace, GenerateName: job.Name + "-savepoint-"}, v1beta1.FlinkStateSnapshotSpec{
-		JobReference: &v1beta1.JobReference{Kind: job.Kind, Name: job.Name}, BackoffLimit: new(int32(0)), Savepoint: wanted,
+
+	job, err := o.findRunningFlinkJob(ctx, args[0])
+	if err != nil {
+		return err
+	}
+	resource, err := o.createSnapshotResource(ctx, job)
+	if err != nil {
+		return err
+	}
+	o.stderr.PrintNote("created flinkstatesnapshot/" + resource.Name)
+
+	resource, err = o.waitUntilReconciled(ctx, resource)
+	if err != nil {
+		return err
+	}
+	resource, err = o.waitFor(
+		ctx,
+		resource,
+		func(current *jobview.Job) bool { return current.State != kinds.StatePending },
+	)
+	if err != nil {
+		return err
+	}
+
+	savepoint := jobview.NewSnapshot(resource.Object)
+	if savepoint.State != v1beta1.SnapshotCompleted {
+		return fmt.Errorf("the savepoint was not taken: %s", cmp.Or(savepoint.Error, resource.Message))
+	}
+	if o.jsonOutput {
+		return printJSON(o.command.OutOrStdout(), savepoint)
+	}
+	o.stdout.Println(jobview.SanitizeLine(savepoint.Path))
+	return nil
+}
+
+// findRunningFlinkJob returns the job to take a savepoint of. For a blue/green deployment, that is its active
+// deployment.
+func (o *savepointOptions) findRunningFlinkJob(ctx context.Context, argument string) (*jobview.Job, error) {
+	job, err := o.findJob(ctx, argument)
+	if err == nil && job.BlueGreen != nil {
+		job, err = o.cluster.GetDelegate(ctx, job)
+	}
+
+	switch {
+	case err != nil:
+		return nil, err
+	case job.Flink == nil || !job.Flink.HasJob:
+		return nil, fmt.Errorf("%s is not a Flink job, so it has no savepoints; "+
+			"name a FlinkSessionJob, or a FlinkDeployment that has a job", job.Name)
+	case job.Flink.JobState != v1beta1.FlinkRunning:
+		return nil, fmt.Errorf("%s is %s, and only a running job can take a savepoint; %s lists its existing savepoints",
+			job.Name, job.State, job.Command("status"))
+	default:
+		return job, nil
+	}
+}
+
+// createSnapshotResource creates the FlinkStateSnapshot that asks the operator for the savepoint.
+func (o *savepointOptions) createSnapshotResource(ctx context.Context, job *jobview.Job) (*jobview.Job, error) {
+	objectMeta := metav1.ObjectMeta{Namespace: job.Namespace, GenerateName: job.Name + "-savepoint-"}
+	object, err := kinds.NewObject(objectMeta, v1beta1.FlinkStateSnapshotSpec{
+		JobReference: &v1beta1.JobReference{Kind: job.Kind, Name: job.Name},
+		// The user is waiting and wants to hear of a failure, so there are no retries.
+		BackoffLimit: new(int32(0)),
+		Savepoint: &v1beta1.SavepointSpec{
+			Path:            o.directory,
+			FormatType:      strings.ToUpper(o.format),
+			DisposeOnDelete: new(false),
+		},
 	})
 	if err != nil {
 		return nil, err
 	}
-	record, err := s.Create(ctx, flink.Snapshot, request)
-	if err != nil {
-		return nil, err
-	}
-	s.notes.line(faint.Render("created flinkstatesnapshot/" + record.Name))
-	if record, err = s.awaitSeen(ctx, record); err != nil {
-		return nil, err
-	}
-	if record, err = s.await(ctx, record, func(now *view.Job) bool { return now.State != view.Pending }); err != nil {
-		return nil, err
-	}
-	taken := view.SnapshotOf(record.Object)
-	if taken.State != v1beta1.SnapshotCompleted {
-		return nil, fmt.Errorf("the savepoint was not taken: %s", cmp.Or(taken.Error, record.Message))
-	}
-	return &taken, nil
+	return o.cluster.Create(ctx, job.Flink.SnapshotKind, object)
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -18,141 +16,117 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"stoker.dev/stoker/internal/inspect"
-	"stoker.dev/stoker/internal/view"
+	"stoker.dev/stoker/internal/cli/jobclient"
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/cli/operator"
+	"stoker.dev/stoker/internal/cli/terminal"
 )
 
-// session is one run of a command that a person aims at a cluster.
+// exitCodeInterrupted is the shell's exit code for a process that SIGINT has ended.
+const exitCodeInterrupted = 130
+
+// session is what all the commands that talk to a cluster share: their common flags, the connection and the output.
+// The type of each such command embeds a session.
 type session struct {
-	*inspect.Cluster
-	command   *cobra.Command
-	flags     clusterFlags
+	command *cobra.Command
+
+	kubectlFlags kubectlFlags
+	// Each of these flags exists only if the command adds it.
+	jsonOutput    bool
+	allNamespaces bool
+	timeout       time.Duration
+
+	// connect sets the remaining fields.
+	cluster   *jobclient.Client
 	namespace string
-	isJSON    bool
-	// These are set only by commands that have flags for them.
-	isEverywhere bool
-	timeout      time.Duration
-	// out is for the result, and notes for what happens on the way.
-	out, notes *screen
+	// stdout is for the command's result, and stderr for progress and warnings.
+	stdout, stderr *terminal.Writer
 }
 
-const interrupted = 130
+// attach gives a command kubectl's flags, and makes the command connect to the cluster and then call run.
+func (s *session) attach(command *cobra.Command, run func(ctx context.Context, args []string) error) {
+	s.command = command
+	s.kubectlFlags.addTo(command.Flags())
+	_ = command.RegisterFlagCompletionFunc("namespace", s.completionFunc(s.namespaceNames))
 
-// newSession gives the command kubectl's flags, and has it run with a connection.
-func newSession(command *cobra.Command, run func(ctx context.Context, s *session, args []string) error) *session {
-	s := &session{command: command}
-	s.flags.addKubectls(command.Flags())
-	_ = command.RegisterFlagCompletionFunc("namespace", s.completer(s.namespaces))
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if err := s.connect(); err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+
+		signalCtx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
-		limited := ctx
+		ctx := signalCtx
 		if s.timeout > 0 {
-			var cancel func()
-			limited, cancel = context.WithTimeout(ctx, s.timeout)
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(signalCtx, s.timeout)
 			defer cancel()
 		}
-		switch err := run(limited, s, args); {
+
+		err := run(ctx, args)
+		switch {
 		case err == nil:
 			return nil
+		case signalCtx.Err() != nil:
+			return &exitError{errors.New("interrupted; the work in the cluster continues"), exitCodeInterrupted}
 		case ctx.Err() != nil:
-			return &exitError{errors.New("interrupted; what runs in the cluster goes on"), interrupted}
-		case limited.Err() != nil:
-			return fmt.Errorf("the %s of --timeout have passed; what runs in the cluster goes on", s.timeout)
+			return fmt.Errorf("the %s of --timeout have passed; the work in the cluster continues", s.timeout)
 		default:
-			return s.Explain(err)
+			return s.cluster.Explain(err)
 		}
 	}
-	return s
 }
 
+// connect reads the kubeconfig and sets up the client and the output. It sends no request.
 func (s *session) connect() error {
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
-	config, namespace, err := s.flags.connect()
+
+	config, namespace, err := s.kubectlFlags.restConfig()
 	if err != nil {
 		return err
 	}
-	s.namespace, s.out, s.notes = namespace, newScreen(s.command.OutOrStdout()), newScreen(s.command.ErrOrStderr())
 	config.WarningHandler = rest.NewWarningWriter(s.command.ErrOrStderr(), rest.WarningWriterOptions{Deduplicate: true})
-	s.Cluster, err = inspect.Connect(config, configOf)
+
+	s.namespace = namespace
+	s.stdout = terminal.NewWriter(s.command.OutOrStdout())
+	s.stderr = terminal.NewWriter(s.command.ErrOrStderr())
+	s.cluster, err = jobclient.New(config, operator.ParseArguments)
 	return err
 }
 
-func (s *session) withJSON() *session {
-	addJSONSwitch(s.command, &s.isJSON)
-	return s
+func (s *session) addOutputFlag() { addTextOrJSONFlag(s.command, &s.jsonOutput) }
+
+func (s *session) addAllNamespacesFlag() {
+	s.command.Flags().BoolVarP(&s.allNamespaces, "all-namespaces", "A", false, "include the jobs of all namespaces")
 }
 
-func (s *session) withAllNamespaces() *session {
-	s.command.Flags().BoolVarP(&s.isEverywhere, "all-namespaces", "A", false, "take the jobs of all namespaces")
-	return s
+func (s *session) addTimeoutFlag(defaultTimeout time.Duration) {
+	s.command.Flags().DurationVar(
+		&s.timeout,
+		"timeout",
+		defaultTimeout,
+		"how long to wait before giving up; 0 for no limit",
+	)
 }
 
-func (s *session) withTimeout(usual time.Duration) *session {
-	s.command.Flags().DurationVar(&s.timeout, "timeout", usual, "how long to wait before giving up; 0 for no limit")
-	return s
-}
-
-// withJobs completes the names of jobs.
-func (s *session) withJobs() *session {
-	s.command.ValidArgsFunction = s.completer(s.jobNames)
-	return s
-}
-
-// scope returns the namespace to list, which is empty for all.
-func (s *session) scope() string {
-	if s.isEverywhere {
+// listNamespace returns the namespace in which to list jobs. It is empty with --all-namespaces.
+func (s *session) listNamespace() string {
+	if s.allNamespaces {
 		return metav1.NamespaceAll
 	}
 	return s.namespace
 }
 
-// oneJob is the rule for the arguments of a command that takes a job.
-func oneJob(command *cobra.Command, args []string) error {
+// findJob returns the job that an argument of the form NAME or KIND/NAME means.
+func (s *session) findJob(ctx context.Context, argument string) (*jobview.Job, error) {
+	return s.cluster.Find(ctx, s.namespace, argument)
+}
+
+// exactlyOneJob validates the arguments of a command that takes one job.
+func exactlyOneJob(command *cobra.Command, args []string) error {
 	if len(args) != 1 {
 		return fmt.Errorf("name one job, as NAME or KIND/NAME; see %s --help", command.CommandPath())
 	}
 	return nil
-}
-
-func (s *session) completer(choices func(context.Context) []string) cobra.CompletionFunc {
-	return func(command *cobra.Command, _ []string, start string) ([]string, cobra.ShellCompDirective) {
-		ctx, cancel := context.WithTimeout(command.Context(), 5*time.Second)
-		defer cancel()
-		if s.connect() != nil {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
-		return slices.DeleteFunc(choices(ctx), func(choice string) bool { return !strings.HasPrefix(choice, start) }), cobra.ShellCompDirectiveNoFileComp
-	}
-}
-
-// jobNames gives a name that several jobs have with its kind.
-func (s *session) jobNames(ctx context.Context) (names []string) {
-	jobs, _, _ := s.List(ctx, s.namespace)
-	for i, job := range jobs {
-		name := job.Name
-		if i > 0 && jobs[i-1].Name == name || i+1 < len(jobs) && jobs[i+1].Name == name {
-			name = job.Ref()
-		}
-		names = append(names, cobra.CompletionWithDesc(name, job.KindName()+", "+string(job.State)))
-	}
-	return names
-}
-
-func (s *session) namespaces(ctx context.Context) (names []string) {
-	if list, err := s.Core.CoreV1().Namespaces().List(ctx, metav1.ListOptions{}); err == nil {
-		for _, namespace := range list.Items {
-			names = append(names, namespace.Name)
-		}
-	}
-	return names
-}
-
-// await waits for a job, through any outage.
-func (s *session) await(ctx context.Context, job *view.Job, isDone func(*view.Job) bool) (*view.Job, error) {
-	return s.Await(ctx, job, isDone, func(err error) { s.notes.line(warned.Render("warning:"), view.Line(err.Error())+"; trying again") })
 }

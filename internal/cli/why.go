@@ -2,21 +2,30 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"stoker.dev/stoker/internal/view"
-	"stoker.dev/stoker/internal/why"
+	"stoker.dev/stoker/internal/cli/jobclient"
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/cli/terminal"
+	"stoker.dev/stoker/internal/cli/why"
 )
 
-// answer is the JSON of a diagnosis.
-type answer struct {
-	Job *view.Job `json:"job"`
+// whyOptions is one run of `stoker why`.
+type whyOptions struct {
+	session
+	onlyManifest bool
+}
+
+// diagnosisOutput is the JSON output for a job and its diagnosis.
+type diagnosisOutput struct {
+	Job *jobview.Job `json:"job"`
 	why.Diagnosis
+	// Deleted is set, and Job is nil, for a deleted Flink job.
+	Deleted []*jobview.DeletedJob `json:"deleted,omitempty"`
 }
 
 func whyCommand() *cobra.Command {
@@ -24,67 +33,74 @@ func whyCommand() *cobra.Command {
 		Use:     "why JOB",
 		Short:   "Say why a job is stuck or has failed, with the evidence and the next step",
 		Example: "  stoker why pi\n  stoker why pi --manifest | kubectl apply -f -",
-		Args:    oneJob,
+		Args:    exactlyOneJob,
 	}
-	onlyManifest := command.Flags().Bool("manifest", false, "print only the YAML that mends it, such as a missing Role")
-	newSession(command, func(ctx context.Context, s *session, args []string) error {
-		job, err := s.Find(ctx, s.namespace, args[0])
-		if err != nil {
-			return err
-		}
-		diagnosis := why.Explain(s.Facts(ctx, job))
-		switch all := append([]why.Diagnosis{diagnosis}, diagnosis.Also...); {
-		case *onlyManifest:
-			at := slices.IndexFunc(all, func(d why.Diagnosis) bool { return d.Manifest != "" })
-			if at < 0 {
-				return fmt.Errorf("the cause is %s, which no manifest mends; leave --manifest out", diagnosis.Cause)
-			}
-			_, err = io.WriteString(command.OutOrStdout(), all[at].Manifest)
-		case s.isJSON:
-			err = printJSON(command.OutOrStdout(), answer{job, diagnosis})
-		default:
-			s.out.title(job)
-			s.out.diagnosis(&diagnosis)
-		}
-		return err
-	}).withJSON().withJobs()
+
+	o := &whyOptions{}
+	command.Flags().BoolVar(&o.onlyManifest, "manifest", false,
+		"print only the YAML that fixes the problem, such as a missing Role")
+	o.attach(command, o.run)
+	o.addOutputFlag()
+	o.completeJobArguments()
 	return command
 }
 
-func (s *screen) diagnosis(d *why.Diagnosis) {
-	s.line()
-	style := good
-	if d.IsTrouble {
-		style = alarmed
-	}
-	s.line(style.Bold(true).Render(d.Summary), faint.Render("("+view.Line(d.Cause)+")"))
-	var rows [][]string
-	for _, evidence := range d.Evidence {
-		for i, line := range strings.Split(evidence.Text, "\n") {
-			rows = append(rows, []string{faint.Render(map[bool]string{true: evidence.Source}[i == 0]), view.Line(line)})
+func (o *whyOptions) run(ctx context.Context, args []string) error {
+	job, err := o.findJob(ctx, args[0])
+	if errors.Is(err, jobclient.ErrNoJob) && !o.onlyManifest {
+		if deleted := o.cluster.StateRecords(ctx, o.namespace, args[0]); len(deleted) > 0 {
+			return o.explainDeleted(deleted)
 		}
 	}
-	if len(rows) > 0 {
-		s.line()
-		s.line(strong.Render("Evidence"))
-		s.table("  ", rows)
+	if err != nil {
+		return err
 	}
-	if d.Next != "" {
-		s.line()
-		s.line(strong.Render("Next"))
-		s.line(" ", view.Line(d.Next))
+
+	diagnosis := why.Explain(o.cluster.Facts(ctx, job))
+	switch {
+	case o.onlyManifest:
+		return o.printManifest(&diagnosis)
+	case o.jsonOutput:
+		return printJSON(o.command.OutOrStdout(), diagnosisOutput{Job: job, Diagnosis: diagnosis})
+	default:
+		o.stdout.PrintJobTitle(job)
+		o.stdout.PrintDiagnosis(&diagnosis)
+		return nil
 	}
-	if d.Manifest != "" {
-		s.line()
-		for line := range strings.Lines(d.Manifest) {
-			s.line("   ", view.Line(line))
+}
+
+// printManifest prints the first manifest that the diagnosis, or one of its secondary diagnoses, offers.
+func (o *whyOptions) printManifest(diagnosis *why.Diagnosis) error {
+	for _, candidate := range append([]why.Diagnosis{*diagnosis}, diagnosis.Also...) {
+		if candidate.Manifest != "" {
+			_, err := io.WriteString(o.command.OutOrStdout(), candidate.Manifest)
+			return err
 		}
 	}
-	if len(d.Also) > 0 {
-		s.line()
-		s.line(strong.Render("Also"))
+	return fmt.Errorf("the cause is %s, which no manifest fixes; leave --manifest out", diagnosis.Cause)
+}
+
+// explainDeleted shows the state records of a deleted Flink job. Jobs of different kinds can leave records under one
+// name.
+func (o *whyOptions) explainDeleted(deleted []*jobview.DeletedJob) error {
+	first := deleted[0]
+	diagnosis := why.ExplainDeleted(first)
+	for _, other := range deleted[1:] {
+		diagnosis.Evidence = append(diagnosis.Evidence, why.ExplainDeleted(other).Evidence...)
 	}
-	for _, also := range d.Also {
-		s.line(" ", also.Summary, faint.Render("("+view.Line(also.Cause)+")"), view.Line(also.Next))
+	if len(deleted) > 1 {
+		diagnosis.Next = "Choose the state of the job that you want, " +
+			"set job.initialSavepointPath to its path in the job's manifest, and apply the manifest."
 	}
+
+	if o.jsonOutput {
+		return printJSON(o.command.OutOrStdout(), diagnosisOutput{Diagnosis: diagnosis, Deleted: deleted})
+	}
+	o.stdout.Println(
+		terminal.BoldStyle.Render(first.Name),
+		terminal.FaintStyle.Render(first.Kind+" in "+first.Namespace),
+		terminal.FaintStyle.Render("Deleted"),
+	)
+	o.stdout.PrintDiagnosis(&diagnosis)
+	return nil
 }

@@ -7,76 +7,98 @@ import (
 	"k8s.io/utils/clock"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"stoker.dev/stoker/internal/access"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/metrics"
-	"stoker.dev/stoker/internal/submitter"
+	"stoker.dev/stoker/internal/controller/framework"
+	flinkmetrics "stoker.dev/stoker/internal/flink/metrics"
+	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/rbac"
+	sparkmetrics "stoker.dev/stoker/internal/spark/metrics"
+	"stoker.dev/stoker/internal/spark/submitter"
+)
+
+// The types of Options' fields, and of the arguments of Release.
+type (
+	// Scope says which resources an install reconciles.
+	Scope = framework.Scope
+	// FinalizerScope selects the objects from which Stoker's finalizers are removed.
+	FinalizerScope = framework.FinalizerScope
 )
 
 // Options configures the operator.
 type Options struct {
-	Kinds []*dialect.Kind
+	// Kinds lists the kinds to serve.
+	Kinds []*kinds.Descriptor
 	Scope Scope
-	// Instance tells this install's finalizers from another's.
+	// Instance is the name of this install. It tells this install's finalizers from those of another install.
 	Instance string
-	Settings dialect.Settings
-	Workers  int
-	Retries  Retries
-	// CacheSyncTimeout is how long a kind's caches may take to fill before that is tried anew, or zero for two minutes.
+	Settings kinds.Settings
+	Election Election
+	// Workers is how many resources of one kind are reconciled at once.
+	Workers int
+	Retries framework.Retries
+	// CacheSyncTimeout is how long a kind's caches may take to fill before the kind is started again.
+	// Zero means two minutes.
 	CacheSyncTimeout time.Duration
-	// Submitter is set if Settings.Delegation is. DriverGrace is how long after its success a driver pod may appear.
-	Submitter   *submitter.Client
-	DriverGrace time.Duration
-	// DriverFinalizer holds each driver pod until its outcome is stored.
-	DriverFinalizer bool
-	// Preflight checks the account that a job names.
-	Preflight bool
-	// LogTails reads a failed driver's log for its error, and keeps its end.
-	LogTails  bool
-	UIService bool
-	Election  Election
-	// Jobs may be nil. ShortNames has the series of queues and workers name a kind without its group.
-	Jobs       *metrics.Jobs
-	ShortNames bool
-	// The addresses are "0" to serve nothing.
-	Metrics                      metricsserver.Options
-	ProbeAddress, ProfileAddress string
-	// CRDCheckInterval is how often a kind's CRD is looked at, to see whether it is Stoker's.
+	// CRDCheckInterval is how often the operator checks that each kind's CRD is Stoker's.
 	CRDCheckInterval time.Duration
+	// Preflight turns on the check of the permissions of a ServiceAccount that a manifest names.
+	Preflight bool
 	// Clock tells the time that decisions are made by.
 	Clock clock.PassiveClock
 
-	// herald is for Run to fill in, and optionalKinds for the supervisor.
-	herald        *herald
-	optionalKinds []builtin
+	// These are the fields of the same names in sparkjob.Options.
+	Submitter       *submitter.Client
+	DriverGrace     time.Duration
+	DriverFinalizer bool
+	LogTails        bool
+	UIService       bool
+
+	// SparkMetrics and FlinkMetrics hold the series about jobs. Each may be nil.
+	SparkMetrics *sparkmetrics.Recorder
+	FlinkMetrics *flinkmetrics.Recorder
+	// ShortControllerNames leaves the API group out of the names of the Kubeflow kinds' queues and controllers in metrics,
+	// as the Kubeflow operator does.
+	ShortControllerNames bool
+	Metrics              metricsserver.Options
+	// ProbeAddress and ProfileAddress are "0" to serve nothing.
+	ProbeAddress, ProfileAddress string
 }
 
-// Install returns what an operator with these options needs permissions for.
-func (o *Options) Install() access.Install {
-	accounts := &o.Settings.Accounts
-	install := access.Install{Namespaces: o.Scope.Watched(), Home: o.Election.Namespace, Lease: o.Election.Name, JobRolePrefix: accounts.RolePrefix}
-	for _, kind := range o.Kinds {
-		if install.Features = append(install.Features, access.Feature(kind.API), access.Jobs); kind.IsSpark() {
-			install.Features = append(install.Features, access.Spark)
-		}
+func (o *Options) frameworkConfig() framework.Config {
+	return framework.Config{
+		Scope:            o.Scope,
+		Instance:         o.Instance,
+		Settings:         &o.Settings,
+		Workers:          o.Workers,
+		Retries:          o.Retries,
+		CacheSyncTimeout: o.CacheSyncTimeout,
+		Preflight:        o.Preflight,
+		Clock:            o.Clock,
 	}
-	for feature, on := range map[access.Feature]bool{
-		access.ClusterWide:    len(install.Namespaces) == 0,
-		access.Selector:       o.Scope.Selector != nil,
-		access.LogTails:       o.LogTails,
-		access.Budgets:        o.Settings.DisruptionBudgets,
-		access.FlinkTLS:       o.Settings.FlinkTLS,
-		access.Gangs:          o.Settings.Batch.Enabled,
-		access.PartialRestart: o.Settings.PartialRestart && o.Settings.Delegation == nil,
-		access.Kueue:          o.Settings.Kueue,
-		access.SecretsByLabel: o.Settings.SecretsByLabel,
-		access.Preflight:      o.Preflight,
-		access.Election:       o.Election.Enabled,
-		access.Generated:      accounts.Generate,
-		access.Roles:          accounts.RoleKind == access.KindRole,
-		access.ClusterRoles:   accounts.RoleKind == access.KindClusterRole,
+}
+
+// ownFinalizers selects the objects that have a finalizer of this install.
+func (o *Options) ownFinalizers() framework.FinalizerScope {
+	return framework.FinalizerScope{Namespaces: o.Scope.Watched(), Instance: o.Instance, SkipForbidden: true}
+}
+
+// Installation returns what an operator with these options needs permissions for.
+func (o *Options) Installation() rbac.Installation {
+	install := rbac.Installation{
+		Features:        slices.Concat(kinds.Features(o.Kinds), o.Settings.Features()),
+		KindPermissions: kinds.Permissions(o.Kinds),
+		Namespaces:      o.Scope.Watched(),
+		OwnNamespace:    o.Election.Namespace,
+		Lease:           o.Election.Name,
+		JobRolePrefix:   o.Settings.ServiceAccounts.RolePrefix,
+	}
+	for feature, isOn := range map[rbac.Feature]bool{
+		rbac.ClusterWide:       len(install.Namespaces) == 0,
+		rbac.NamespaceSelector: o.Scope.NamespaceSelector != nil,
+		rbac.LogTails:          o.LogTails,
+		rbac.Preflight:         o.Preflight,
+		rbac.LeaderElection:    o.Election.Enabled,
 	} {
-		if on {
+		if isOn {
 			install.Features = append(install.Features, feature)
 		}
 	}

@@ -2,133 +2,111 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"stoker.dev/stoker/internal/access"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/dialect/kubeflow"
-	"stoker.dev/stoker/internal/flink"
-	"stoker.dev/stoker/internal/gang"
-	"stoker.dev/stoker/internal/review"
-	"stoker.dev/stoker/internal/schedule"
+	"stoker.dev/stoker/internal/controller/events"
+	"stoker.dev/stoker/internal/controller/framework"
+	"stoker.dev/stoker/internal/kube/accessreview"
+	"stoker.dev/stoker/internal/rbac"
 )
 
-// supervisor serves some kinds for as long as each CRD is Stoker's own. Under another operator's CRD it would
-// fight that operator, and the API server would prune its record from every status.
-type supervisor struct {
-	manager manager.Manager
-	kinds   []*dialect.Kind
-	// relies lists further kinds whose CRDs must be Stoker's, and optional those that are watched if they can be.
-	relies   []*dialect.Kind
-	optional []builtin
-	serve    func(context.Context, Options) error
-	options  Options
-	// mayReadCRD is nil until the API server has been asked.
-	mayReadCRD *bool
-}
+var servedKinds = promauto.With(ctrlmetrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
+	Name: "stoker_kind_served",
+	Help: "1 while this process serves the kind: it leads, and the CRD is Stoker's.",
+}, []string{"kind"})
 
-// supervisors returns one for the three of Flink's kinds that refer to each other, and one for each other kind.
-func supervisors(mgr manager.Manager, options Options) (all []*supervisor) {
-	ofFlink := &supervisor{manager: mgr, options: options, serve: func(ctx context.Context, o Options) error { return serveFlink(ctx, mgr, o) }}
-	for _, kind := range options.Kinds {
-		// Whoever has installed its CRD, and with whichever scope, such a kind is only read.
-		if kind.IsData {
-			continue
-		}
-		startMetrics(kind)
-		s := &supervisor{manager: mgr, options: options, kinds: []*dialect.Kind{kind}}
-		switch {
-		case kind == schedule.Kind:
-			s.relies = []*dialect.Kind{kubeflow.SparkApplication}
-			s.serve = func(ctx context.Context, o Options) error { return serveSchedules(ctx, mgr, o) }
-		case kind == flink.BlueGreen:
-			s.relies = []*dialect.Kind{flink.Deployment, flink.SessionJob, flink.Snapshot}
-			s.serve = func(ctx context.Context, o Options) error { return serveBlueGreen(ctx, mgr, o) }
-		case kind.IsSpark():
-			s.optional = builtins(kind.Makes)
-			s.serve = func(ctx context.Context, o Options) error { return serveSpark(ctx, mgr, kind, o) }
-		case kind.OpenFleet != nil:
-			s.serve = func(ctx context.Context, o Options) error { return serveFleet(ctx, mgr, kind, o) }
-		default:
-			ofFlink.kinds = append(ofFlink.kinds, kind)
-			continue
-		}
-		if kind == kubeflow.SparkApplication && options.Settings.Batch.Enabled {
-			s.optional = append(s.optional, builtin(gang.VolcanoGroup), builtin(gang.CoschedulingGroup))
-		}
-		all = append(all, s)
-	}
-	if len(ofFlink.kinds) > 0 {
-		all = append(all, ofFlink)
-	}
-	return all
+// supervisor runs the reconcilers of one registration for as long as its CRDs are Stoker's. Under another operator's
+// CRD, Stoker would fight that operator, and the API server would prune Stoker's fields from every status.
+type supervisor struct {
+	framework.Registration
+	manager   manager.Manager
+	options   *Options
+	events    *events.Recorder
+	discovery *framework.Discovery
+	// mayReadCRDs is nil until the API server has been asked.
+	mayReadCRDs *bool
 }
 
 // Start implements manager.Runnable. It runs only on the leader.
 func (s *supervisor) Start(ctx context.Context) error {
-	log := s.manager.GetLogger().WithValues("kind", s.kinds[0].CRD())
-	ctx = logr.NewContext(ctx, log)
-	// Reported once for as long as it stays the same.
-	var reported string
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
+	logger := s.manager.GetLogger().WithValues("kind", s.Kinds[0].CRDName())
+	// An error is logged once for as long as it stays the same.
+	var loggedError string
+	wait.UntilWithContext(logr.NewContext(ctx, logger), func(ctx context.Context) {
 		err := s.checkCRDs(ctx)
 		if err == nil {
-			reported = ""
-			log.Info("Serving")
-			err = s.serveWhileOurs(ctx)
+			loggedError = ""
+			logger.Info("Serving")
+			err = s.serve(ctx)
 		}
-		if err == nil || ctx.Err() != nil || err.Error() == reported {
+		if err == nil || ctx.Err() != nil || err.Error() == loggedError {
 			return
 		}
-		reported = err.Error()
-		if !isNotOurs(err) {
-			log.Error(err, "Cannot serve; trying again")
+		loggedError = err.Error()
+		if !isCRDUnusable(err) {
+			logger.Error(err, "Cannot serve; trying again")
 			return
 		}
-		log.Info("Not serving", "because", reported, "remedy", "stoker crds --apis "+s.kinds[0].API+" | kubectl apply --server-side --force-conflicts -f -")
-		// Nobody is left to take the finalizers off, so nothing may be held.
-		held := Held{Namespaces: s.options.Scope.Watched(), Holder: s.options.Instance, SkipForbidden: true}
-		for _, kind := range s.kinds {
-			if _, err := Release(ctx, s.manager.GetAPIReader(), s.manager.GetClient(), kind, held); err != nil {
-				reported = ""
-				log.Error(err, "Cannot release what Stoker holds")
-			}
+
+		logger.Info("Not serving", "because", loggedError, "remedy",
+			"stoker crds --apis "+s.Kinds[0].API.Name+" | kubectl apply --server-side --force-conflicts -f -")
+		if err := s.removeFinalizers(ctx); err != nil {
+			loggedError = ""
+			logger.Error(err, "Cannot remove Stoker's finalizers")
 		}
 	}, s.options.CRDCheckInterval)
 	return nil
 }
 
-func (s *supervisor) serveWhileOurs(ctx context.Context) error {
-	options := s.options
-	shut, err := s.shutNamespaces(ctx, options.Scope.Watched())
+// removeFinalizers removes this install's finalizers, since no reconciler is left to do so.
+func (s *supervisor) removeFinalizers(ctx context.Context) (errs error) {
+	if s.RemoveFinalizers == nil {
+		return nil
+	}
+	writer := framework.NewUnconfirmedWriter(s.manager.GetAPIReader(), s.manager.GetClient())
+	for _, kind := range s.Kinds {
+		_, err := s.RemoveFinalizers(ctx, writer, kind.Type, s.options.ownFinalizers())
+		errs = errors.Join(errs, err)
+	}
+	return errs
+}
+
+// serve runs the reconcilers until the context ends or a CRD is no longer Stoker's. It returns nil also when the
+// reconcilers have to be restarted, because a namespace or an optional kind has become available.
+func (s *supervisor) serve(ctx context.Context) error {
+	config := s.options.frameworkConfig()
+	forbidden, err := s.dropForbiddenNamespaces(ctx, &config.Scope)
 	if err != nil {
 		return err
 	}
-	if len(shut) > 0 {
-		options.Scope.Namespaces = slices.DeleteFunc(slices.Clone(options.Scope.Namespaces), func(n string) bool { return slices.Contains(shut, n) })
-		if len(options.Scope.Namespaces) == 0 {
-			return fmt.Errorf("the operator has no role in any of its namespaces, %v", shut)
-		}
-		logr.FromContextOrDiscard(ctx).Info("Leaving out the namespaces in which the operator has no role", "namespaces", shut)
-	}
-	if options.optionalKinds, err = s.optionalKinds(ctx, options.Scope, nil); err != nil {
+	optionalKinds, err := s.availableOptionalKinds(ctx, config.Scope, nil)
+	if err != nil {
 		return err
 	}
-	for _, kind := range s.kinds {
-		served.WithLabelValues(kind.Label()).Set(1)
-		defer served.WithLabelValues(kind.Label()).Set(0)
+	for _, kind := range s.Kinds {
+		servedKinds.WithLabelValues(kind.Label()).Set(1)
+		defer servedKinds.WithLabelValues(kind.Label()).Set(0)
 	}
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	group := &framework.Group{Manager: s.manager, Config: &config, Events: s.events, OptionalKinds: optionalKinds}
 	stopped := make(chan error, 1)
-	go func() { stopped <- s.serve(ctx, options) }()
+	go func() { stopped <- group.Run(ctx, s.Setup) }()
 
 	ticker := time.NewTicker(s.options.CRDCheckInterval)
 	defer ticker.Stop()
@@ -137,32 +115,96 @@ func (s *supervisor) serveWhileOurs(ctx context.Context) error {
 		case err := <-stopped:
 			return err
 		case <-ticker.C:
-			// An API server that does not answer has changed neither the CRD nor a role.
-			if err := s.checkCRDs(ctx); isNotOurs(err) {
-				stop()
-				<-stopped
-				return err
-			}
-			optional, _ := s.optionalKinds(ctx, options.Scope, options.optionalKinds)
-			if still, err := s.shutNamespaces(ctx, shut); err == nil && len(still) < len(shut) || !slices.Equal(optional, options.optionalKinds) {
-				stop()
-				return <-stopped
-			}
+		}
+		// Other errors are ignored: an API server that does not answer has changed neither a CRD nor a Role.
+		if err := s.checkCRDs(ctx); isCRDUnusable(err) {
+			stop()
+			<-stopped
+			return err
+		}
+		if s.needsRestart(ctx, group, forbidden) {
+			stop()
+			return <-stopped
 		}
 	}
 }
 
-// shutNamespaces returns those in which the operator may not watch jobs, as after one is deleted with its Role.
-// A cache that waited for such a namespace would never start, and so serve none of the others.
-func (s *supervisor) shutNamespaces(ctx context.Context, namespaces []string) (shut []string, err error) {
-	var needs []access.Need
-	kind := s.kinds[0]
+// needsRestart reports whether a forbidden namespace has become available, or the optional kinds have changed.
+func (s *supervisor) needsRestart(ctx context.Context, group *framework.Group, forbidden []string) bool {
+	optionalKinds, err := s.availableOptionalKinds(ctx, group.Config.Scope, group.OptionalKinds)
+	if err == nil && !slices.Equal(optionalKinds, group.OptionalKinds) {
+		return true
+	}
+	stillForbidden, err := s.forbiddenNamespaces(ctx, s.Kinds[0].Group, s.Kinds[0].Plural, forbidden)
+	return err == nil && len(stillForbidden) < len(forbidden)
+}
+
+// dropForbiddenNamespaces removes from a scope the namespaces in which the operator may not watch the kind, and
+// returns them. That happens when a namespace is deleted with its Role. A cache that waited for such a namespace would
+// never start, and so serve none of the other namespaces.
+func (s *supervisor) dropForbiddenNamespaces(ctx context.Context, scope *Scope) ([]string, error) {
+	forbidden, err := s.forbiddenNamespaces(ctx, s.Kinds[0].Group, s.Kinds[0].Plural, scope.Watched())
+	if err != nil || len(forbidden) == 0 {
+		return nil, err
+	}
+	scope.Namespaces = slices.DeleteFunc(slices.Clone(scope.Namespaces), func(namespace string) bool {
+		return slices.Contains(forbidden, namespace)
+	})
+	if len(scope.Namespaces) == 0 {
+		return nil, fmt.Errorf("the operator has no role in any of its namespaces, %v", forbidden)
+	}
+	logr.FromContextOrDiscard(ctx).Info("Leaving out the namespaces in which the operator has no role",
+		"namespaces", forbidden)
+	return forbidden, nil
+}
+
+// forbiddenNamespaces returns those of the namespaces in which the operator may not watch an API resource.
+func (s *supervisor) forbiddenNamespaces(
+	ctx context.Context, apiGroup, resource string, namespaces []string,
+) (forbidden []string, err error) {
+	var needs []rbac.Need
 	for _, namespace := range namespaces {
-		needs = append(needs, access.Need{Action: access.Action{Namespace: namespace, Verb: "watch", Group: kind.Group, Resource: kind.Plural}})
+		watch := rbac.Action{Namespace: namespace, Verb: "watch", Group: apiGroup, Resource: resource}
+		needs = append(needs, rbac.Need{Action: watch})
 	}
-	missing, err := review.Self(s.manager.GetClient()).Missing(ctx, needs)
+	missing, err := accessreview.ForSelf(s.manager.GetClient()).Missing(ctx, needs)
 	for _, need := range missing {
-		shut = append(shut, need.Namespace)
+		forbidden = append(forbidden, need.Namespace)
 	}
-	return shut, err
+	return forbidden, err
+}
+
+// availableOptionalKinds returns the optional kinds that are installed, and that the operator may watch. A cache that
+// waited for any other kind would never start. The permission is not checked again for the kinds in alreadyAllowed.
+func (s *supervisor) availableOptionalKinds(
+	ctx context.Context, scope Scope, alreadyAllowed []schema.GroupVersionKind,
+) (available []schema.GroupVersionKind, err error) {
+	namespaces := scope.Watched()
+	if len(namespaces) == 0 {
+		namespaces = []string{metav1.NamespaceAll}
+	}
+	for _, kind := range s.OptionalKinds {
+		resource, _ := meta.UnsafeGuessKindToResource(kind)
+		// Every cluster serves Ingresses and NetworkPolicies.
+		if kind.Group != networkingv1.GroupName {
+			served, err := s.discovery.FindResource(ctx, kind.GroupVersion(), resource.Resource)
+			if err != nil {
+				return nil, err
+			}
+			if served == nil {
+				continue
+			}
+		}
+		if !slices.Contains(alreadyAllowed, kind) {
+			forbidden, err := s.forbiddenNamespaces(ctx, kind.Group, resource.Resource, namespaces)
+			if err != nil {
+				return nil, err
+			}
+			if len(forbidden) > 0 {
+				continue
+			}
+		}
+		available = append(available, kind)
+	}
+	return available, nil
 }

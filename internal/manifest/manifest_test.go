@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"stoker.dev/stoker/internal/bounds"
+	"stoker.dev/stoker/internal/manifest/limits"
 )
 
 func TestRead(t *testing.T) {
@@ -26,9 +26,10 @@ func TestRead(t *testing.T) {
 		"a JSON stream":   {jsonA + "\n" + jsonB, "A B"},
 		"JSON and YAML":   {jsonA + "\n---\n" + b, "A B"},
 		"flow YAML":       {"{apiVersion: v1, kind: A}", "A"},
-		"nested lists":    {`{"apiVersion": "v1", "kind": "List", "items": [` + jsonA + `, {"kind": "List", "items": [` + jsonB + `]}]}`, "A B"},
-		"a typed list":    {"{apiVersion: v1, kind: AList, items: [{metadata: {name: x}}]}", "A"},
-		"not a list":      {"{apiVersion: v1, kind: AllowList, spec: {}}", "AllowList"},
+		"nested lists": {`{"apiVersion": "v1", "kind": "List", "items": [` + jsonA + `,
+			{"kind": "List", "items": [` + jsonB + `]}]}`, "A B"},
+		"a typed list": {"{apiVersion: v1, kind: AList, items: [{metadata: {name: x}}]}", "A"},
+		"not a list":   {"{apiVersion: v1, kind: AllowList, spec: {}}", "AllowList"},
 	} {
 		documents, err := Read(strings.NewReader(c.text))
 		var kinds []string
@@ -52,7 +53,7 @@ func TestRead(t *testing.T) {
 	}
 }
 
-func TestLines(t *testing.T) {
+func TestLineOfEachField(t *testing.T) {
 	const text = `# A comment.
 ---
 {apiVersion: v1, kind: A}
@@ -106,29 +107,31 @@ spec:
 				t.Errorf("%q of document %d is on line %d, want %d", c.field, c.document, got, c.want)
 			}
 		}
-		if got := strings.Join(documents[1].Repeats(), " "); got != "spec.driver.cores" {
-			t.Errorf("the repeats are %q", got)
+		if got := strings.Join(documents[1].DuplicateFields(), " "); got != "spec.driver.cores" {
+			t.Errorf("the duplicate fields are %q", got)
 		}
 	}
 }
 
-func TestLimits(t *testing.T) {
+func TestReadRejectsOversizedInput(t *testing.T) {
 	const head = "apiVersion: v1\nkind: A\n"
-	laughs := []string{head, "a0: &a0 [x, x]\n"}
+	aliasBomb := []string{head, "a0: &a0 [x, x]\n"}
 	for i := 1; i < 60; i++ {
-		laughs = append(laughs, fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1))
+		aliasBomb = append(aliasBomb, fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1))
 	}
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
-	// Each of these is small, and all of them together are not.
-	echo := head + "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a, ", 100) + "]\n---\n"
+	// Each such document is within the limit, but six together exceed it.
+	longAliases := head + "a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a, ", 100) + "]\n---\n"
 	for name, c := range map[string]struct{ text, want string }{
-		"aliases of aliases": {strings.Join(laughs, ""), "the aliases stand for more than 32 MiB"},
-		"long aliases":       {strings.Repeat(echo, 6), "document 6: line 29: the aliases"},
+		"aliases of aliases": {strings.Join(aliasBomb, ""), "the aliases expand to more than 32 MiB"},
+		"long aliases":       {strings.Repeat(longAliases, 6), "document 6: line 29: the aliases"},
 		"an alias of itself": {head + "a: &a [*a]\n", "line 3: maps and lists are nested more than 100 deep"},
-		"deep YAML":          {head + "a: " + nested(bounds.MostDepth), "nested more than"},
-		"deep JSON":          {`{"apiVersion": "v1", "kind": "A", "a": ` + nested(bounds.MostDepth) + "}", "nested more than"},
-		"past the parser's":  {nested(100_000), "nested more than"},
-		"a fault, late":      {head + "---\n" + head + "a: b: c\n", "line 6: this is not valid YAML"},
+		"deep YAML":          {head + "a: " + nested(limits.MaxDepth), "nested more than"},
+		"deep JSON": {
+			`{"apiVersion": "v1", "kind": "A", "a": ` + nested(limits.MaxDepth) + "}", "nested more than",
+		},
+		"too deep to parse":   {nested(100_000), "nested more than"},
+		"a late syntax error": {head + "---\n" + head + "a: b: c\n", "line 6: this is not valid YAML"},
 	} {
 		if _, err := Read(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want an error that says %q", name, err, c.want)
@@ -137,7 +140,9 @@ func TestLimits(t *testing.T) {
 	if _, err := Read(rand.Reader); err == nil || !strings.Contains(err.Error(), "larger than 32 MiB") {
 		t.Errorf("an endless input: got %v", err)
 	}
-	if _, err := Read(strings.NewReader(head + "a: " + nested(bounds.MostDepth-1) + "\nb: '" + nested(2*bounds.MostDepth) + "'")); err != nil {
+	if _, err := Read(
+		strings.NewReader(head + "a: " + nested(limits.MaxDepth-1) + "\nb: '" + nested(2*limits.MaxDepth) + "'"),
+	); err != nil {
 		t.Errorf("just within the limit: got %v", err)
 	}
 }

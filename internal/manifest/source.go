@@ -1,136 +1,190 @@
 package manifest
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"stoker.dev/stoker/internal/manifest/fieldpath"
 )
 
-// source is where a document stands in its text. The values come from another parser, which reads them as kubectl does.
+// mergeTag is the tag of YAML's merge key, <<.
+const mergeTag = "!!merge"
+
+// source is the syntax tree of a document, which knows the line of each field. The document's values come from another
+// parser, which reads them exactly as kubectl does.
 type source struct {
-	// node is nil for an empty text, and for one that has no lines to tell.
-	node   *yaml.Node
-	before int
+	// root is nil if the text is empty or could not be parsed as YAML.
+	root *yaml.Node
+	// lineOffset is the number of lines of the input before the document.
+	lineOffset int
 }
 
-func parse(text []byte, before int) (source, error) {
-	var root yaml.Node
-	if err := yaml.Unmarshal(text, &root); err != nil {
-		return source{before: before}, syntaxError(err, before)
-	} else if len(root.Content) == 0 {
-		return source{before: before}, nil
+func parseSource(text []byte, lineOffset int) (source, error) {
+	src := source{lineOffset: lineOffset}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return src, newSyntaxError(err, lineOffset)
 	}
-	return source{root.Content[0], before}, nil
+	if len(document.Content) > 0 {
+		src.root = document.Content[0]
+	}
+	return src, nil
 }
 
-var parsersLine = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+// yamlErrorPrefix matches the start of a YAML parser's error. The group is the line, if the error names one.
+var yamlErrorPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
 
-func syntaxError(err error, before int) *Error {
+// newSyntaxError converts a YAML parser's error, whose line counts from the start of one document.
+func newSyntaxError(err error, lineOffset int) *Error {
 	text := strings.Join(strings.Fields(err.Error()), " ")
-	head := parsersLine.FindStringSubmatch(text)
-	line, _ := strconv.Atoi(head[1])
+	prefix := yamlErrorPrefix.FindStringSubmatch(text)
+	lineInDocument, _ := strconv.Atoi(prefix[1])
+	line := lineOffset + max(lineInDocument, 1)
 	if strings.Contains(text, "exceeded max depth") {
-		return &Error{before + max(line, 1), tooDeep}
+		return newTooDeepError(line)
 	}
-	return &Error{before + max(line, 1), "this is not valid YAML: " + text[len(head[0]):]}
+	return &Error{Line: line, Problem: "this is not valid YAML: " + strings.TrimPrefix(text, prefix[0])}
 }
 
-func resolved(node *yaml.Node) *yaml.Node {
+func followAlias(node *yaml.Node) *yaml.Node {
 	if node.Alias != nil {
 		return node.Alias
 	}
 	return node
 }
 
-type entry struct {
+// keyValuePairs yields the keys and values of a mapping as they are written. It yields nothing for other nodes.
+func keyValuePairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) {
+		if node.Kind != yaml.MappingNode {
+			return
+		}
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			if !yield(node.Content[i], node.Content[i+1]) {
+				return
+			}
+		}
+	}
+}
+
+// child is a member of a mapping, or an item of a sequence with its index as the key.
+type child struct {
 	key   string
 	line  int
 	value *yaml.Node
 }
 
-// entries returns the members of a map, its own before those that it merges, or the items of a list.
-func entries(node *yaml.Node) (all []entry) {
-	var merged []entry
-	for i, child := range node.Content {
+// childrenOf returns the children of a node in their order of precedence: of two equal keys the later one comes first,
+// and a mapping's own members come before merged ones.
+func childrenOf(node *yaml.Node) []child {
+	var own, merged []child
+	if node.Kind == yaml.SequenceNode {
+		for i, item := range node.Content {
+			own = append(own, child{key: strconv.Itoa(i), line: item.Line, value: followAlias(item)})
+		}
+	}
+	for key, value := range keyValuePairs(node) {
 		switch {
-		case node.Kind == yaml.SequenceNode:
-			all = append(all, entry{strconv.Itoa(i), child.Line, resolved(child)})
-		case i%2 == 0:
-		case node.Content[i-1].Tag != "!!merge":
-			// Of two with one key, the last counts.
-			all = append(all, entry{node.Content[i-1].Value, node.Content[i-1].Line, resolved(child)})
-		case child.Kind == yaml.SequenceNode:
-			for _, item := range child.Content {
-				merged = append(merged, entries(resolved(item))...)
+		case key.Tag != mergeTag:
+			own = append(own, child{key: key.Value, line: key.Line, value: followAlias(value)})
+		case value.Kind == yaml.SequenceNode:
+			for _, item := range value.Content {
+				merged = append(merged, childrenOf(followAlias(item))...)
 			}
 		default:
-			merged = append(merged, entries(resolved(child))...)
+			merged = append(merged, childrenOf(followAlias(value))...)
 		}
 	}
-	slices.Reverse(all)
-	return append(all, merged...)
+	slices.Reverse(own)
+	return append(own, merged...)
 }
 
-var brackets = strings.NewReplacer(`["`, ".", `"]`, "", "[", ".", "]", "")
+var bracketsToDots = strings.NewReplacer(`["`, ".", `"]`, "", "[", ".", "]", "")
 
-// find goes as far as it can. A key may have dots itself, so the longest that fits is taken.
-func (s source) find(field string) (node *yaml.Node, line int) {
-	node, line = s.node, s.node.Line
-	for rest := brackets.Replace(field) + "."; ; {
-		var best *entry
-		for _, e := range entries(node) {
-			if strings.HasPrefix(rest, e.key+".") && (best == nil || len(e.key) > len(best.key)) {
-				best = &e
+// dottedPath ends every step of a field path with a dot, so that a["b.c"][0] becomes "a.b.c.0.".
+func dottedPath(field string) string { return bracketsToDots.Replace(field) + "." }
+
+// IsWithin reports whether a field equals outer or lies inside it, whether map keys are written with dots or brackets.
+func IsWithin(field, outer string) bool {
+	return strings.HasPrefix(dottedPath(field), dottedPath(outer))
+}
+
+// findField returns the deepest node that exists on a field's path, and the node's line within the document.
+// A key may itself contain dots, so each step takes the longest key that matches.
+func (s source) findField(field string) (node *yaml.Node, line int) {
+	node, line = s.root, s.root.Line
+	remaining := dottedPath(field)
+	for {
+		var longest *child
+		children := childrenOf(node)
+		for i := range children {
+			key := children[i].key
+			if strings.HasPrefix(remaining, key+".") && (longest == nil || len(key) > len(longest.key)) {
+				longest = &children[i]
 			}
 		}
-		if best == nil {
+		if longest == nil {
 			return node, line
 		}
-		node, line, rest = best.value, best.line, rest[len(best.key)+1:]
+		node, line = longest.value, longest.line
+		remaining = remaining[len(longest.key)+1:]
 	}
 }
 
-// Line returns the line of a field such as spec.volumes[0].name, or else of the nearest one around it.
+// Line returns the line of a field such as spec.volumes[0].name. For a field that the document lacks, Line returns the
+// line of the nearest enclosing field.
 func (s source) Line(field string) int {
-	if s.node == nil {
-		return s.before + 1
+	if s.root == nil {
+		return s.lineOffset + 1
 	}
-	_, line := s.find(field)
-	return s.before + line
+	_, line := s.findField(field)
+	return s.lineOffset + line
 }
 
-func (s source) item(i int) source {
-	if s.node != nil {
-		if items, _ := s.find("items"); items.Kind == yaml.SequenceNode && i < len(items.Content) {
-			s.node = resolved(items.Content[i])
-		}
+// listItem returns the source of an item of a List, or the List's own source if the item cannot be found.
+func (s source) listItem(index int) source {
+	if s.root == nil {
+		return s
+	}
+	items, _ := s.findField("items")
+	if items.Kind == yaml.SequenceNode && index < len(items.Content) {
+		s.root = followAlias(items.Content[index])
 	}
 	return s
 }
 
-// Repeats returns the fields that are given more than once.
-func (s source) Repeats() (fields []string) {
+// DuplicateFields returns the paths of the fields that the document sets more than once.
+func (s source) DuplicateFields() []string {
+	if s.root == nil {
+		return nil
+	}
+	var duplicates []string
 	var walk func(path string, node *yaml.Node)
 	walk = func(path string, node *yaml.Node) {
-		seen := map[string]bool{}
-		for i, child := range node.Content {
-			if node.Kind == yaml.SequenceNode {
-				walk(path+"["+strconv.Itoa(i)+"]", child)
-			} else if key := node.Content[max(i-1, 0)]; i%2 == 1 && key.Tag != "!!merge" {
-				field := strings.TrimPrefix(path+"."+key.Value, ".")
-				if seen[field] {
-					fields = append(fields, field)
-				}
-				seen[field] = true
-				walk(field, child)
+		if node.Kind == yaml.SequenceNode {
+			for i, item := range node.Content {
+				walk(fieldpath.Index(path, i), item)
 			}
+			return
+		}
+		seen := map[string]bool{}
+		for key, value := range keyValuePairs(node) {
+			if key.Tag == mergeTag {
+				continue
+			}
+			field := strings.TrimPrefix(path+"."+key.Value, ".")
+			if seen[field] {
+				duplicates = append(duplicates, field)
+			}
+			seen[field] = true
+			walk(field, value)
 		}
 	}
-	if s.node != nil {
-		walk("", s.node)
-	}
-	return fields
+	walk("", s.root)
+	return duplicates
 }

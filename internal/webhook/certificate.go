@@ -17,43 +17,61 @@ import (
 )
 
 const (
-	lifetime    = 365 * 24 * time.Hour
-	renewBefore = lifetime / 3
-	// keyTrusted holds what the API server is to trust: the certificate, and the one before it, which another replica
-	// may still be serving.
-	keyTrusted = "ca.crt"
+	certificateLifetime = 365 * 24 * time.Hour
+	// renewBefore is the remaining lifetime at which a certificate is renewed.
+	renewBefore = certificateLifetime / 3
+	// maxClockSkew is how far the API server's clock may be behind the webhook's.
+	maxClockSkew = time.Hour
+	// caBundleKey is the Secret's key for the certificates that the API server must trust: the current one, and the
+	// previous one, which another replica may still be serving.
+	caBundleKey = "ca.crt"
 )
 
-// secretData is what the webhook's Secret holds.
+// secretData is the data of the webhook's Secret.
 type secretData map[string][]byte
 
-func (d secretData) certificate() (tls.Certificate, error) {
+func (d secretData) keyPair() (tls.Certificate, error) {
 	return tls.X509KeyPair(d[corev1.TLSCertKey], d[corev1.TLSPrivateKeyKey])
 }
 
-func (d secretData) isDue(host string, now time.Time) bool {
-	pair, err := d.certificate()
-	return err != nil || len(d[keyTrusted]) == 0 || pair.Leaf.VerifyHostname(host) != nil || pair.Leaf.NotAfter.Sub(now) < renewBefore
+// needsRenewal reports whether the certificate is missing, invalid, issued for another host, or close to its expiry.
+func (d secretData) needsRenewal(host string, now time.Time) bool {
+	pair, err := d.keyPair()
+	if err != nil || len(d[caBundleKey]) == 0 {
+		return true
+	}
+	return pair.Leaf.VerifyHostname(host) != nil || pair.Leaf.NotAfter.Sub(now) < renewBefore
 }
 
-// renewed returns the data with a new certificate. That signs itself, so no key exists that could sign another.
-func (d secretData) renewed(host string, now time.Time) (secretData, error) {
+// withNewCertificate returns data with a new key and certificate. The certificate is self-signed and is not a CA
+// certificate, so no key exists that could sign another trusted certificate.
+func (d secretData) withNewCertificate(host string, now time.Time) (secretData, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
-		return nil, fmt.Errorf("making a key: %w", err)
+		return nil, fmt.Errorf("generating a key: %w", err)
 	}
-	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "stoker-webhook"}, DNSNames: []string{host},
-		// The API server's clock may be behind.
-		NotBefore: now.Add(-time.Hour), NotAfter: now.Add(lifetime),
-		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-	}
-	signed, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	keyPEM, err := keyutil.MarshalPrivateKeyToPEM(key)
 	if err != nil {
-		return nil, fmt.Errorf("making a certificate for %s: %w", host, err)
+		return nil, fmt.Errorf("encoding the key: %w", err)
 	}
-	next := secretData{corev1.TLSCertKey: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})}
-	next[keyTrusted] = slices.Concat(next[corev1.TLSCertKey], d[corev1.TLSCertKey])
-	next[corev1.TLSPrivateKeyKey], err = keyutil.MarshalPrivateKeyToPEM(key)
-	return next, err
+
+	template := &x509.Certificate{
+		Subject:     pkix.Name{CommonName: "stoker-webhook"},
+		DNSNames:    []string{host},
+		NotBefore:   now.Add(-maxClockSkew),
+		NotAfter:    now.Add(certificateLifetime),
+		KeyUsage:    x509.KeyUsageDigitalSignature,
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+	}
+	certificateDER, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	if err != nil {
+		return nil, fmt.Errorf("creating a certificate for %s: %w", host, err)
+	}
+	certificatePEM := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificateDER})
+
+	return secretData{
+		corev1.TLSCertKey:       certificatePEM,
+		corev1.TLSPrivateKeyKey: keyPEM,
+		caBundleKey:             slices.Concat(certificatePEM, d[corev1.TLSCertKey]),
+	}, nil
 }

@@ -16,95 +16,118 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Renewer keeps a certificate in a Secret that all replicas share, and has the API server trust it.
-//
-// It reads its two objects by name and on a timer. The libraries for this watch them, which takes the right to list Secrets.
-type Renewer struct {
-	API           client.Client
-	Secret        client.ObjectKey
-	Configuration string
-	Host          string
-	Interval      time.Duration
-	Clock         clock.PassiveClock
+// renewalRetryInterval is the wait after a failed sync.
+const renewalRetryInterval = 2 * time.Second
 
-	current atomic.Pointer[tls.Certificate]
+// Renewer keeps a valid serving certificate in a Secret that all replicas share, and keeps the CA bundle of the
+// ValidatingWebhookConfiguration in step with the Secret.
+//
+// Renewer polls its two objects by name. The libraries for this task watch them, which needs the permission to list
+// Secrets.
+type Renewer struct {
+	Client client.Client
+	Secret client.ObjectKey
+	// ConfigurationName is the name of the ValidatingWebhookConfiguration.
+	ConfigurationName string
+	// Host is the DNS name at which the API server reaches the webhook.
+	Host string
+	// Interval is the time between two polls.
+	Interval time.Duration
+	Clock    clock.PassiveClock
+
+	serving atomic.Pointer[tls.Certificate]
 }
 
-// GetCertificate implements Certificates.
+// GetCertificate implements CertificateSource.
 func (r *Renewer) GetCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-	if certificate := r.current.Load(); certificate != nil {
+	if certificate := r.serving.Load(); certificate != nil {
 		return certificate, nil
 	}
 	return nil, errors.New("there is no certificate yet")
 }
 
-// Start implements Certificates.
+// Start implements CertificateSource.
 func (r *Renewer) Start(ctx context.Context) error {
 	for {
-		wait := r.Interval
-		if err := r.refresh(ctx); err != nil && ctx.Err() == nil {
-			logr.FromContextOrDiscard(ctx).Error(err, "Cannot keep the certificate current; trying again")
-			wait = min(wait, 2*time.Second)
+		delay := r.Interval
+		if err := r.sync(ctx); err != nil && ctx.Err() == nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "Cannot sync the serving certificate; trying again")
+			delay = min(delay, renewalRetryInterval)
 		}
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-time.After(wait):
+		case <-time.After(delay):
 		}
 	}
 }
 
-func (r *Renewer) refresh(ctx context.Context) error {
-	secret := &corev1.Secret{}
-	if err := r.API.Get(ctx, r.Secret, secret); err != nil {
-		return fmt.Errorf("reading the Secret %s, which must exist and may be empty: %w", r.Secret, err)
-	}
-	data := secretData(secret.Data)
-	if now := r.Clock.Now(); data.isDue(r.Host, now) {
-		var err error
-		if data, err = data.renewed(r.Host, now); err != nil {
-			return err
-		}
-		// Of two replicas, the second gets a conflict and then reads the first one's.
-		secret.Data = data
-		if err := r.API.Update(ctx, secret); err != nil {
-			return fmt.Errorf("storing the certificate: %w", err)
-		}
-		logr.FromContextOrDiscard(ctx).Info("Made a new certificate", "host", r.Host)
-	}
-
-	wasTrusted, err := r.publish(ctx, data[keyTrusted])
+// sync renews the certificate if necessary, publishes the CA bundle, and chooses the certificate to serve.
+func (r *Renewer) sync(ctx context.Context) error {
+	data, err := r.ensureCertificate(ctx)
 	if err != nil {
 		return err
 	}
-	// An old certificate serves for one more interval, in which every API server learns of the new one.
-	if wasTrusted || r.current.Load() == nil {
-		certificate, err := data.certificate()
-		if err != nil {
-			return fmt.Errorf("reading the certificate: %w", err)
-		}
-		r.current.Store(&certificate)
+	wasPublished, err := r.ensureCABundle(ctx, data[caBundleKey])
+	if err != nil {
+		return err
 	}
+	// The old certificate serves for one more interval, so that every API server has time to see the new bundle.
+	if !wasPublished && r.serving.Load() != nil {
+		return nil
+	}
+	certificate, err := data.keyPair()
+	if err != nil {
+		return fmt.Errorf("reading the certificate: %w", err)
+	}
+	r.serving.Store(&certificate)
 	return nil
 }
 
-// publish makes the configuration trust a bundle, and reports whether it did already.
-func (r *Renewer) publish(ctx context.Context, bundle []byte) (bool, error) {
+// ensureCertificate returns the Secret's data, after storing a new certificate in the Secret if one is needed.
+func (r *Renewer) ensureCertificate(ctx context.Context) (secretData, error) {
+	secret := &corev1.Secret{}
+	if err := r.Client.Get(ctx, r.Secret, secret); err != nil {
+		return nil, fmt.Errorf("reading the Secret %s, which must exist and may be empty: %w", r.Secret, err)
+	}
+	stored := secretData(secret.Data)
+	now := r.Clock.Now()
+	if !stored.needsRenewal(r.Host, now) {
+		return stored, nil
+	}
+
+	renewed, err := stored.withNewCertificate(r.Host, now)
+	if err != nil {
+		return nil, err
+	}
+	// If two replicas renew at once, the second gets a conflict, and its retry reads the first replica's certificate.
+	secret.Data = renewed
+	if err := r.Client.Update(ctx, secret); err != nil {
+		return nil, fmt.Errorf("storing the certificate: %w", err)
+	}
+	logr.FromContextOrDiscard(ctx).Info("Created a new serving certificate", "host", r.Host)
+	return renewed, nil
+}
+
+// ensureCABundle sets the CA bundle of every webhook in the configuration, and reports whether all had it already.
+func (r *Renewer) ensureCABundle(ctx context.Context, bundle []byte) (wasPublished bool, err error) {
 	configuration := &admissionregistrationv1.ValidatingWebhookConfiguration{}
-	if err := r.API.Get(ctx, client.ObjectKey{Name: r.Configuration}, configuration); err != nil {
-		return false, fmt.Errorf("reading the webhook's configuration: %w", err)
+	if err := r.Client.Get(ctx, client.ObjectKey{Name: r.ConfigurationName}, configuration); err != nil {
+		return false, fmt.Errorf("reading the ValidatingWebhookConfiguration: %w", err)
 	}
-	trusted := true
+	changed := false
 	for i := range configuration.Webhooks {
-		config := &configuration.Webhooks[i].ClientConfig
-		trusted = trusted && bytes.Equal(config.CABundle, bundle)
-		config.CABundle = bundle
+		clientConfig := &configuration.Webhooks[i].ClientConfig
+		if !bytes.Equal(clientConfig.CABundle, bundle) {
+			clientConfig.CABundle = bundle
+			changed = true
+		}
 	}
-	if trusted {
+	if !changed {
 		return true, nil
 	}
-	if err := r.API.Update(ctx, configuration); err != nil {
-		return false, fmt.Errorf("having the API server trust the certificate: %w", err)
+	if err := r.Client.Update(ctx, configuration); err != nil {
+		return false, fmt.Errorf("updating the CA bundle of the ValidatingWebhookConfiguration: %w", err)
 	}
 	return false, nil
 }

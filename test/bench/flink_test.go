@@ -11,33 +11,38 @@ import (
 	"time"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/test/fakejobmanager"
 	h "stoker.dev/stoker/test/harness"
-	"stoker.dev/stoker/test/standin"
 )
 
 // interval is the default, which the spec repeats so that the figure cannot outlive a change to it.
 const interval = 15 * time.Second
 
 func flinkSpec() string {
-	return fmt.Sprintf(`{image: flink, flinkVersion: v1_20, jobManager: {resource: {memory: 1g}}, taskManager: {resource: {memory: 1g}},
+	return fmt.Sprintf(
+		`{image: flink, flinkVersion: v1_20, jobManager: {resource: {memory: 1g}}, taskManager: {resource: {memory: 1g}},
   job: {jarURI: "local:///count.jar", args: [first], upgradeMode: savepoint},
-  flinkConfiguration: {state.checkpoints.dir: "s3://checkpoints", state.savepoints.dir: "s3://savepoints", execution.checkpointing.interval: 10 s,
-    rest.port: "%d", kubernetes.operator.reconcile.interval: %s}}`, standin.Port(), interval)
+  flinkConfiguration: {state.checkpoints.dir: "s3://checkpoints", state.savepoints.dir: "s3://savepoints",
+    execution.checkpointing.interval: 10 s,
+    rest.port: "%d", kubernetes.operator.reconcile.interval: %s}}`,
+		fakejobmanager.Port(),
+		interval,
+	)
 }
 
-func (s *stage) deployment(name string) *h.Flink {
+func (s *environment) deployment(name string) *h.Flink {
 	return &h.Flink{Cluster: s.Cluster, T: s, Kind: "FlinkDeployment", Namespace: s.namespace, Name: name}
 }
 
-// looks notes when each JobManager is asked for its jobs, and has some of them hang.
-type looks struct {
+// pollRecorder records when each JobManager is asked for its jobs, and makes some JobManagers hang.
+type pollRecorder struct {
 	mutex sync.Mutex
 	times map[string][]time.Time
 	hung  map[string]bool
 }
 
-func (l *looks) flinkOf(cluster string) (*standin.Storage, standin.Front) {
-	return standin.NewStorage(), func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+func (l *pollRecorder) flinkOf(cluster string) (*fakejobmanager.Storage, fakejobmanager.Middleware) {
+	return fakejobmanager.NewStorage(), func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		l.mutex.Lock()
 		hangs := l.hung[cluster]
 		if r.URL.Path == "/jobs/overview" {
@@ -52,8 +57,9 @@ func (l *looks) flinkOf(cluster string) (*standin.Storage, standin.Front) {
 	}
 }
 
-// longestGaps has one for each JobManager that answers. The gap that is open at either end counts.
-func (l *looks) longestGaps(since time.Time) (gaps []float64) {
+// longestGaps returns the longest time between polls for each JobManager that answers. The gap that is open at
+// either end counts.
+func (l *pollRecorder) longestGaps(since time.Time) (gaps []float64) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	for cluster, times := range l.times {
@@ -71,31 +77,37 @@ func (l *looks) longestGaps(since time.Time) (gaps []float64) {
 	return gaps
 }
 
+// BenchmarkHungJobManagers measures how often healthy JobManagers are polled while others hang.
 func BenchmarkHungJobManagers(b *testing.B) {
-	onStage(b, func(s *stage) {
-		seen, clusters := &looks{times: map[string][]time.Time{}, hung: map[string]bool{}}, sized(1000)
-		kubelet := &node{flinkOf: seen.flinkOf}
+	withEnvironment(b, func(s *environment) {
+		seen, clusters := &pollRecorder{times: map[string][]time.Time{}, hung: map[string]bool{}}, scaled(1000)
+		kubelet := &fakeKubelet{flinkOf: seen.flinkOf}
 		kubelet.start(s)
 		s.running.Go(func() {
-			every(s.ctx, 10*time.Second, func() bool { kubelet.eachManager((*standin.Process).Checkpoint); return true })
+			repeatEvery(
+				s.ctx,
+				10*time.Second,
+				func() bool { kubelet.forEachJobManager((*fakejobmanager.Process).Checkpoint); return true },
+			)
 		})
 		o := s.startOperator()
-		s.each(clusters, clients, func(number int) error { return s.deployment(jobName(number)).TryApply(flinkSpec()) })
+		s.forEach(clusters, clients, func(number int) error { return s.deployment(jobName(number)).TryApply(flinkSpec()) })
 		s.await("every job to run", 10*time.Second, func() bool {
 			var all v1beta1.FlinkDeploymentList
 			h.Check(b, s.List(s.ctx, &all))
-			return !slices.ContainsFunc(all.Items, func(d v1beta1.FlinkDeployment) bool { return d.Status.Lifecycle == nil || !h.Runs(1)(&d.Status) })
+			return !slices.ContainsFunc(all.Items,
+				func(d v1beta1.FlinkDeployment) bool { return d.Status.Lifecycle == nil || !h.RunsAttempt(1)(&d.Status) })
 		})
 
 		seen.mutex.Lock()
-		for number := range sized(50) {
+		for number := range scaled(50) {
 			seen.hung[jobName(number)] = true
 		}
 		seen.mutex.Unlock()
 		began := time.Now()
 		s.running.Go(func() { o.profile("profile?seconds=30") })
-		s.linger(12 * interval)
-		b.ReportMetric(o.peak(), "MiB")
+		s.observeFor(12 * interval)
+		b.ReportMetric(o.peakMemory(), "MiB")
 		flinkGap.record(b, quantile(seen.longestGaps(began), 0.99)/interval.Seconds())
 	})
 }

@@ -16,55 +16,59 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-// untilDriver returns a stopwatch that a job's driver pod stops.
-func (s *stage) untilDriver(namespace string) *stopwatch {
+// newDriverStopwatch returns a stopwatch that a job's driver pod stops.
+func (s *environment) newDriverStopwatch(namespace string) *stopwatch {
 	watch := newStopwatch()
-	follow(s, &corev1.PodList{}, func(pod *corev1.Pod) { watch.stop(pod.Labels[commonv1.LabelJob]) }, client.InNamespace(namespace))
+	watchObjects(s, &corev1.PodList{}, func(pod *corev1.Pod) { watch.stop(pod.Labels[commonv1.LabelJob]) },
+		client.InNamespace(namespace))
 	return watch
 }
 
-// The floor and Stoker take turns, so that both meet the same machine. The floor's namespace is not the operator's.
+// BenchmarkOneJob measures the time from a job's creation to its driver pod. The baseline and Stoker take
+// turns, so that both run under the same load. The operator does not watch the baseline's namespace.
 func BenchmarkOneJob(b *testing.B) {
-	onStage(b, func(s *stage) {
-		apart := s.newNamespace()
+	withEnvironment(b, func(s *environment) {
+		baselineNamespace := s.newNamespace()
 		s.startOperator("--namespaces=" + s.namespace)
-		floor, stoker, turn := s.untilDriver(apart), s.untilDriver(s.namespace), 0
+		baseline, stoker, turn := s.newDriverStopwatch(baselineNamespace), s.newDriverStopwatch(s.namespace), 0
 		// The pause lets the last job's aftermath pass.
-		every(s.ctx, 300*time.Millisecond, func() bool {
-			if name := jobName(turn); turn%2 == 0 {
-				floor.start(name)
-				h.Check(b, s.launchAtFloor(apart, name))
-				floor.seconds(s)
+		repeatEvery(s.ctx, 300*time.Millisecond, func() bool {
+			name := jobName(turn)
+			if turn%2 == 0 {
+				baseline.start(name)
+				h.Check(b, s.launchBaseline(baselineNamespace, name))
+				baseline.seconds(s)
 			} else {
 				stoker.start(name)
 				h.Check(b, s.Create(s.ctx, h.RawJob(s.namespace, name, spec)))
 				stoker.seconds(s)
 			}
 			turn++
-			return turn < 2*sized(100)
+			return turn < 2*scaled(100)
 		})
-		least, taken := median(floor.seconds(s)), median(stoker.seconds(s))
+		least, taken := median(baseline.seconds(s)), median(stoker.seconds(s))
 		b.ReportMetric(1000*least, "ms/floor")
 		b.ReportMetric(1000*taken, "ms/launch")
 		oneLaunch.record(b, taken/least)
 	})
 }
 
-// While one namespace launches a burst, its older jobs end, and another namespace launches single jobs.
+// BenchmarkFairness measures how much a burst in one namespace delays the status of that namespace's older
+// jobs as they end, and single launches in another namespace.
 func BenchmarkFairness(b *testing.B) {
-	onStage(b, func(s *stage) {
-		(&node{}).start(s)
-		o, older, crowd, other := s.startOperator(), sized(300), sized(5000), s.newNamespace()
+	withEnvironment(b, func(s *environment) {
+		(&fakeKubelet{}).start(s)
+		o, older, burstSize, other := s.startOperator(), scaled(300), scaled(5000), s.newNamespace()
 		isOlder := client.MatchingLabels{"older": "true"}
-		s.each(older, clients, func(number int) error {
+		s.forEach(older, clients, func(number int) error {
 			job := h.RawJob(s.namespace, jobName(number), spec)
 			job.SetLabels(isOlder)
 			return s.Create(s.ctx, job)
 		})
 		o.awaitRunning(older)
 
-		endings, launches := newStopwatch(), s.untilDriver(other)
-		follow(s, &v1beta2.SparkApplicationList{}, func(job *v1beta2.SparkApplication) {
+		endings, launches := newStopwatch(), s.newDriverStopwatch(other)
+		watchObjects(s, &v1beta2.SparkApplicationList{}, func(job *v1beta2.SparkApplication) {
 			if job.Status.AppState.State == "COMPLETED" {
 				endings.stop(job.Name)
 			}
@@ -73,7 +77,7 @@ func BenchmarkFairness(b *testing.B) {
 		var beside sync.WaitGroup
 		pace := func(most int, do func(name string) error) {
 			number := 0
-			every(during, time.Second, func() bool {
+			repeatEvery(during, time.Second, func() bool {
 				name := jobName(number)
 				beside.Go(func() {
 					if err := do(name); err != nil {
@@ -100,16 +104,17 @@ func BenchmarkFairness(b *testing.B) {
 			})
 		})
 
-		s.each(crowd, clients, func(number int) error { return s.Create(s.ctx, h.RawJob(s.namespace, jobName(older+number), spec)) })
+		s.forEach(burstSize, clients,
+			func(number int) error { return s.Create(s.ctx, h.RawJob(s.namespace, jobName(older+number), spec)) })
 		// The operator counts the other namespace's launches too.
-		o.awaitLaunches(older + crowd)
-		o.awaitLaunches(older + crowd + launches.started())
+		o.awaitLaunches(older + burstSize)
+		o.awaitLaunches(older + burstSize + launches.started())
 		done()
 		beside.Wait()
 		b.ReportMetric(median(endings.seconds(s)), "s/median-end")
 		b.ReportMetric(median(launches.seconds(s)), "s/median-launch")
 		o.keepMetrics()
 		endingLatency.record(b, quantile(endings.seconds(s), 0.99))
-		loneLatency.record(b, quantile(launches.seconds(s), 0.99))
+		otherNamespaceLatency.record(b, quantile(launches.seconds(s), 0.99))
 	})
 }

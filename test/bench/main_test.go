@@ -23,11 +23,12 @@ var (
 	binary string
 )
 
-func sized(count int) int { return max(count / *shrink, 1) }
+// scaled divides a count by the flag -shrink.
+func scaled(count int) int { return max(count / *shrink, 1) }
 
 func TestMain(m *testing.M) {
 	flag.Parse()
-	h.Patience = 30 * time.Minute
+	h.WaitTimeout = 30 * time.Minute
 	folder := h.Must(os.MkdirTemp("", "stoker-bench"))
 	binary = filepath.Join(folder, "stoker")
 	h.Must(h.Run(context.Background(), nil, "", "go", "build", "-o", binary, h.Path("cmd", "stoker")))

@@ -22,13 +22,13 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"stoker.dev/stoker/internal/dialect/kubeflow"
+	"stoker.dev/stoker/internal/spark/dialect/kubeflow"
 	h "stoker.dev/stoker/test/harness"
 )
 
 // operator is the real binary, with the arguments and the account that the chart gives it.
 type operator struct {
-	*stage
+	*environment
 	args              []string
 	metrics, profiler string
 	process           *exec.Cmd
@@ -41,12 +41,12 @@ var (
 	saved atomic.Int32
 )
 
-func (s *stage) startOperator(flags ...string) *operator {
+func (s *environment) startOperator(flags ...string) *operator {
 	deployment, kubeconfig := &appsv1.Deployment{}, filepath.Join(s.TempDir(), "kubeconfig")
 	h.Check(s, s.Get(s.ctx, client.ObjectKey{Namespace: "stoker", Name: "stoker"}, deployment))
 	pod := deployment.Spec.Template.Spec
-	h.Check(s, h.WriteKubeconfig(s.As("stoker", pod.ServiceAccountName), kubeconfig))
-	o := &operator{stage: s, metrics: h.FreeAddress(s), profiler: h.FreeAddress(s)}
+	h.Check(s, h.WriteKubeconfig(s.ConfigFor("stoker", pod.ServiceAccountName), kubeconfig))
+	o := &operator{environment: s, metrics: h.FreeAddress(s), profiler: h.FreeAddress(s)}
 	o.args = slices.Concat(pod.Containers[0].Args, flags, []string{
 		"--kubeconfig", kubeconfig, "--leader-election-lock-namespace=stoker",
 		"--metrics-bind-address", o.metrics, "--pprof-bind-address", o.profiler, "--health-probe-bind-address=0",
@@ -73,11 +73,15 @@ func (o *operator) start() {
 }
 
 func (o *operator) awaitWorkers() {
-	o.awaitSeries(fmt.Sprintf("controller_runtime_max_concurrent_reconciles{controller=%q}", kubeflow.SparkApplication.Label()), 1)
+	o.awaitMetric(
+		fmt.Sprintf("controller_runtime_max_concurrent_reconciles{controller=%q}", kubeflow.SparkApplication.Label()), 1)
 	// That series is there before the caches are full. The operator is up once it has seen to a job.
 	job := h.RawJob(o.namespace, "warm-up", "{suspend: true}")
 	h.Check(o, o.Create(o.ctx, job))
-	h.Must(o.Kubectl("", "wait", "--namespace", o.namespace, "sparkapp/warm-up", "--for=jsonpath={.status.applicationState.state}=SUSPENDED", "--timeout=30m"))
+	h.Must(
+		o.Kubectl("", "wait", "--namespace", o.namespace, "sparkapp/warm-up",
+			"--for=jsonpath={.status.applicationState.state}=SUSPENDED", "--timeout=30m"),
+	)
 	h.Check(o, o.Delete(o.ctx, job))
 }
 
@@ -97,8 +101,8 @@ func (o *operator) cpu() time.Duration {
 	return time.Duration(h.Must(h.Must(procfs.NewProc(o.process.Process.Pid)).Stat()).CPUTime() * float64(time.Second))
 }
 
-// cpuAtRest is that time once the process has all but stopped working.
-func (o *operator) cpuAtRest() (now time.Duration) {
+// cpuWhenIdle is that time once the process has all but stopped working.
+func (o *operator) cpuWhenIdle() (now time.Duration) {
 	o.await("the operator to rest", 2*time.Second, func() bool {
 		before := now
 		now = o.cpu()
@@ -107,8 +111,9 @@ func (o *operator) cpuAtRest() (now time.Duration) {
 	return now
 }
 
-// peak is the most resident memory that the process has had, in MiB. Its usage at exit would count this process's too.
-func (o *operator) peak() float64 {
+// peakMemory is the most resident memory that the process has had, in MiB. Its usage at exit would count this
+// process's too.
+func (o *operator) peakMemory() float64 {
 	return numberAfter("VmHWM:", string(h.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", o.process.Process.Pid))))) / 1024
 }
 
@@ -129,8 +134,8 @@ func fetch(ctx context.Context, address, path string) string {
 	return string(page)
 }
 
-// series adds up those that begin so.
-func (o *operator) series(prefix string) (sum float64) {
+// sumMetric returns the sum of the operator's metric series that begin with the prefix.
+func (o *operator) sumMetric(prefix string) (sum float64) {
 	for line := range strings.Lines(fetch(o.ctx, o.metrics, "/metrics")) {
 		if strings.HasPrefix(line, prefix) {
 			sum += h.Must(strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndex(line, " "):]), 64))
@@ -139,7 +144,7 @@ func (o *operator) series(prefix string) (sum float64) {
 	return sum
 }
 
-func (o *operator) awaitSeries(prefix string, least int) {
+func (o *operator) awaitMetric(prefix string, least int) {
 	o.Helper()
 	reaches := func(sum int) func() bool {
 		return func() bool {
@@ -148,7 +153,7 @@ func (o *operator) awaitSeries(prefix string, least int) {
 				o.Fatalf("the operator has ended with %v; -profiles keeps its log", o.process.ProcessState)
 			default:
 			}
-			return o.series(prefix) >= float64(sum)
+			return o.sumMetric(prefix) >= float64(sum)
 		}
 	}
 	// Each look counts towards the operator's CPU, so only the last stretch is watched closely.
@@ -158,15 +163,15 @@ func (o *operator) awaitSeries(prefix string, least int) {
 }
 
 // A watch would tell the same as these, at a cost to the API server. The operator counts only what it has stored.
-func (o *operator) awaitLaunches(jobs int) { o.awaitSeries("stoker_launches_total"+ofJobs, jobs) }
+func (o *operator) awaitLaunches(jobs int) { o.awaitMetric("stoker_launches_total"+ofJobs, jobs) }
 
 func (o *operator) awaitRunning(jobs int) {
-	o.awaitSeries("stoker_jobs"+ofJobs+`,state="Running"`, jobs)
+	o.awaitMetric("stoker_jobs"+ofJobs+`,state="Running"`, jobs)
 }
-func (o *operator) awaitExecutors(n int) { o.awaitSeries("spark_executor_running_count", n) }
+func (o *operator) awaitExecutors(n int) { o.awaitMetric("spark_executor_running_count", n) }
 
-// profile saves one of Go's, such as "heap" or "profile?seconds=10", if profiles are asked for. "heap?gc=1" can raise the peak:
-// a forced collection takes all that is allocated meanwhile for live.
+// profile saves a Go profile, such as "heap" or "profile?seconds=10", if -profiles is set. "heap?gc=1" can
+// raise the peak memory: a forced collection counts all that is allocated meanwhile as live.
 func (o *operator) profile(which string) {
 	name, _, _ := strings.Cut(which, "?")
 	o.keep(name+".pprof", func() string { return fetch(o.ctx, o.profiler, "/debug/pprof/"+which) })

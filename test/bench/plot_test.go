@@ -44,7 +44,7 @@ func plotOfBursts(bursts []*burst) string {
 		}
 		line(`<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/>`, strings.Join(points, " "), colours[i])
 		line(`<text x="%.0f" y="%.0f" text-anchor="end" fill="%s">%s: %.0f a minute</text>`,
-			left+width, top+height-95+float64(18*i), colours[i], r.contender, r.perMinute())
+			left+width, top+height-95+float64(18*i), colours[i], r.launcher, r.perMinute())
 	}
 	line(`</svg>`)
 	return svg.String()

@@ -15,48 +15,50 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-var seed = flag.Uint64("seed", 1, "the seed of the soak's stories and restarts")
+var seed = flag.Uint64("seed", 1, "the seed of the soak's scenarios and restarts")
 
 const (
-	// A process that keeps being restarted shows no leak, so the end of the soak is calm.
-	stormy, calm = 12 * time.Minute, 8 * time.Minute
-	// mostGrowth is how much the live heap may grow in the calm, once its first quarter has filled the pools.
-	mostGrowth = 0.1
+	// A process that keeps being restarted shows no leak, so the soak ends with a phase without restarts.
+	restartPhase, steadyPhase = 12 * time.Minute, 8 * time.Minute
+	// maxHeapGrowth is how much the live heap may grow in that phase, once its first quarter has filled the pools.
+	maxHeapGrowth = 0.1
 )
 
+// TestSoak proves that, under random restarts of the operator and the API server, no job is lost, no attempt
+// runs twice, and neither objects nor memory leak.
 func TestSoak(t *testing.T) {
-	onStage(t, func(s *stage) {
-		c, o := newChurn(s), s.startOperator()
-		before := s.inventory()
+	withEnvironment(t, func(s *environment) {
+		c, o := newWorkload(s), s.startOperator()
+		before := s.listObjects()
 		stop := c.start(*seed)
 
-		restarts := o.weather(rand.New(rand.NewPCG(*seed, 0)), stormy/time.Duration(*shrink))
-		s.linger(calm / 4)
-		early := o.liveHeap(calm / 4)
-		s.linger(calm / 4)
-		late := o.liveHeap(calm / 4)
+		restarts := o.restartAtRandom(rand.New(rand.NewPCG(*seed, 0)), restartPhase/time.Duration(*shrink))
+		s.observeFor(steadyPhase / 4)
+		early := o.liveHeap(steadyPhase / 4)
+		s.observeFor(steadyPhase / 4)
+		late := o.liveHeap(steadyPhase / 4)
 		o.profile("heap?gc=1")
 
 		t.Logf("stories: %v", stop())
 		t.Logf("restarts: %v", restarts)
 		t.Logf("live heap: %.1f MiB, then %.1f MiB", early, late)
-		if late > early*(1+mostGrowth) {
-			t.Errorf("the live heap has grown by more than %.0f%%", 100*mostGrowth)
+		if late > early*(1+maxHeapGrowth) {
+			t.Errorf("the live heap has grown by more than %.0f%%", 100*maxHeapGrowth)
 		}
 		s.expectOnly(before)
 		o.await("the operator to forget every job", time.Second, func() bool {
-			return o.series("stoker_jobs{") == 0 && o.series("go_goroutines") > 0
+			return o.sumMetric("stoker_jobs{") == 0 && o.sumMetric("go_goroutines") > 0
 		})
 	}, h.Restartable)
 }
 
-// weather restarts the operator and the API server at random, and returns how often, once both work again.
-func (o *operator) weather(random *rand.Rand, long time.Duration) map[string]int {
+// restartAtRandom restarts the operator and the API server at random, and returns how often, once both work again.
+func (o *operator) restartAtRandom(random *rand.Rand, long time.Duration) map[string]int {
 	ctx, cancel := context.WithTimeout(o.ctx, long)
 	defer cancel()
 	restarts := map[string]int{}
-	// The three kinds are dealt like cards, so that none is rare.
-	var deck []int
+	// Each round has the three kinds of restart in a random order, so that none is rare.
+	var round []int
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -65,11 +67,12 @@ func (o *operator) weather(random *rand.Rand, long time.Duration) map[string]int
 			restarts["operator, by itself"]++
 			o.start()
 		case <-time.After(time.Duration(20+random.IntN(40)) * time.Second):
-			if len(deck) == 0 {
-				deck = random.Perm(3)
+			if len(round) == 0 {
+				round = random.Perm(3)
 			}
-			signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, 0}[deck[0]]
-			if deck = deck[1:]; signal != 0 {
+			signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, 0}[round[0]]
+			round = round[1:]
+			if signal != 0 {
 				restarts["operator, "+signal.String()]++
 				o.stop(signal)
 				o.start()
@@ -88,24 +91,26 @@ func (o *operator) liveHeap(long time.Duration) float64 {
 	const samples = 9
 	var sizes []float64
 	for range samples {
-		o.linger(long / samples)
-		sizes = append(sizes, numberAfter("# HeapAlloc =", fetch(o.ctx, o.profiler, "/debug/pprof/heap?gc=1&debug=1"))/(1<<20))
+		o.observeFor(long / samples)
+		sizes = append(sizes,
+			numberAfter("# HeapAlloc =", fetch(o.ctx, o.profiler, "/debug/pprof/heap?gc=1&debug=1"))/(1<<20))
 	}
 	return median(sizes)
 }
 
-func (s *stage) inventory() []string {
-	const kinds = "pods,services,configmaps,secrets,serviceaccounts,rolebindings,deployments,poddisruptionbudgets,sparkapp,flinkdeployments,flinkstatesnapshots"
+func (s *environment) listObjects() []string {
+	const kinds = "pods,services,configmaps,secrets,serviceaccounts,rolebindings,deployments," +
+		"poddisruptionbudgets,sparkapp,flinkdeployments,flinkstatesnapshots"
 	return strings.Fields(h.Must(s.Kubectl("", "get", kinds, "--namespace", s.namespace, "--output=name")))
 }
 
 // expectOnly gives the garbage collector time, and names what is still there.
-func (s *stage) expectOnly(wanted []string) {
+func (s *environment) expectOnly(wanted []string) {
 	ctx, cancel := context.WithTimeout(s.ctx, 3*time.Minute)
 	defer cancel()
 	var left []string
-	every(ctx, 5*time.Second, func() bool {
-		left = slices.DeleteFunc(s.inventory(), func(name string) bool { return slices.Contains(wanted, name) })
+	repeatEvery(ctx, 5*time.Second, func() bool {
+		left = slices.DeleteFunc(s.listObjects(), func(name string) bool { return slices.Contains(wanted, name) })
 		return len(left) > 0
 	})
 	if len(left) > 0 {

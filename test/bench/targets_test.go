@@ -38,12 +38,23 @@ func newTarget(measure string, relation relation, bound float64, format string) 
 }
 
 var (
-	namedRate      = newTarget("Rate of a burst of 1,000 with a named account, against the floor's", atLeast, 50, "%.0f%%")
-	generatedRate  = newTarget("The same with generated accounts", atLeast, 35, "%.0f%%")
-	oneLaunch      = newTarget("One job from create to driver pod, against the floor", atMost, 3, "%.2f times")
-	launchCPU      = newTarget("CPU of `spark-submit` per launch, against the operator's", atLeast, 1000, "%.0f times")
-	endingLatency  = newTarget("A job's end reaches its status during a burst of 5,000, p99", under, 2, "%.2f s")
-	loneLatency    = newTarget("Another namespace's job gets its driver pod during that burst, p99", under, 2, "%.2f s")
+	namedRate = newTarget(
+		"Rate of a burst of 1,000 with a named account, against the floor's",
+		atLeast,
+		50,
+		"%.0f%%",
+	)
+	generatedRate = newTarget("The same with generated accounts", atLeast, 35, "%.0f%%")
+	oneLaunch     = newTarget("One job from create to driver pod, against the floor", atMost, 3, "%.2f times")
+	launchCPU     = newTarget(
+		"CPU of `spark-submit` per launch, against the operator's",
+		atLeast,
+		1000,
+		"%.0f times",
+	)
+	endingLatency         = newTarget("A job's end reaches its status during a burst of 5,000, p99", under, 2, "%.2f s")
+	otherNamespaceLatency = newTarget("Another namespace's job gets its driver pod during that burst, "+
+		"p99", under, 2, "%.2f s")
 	smallMemory    = newTarget("Peak memory with 1,000 live jobs of 5 executors", under, 150, "%.0f MiB")
 	largeMemory    = newTarget("The same with 10,000", under, 600, "%.0f MiB")
 	scaling        = newTarget("Time per job at 10,000 against 1,000, relative to the floor", atMost, 1.3, "%.2f times")
@@ -61,8 +72,15 @@ func (t *target) record(b *testing.B, figure float64) {
 	b.ReportMetric(0, "ns/op")
 }
 
-func (t *target) holds(figure float64) bool {
-	return map[relation]bool{atLeast: figure >= t.bound, atMost: figure <= t.bound, under: figure < t.bound}[t.relation]
+func (t *target) isMetBy(figure float64) bool {
+	switch t.relation {
+	case atLeast:
+		return figure >= t.bound
+	case atMost:
+		return figure <= t.bound
+	default:
+		return figure < t.bound
+	}
 }
 
 // quantile goes by the nearest rank.
@@ -78,7 +96,10 @@ func tableOfTargets() string {
 		if len(t.figures) > 0 {
 			number := t.format[:strings.Index(t.format, "f")+1]
 			unit := strings.TrimPrefix(t.format, number)
-			verdict := map[bool]string{false: ", missed"}[t.holds(median(t.figures))]
+			verdict := ""
+			if !t.isMetBy(median(t.figures)) {
+				verdict = ", missed"
+			}
 			fmt.Fprintf(&rows, "| %s | %s %g"+unit+" | "+t.format+"%s | "+number+" to "+number+" |\n",
 				t.measure, t.relation, t.bound, median(t.figures), verdict, slices.Min(t.figures), slices.Max(t.figures))
 		}
@@ -86,6 +107,7 @@ func tableOfTargets() string {
 	if rows.Len() == 0 {
 		return ""
 	}
-	return fmt.Sprintf("\n%d cores, %s/%s, sizes divided by %d\n\n| Measure | Target | Median | Range |\n|---|--:|--:|--:|\n%s",
+	return fmt.Sprintf(
+		"\n%d cores, %s/%s, sizes divided by %d\n\n| Measure | Target | Median | Range |\n|---|--:|--:|--:|\n%s",
 		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, *shrink, &rows)
 }

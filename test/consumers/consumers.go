@@ -11,7 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
-	"stoker.dev/stoker/internal/dialect"
+	"stoker.dev/stoker/internal/kinds"
 )
 
 // Verdict is what a tool concludes from one version of a job.
@@ -25,8 +25,8 @@ const (
 	Failed    Verdict = "failed"
 )
 
-// Read decodes as much of a job as it can: a tool that reads JSON by path does not mind a spec that Go would.
-func Read(object *dialect.Object) *v1beta2.SparkApplication {
+// Read decodes as much of a job as it can, because a tool that reads JSON by path accepts a spec that Go refuses.
+func Read(object *kinds.Object) *v1beta2.SparkApplication {
 	job := &v1beta2.SparkApplication{TypeMeta: object.TypeMeta, ObjectMeta: object.ObjectMeta}
 	_ = json.Unmarshal(object.Spec, &job.Spec)
 	_ = json.Unmarshal(object.Status, &job.Status)
@@ -34,12 +34,15 @@ func Read(object *dialect.Object) *v1beta2.SparkApplication {
 }
 
 func hasStatus(job *v1beta2.SparkApplication) bool {
-	return job.Status.AppState.State != "" || job.Status.Lifecycle != nil || job.Status.ObservedGeneration != 0 || len(job.Status.Conditions) > 0
+	return job.Status.AppState.State != "" || job.Status.Lifecycle != nil || job.Status.ObservedGeneration != 0 ||
+		len(job.Status.Conditions) > 0
 }
 
-// AirflowOperator waits while the job is submitted. On any other state but FAILED it goes on to follow the driver pod.
+// AirflowOperator returns the verdict of Airflow's operator, which waits while the job is submitted. In any other
+// state but FAILED, it goes on to follow the driver pod.
 func AirflowOperator(job *v1beta2.SparkApplication) Verdict {
-	switch state := job.Status.AppState.State; {
+	state := job.Status.AppState.State
+	switch {
 	case !hasStatus(job), state == "SUBMITTED":
 		return Waiting
 	case state == "FAILED":
@@ -48,7 +51,7 @@ func AirflowOperator(job *v1beta2.SparkApplication) Verdict {
 	return Running
 }
 
-// AirflowSensor waits for the end.
+// AirflowSensor returns the verdict of Airflow's sensor, which waits until the job has ended.
 func AirflowSensor(job *v1beta2.SparkApplication) Verdict {
 	switch job.Status.AppState.State {
 	case "COMPLETED":
@@ -60,7 +63,7 @@ func AirflowSensor(job *v1beta2.SparkApplication) Verdict {
 	}
 }
 
-// Flyte gives up on a failed submission too.
+// Flyte returns the verdict of Flyte, which also gives up on a failed submission.
 func Flyte(job *v1beta2.SparkApplication) Verdict {
 	switch job.Status.AppState.State {
 	case "", "SUBMITTED", "PENDING_SUBMISSION":
@@ -74,7 +77,8 @@ func Flyte(job *v1beta2.SparkApplication) Verdict {
 	}
 }
 
-// Kueue counts a job as active only while it runs, and frees its quota when it has ended.
+// Kueue returns the verdict of Kueue, which counts a job as active only while it runs, and frees its quota when it
+// has ended.
 func Kueue(job *v1beta2.SparkApplication) Verdict {
 	switch job.Status.AppState.State {
 	case "RUNNING":
@@ -111,8 +115,9 @@ func ArgoCD(job *v1beta2.SparkApplication) (string, error) {
 	case "INVALIDATING":
 		return "Missing", nil
 	case "RUNNING":
-		fewest, most := executorRange(job)
-		if running := executors(job, "RUNNING"); len(job.Status.ExecutorState) > 0 && running >= fewest && running <= most {
+		minimum, maximum := executorRange(job)
+		running := executors(job, "RUNNING")
+		if len(job.Status.ExecutorState) > 0 && running >= minimum && running <= maximum {
 			return "Healthy", nil
 		}
 	default:
@@ -120,8 +125,9 @@ func ArgoCD(job *v1beta2.SparkApplication) (string, error) {
 	return "Progressing", nil
 }
 
-// executorRange is empty for a job that gives no number of executors.
-func executorRange(job *v1beta2.SparkApplication) (fewest, most int32) {
+// executorRange returns the numbers of executors that Argo CD takes for healthy. The range is empty for a job that
+// gives no number of executors.
+func executorRange(job *v1beta2.SparkApplication) (minimum, maximum int32) {
 	if dynamic := job.Spec.DynamicAllocation; dynamic != nil && dynamic.Enabled {
 		return ptr.Deref(dynamic.MinExecutors, 0), ptr.Deref(dynamic.MaxExecutors, math.MaxInt32)
 	}
@@ -139,6 +145,7 @@ func executorRange(job *v1beta2.SparkApplication) (fewest, most int32) {
 	return ptr.Deref(job.Spec.Executor.Instances, 1), ptr.Deref(job.Spec.Executor.Instances, 0)
 }
 
+// executors counts the job's executors in a state.
 func executors(job *v1beta2.SparkApplication, state v1beta2.ExecutorState) (count int32) {
 	for _, s := range job.Status.ExecutorState {
 		if s == state {

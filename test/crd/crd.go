@@ -15,13 +15,13 @@ import (
 	"stoker.dev/stoker/charts"
 )
 
-// Field is one node of a schema.
+// Field is one node of a CRD's schema.
 type Field struct {
 	*apiextensionsv1.JSONSchemaProps
 	IsRequired bool
 }
 
-// Load returns a CRD by name.
+// Load returns the CRD of that name that the chart ships.
 func Load(name string) *apiextensionsv1.CustomResourceDefinition {
 	text, err := charts.CRD(name)
 	definition := &apiextensionsv1.CustomResourceDefinition{}
@@ -47,16 +47,23 @@ func Fields(definition *apiextensionsv1.CustomResourceDefinition) iter.Seq2[stri
 					return false
 				}
 			}
-			return (field.Items == nil || walk(path+"[]", Field{JSONSchemaProps: field.Items.Schema})) &&
-				(field.AdditionalProperties == nil || walk(path+".*", Field{JSONSchemaProps: field.AdditionalProperties.Schema}))
+			if field.Items != nil && !walk(path+"[]", Field{JSONSchemaProps: field.Items.Schema}) {
+				return false
+			}
+			if field.AdditionalProperties != nil {
+				return walk(path+".*", Field{JSONSchemaProps: field.AdditionalProperties.Schema})
+			}
+			return true
 		}
 		root := definition.Spec.Versions[0].Schema.OpenAPIV3Schema
-		_ = walk("spec", Field{new(root.Properties["spec"]), slices.Contains(root.Required, "spec")}) &&
+		if walk("spec", Field{new(root.Properties["spec"]), slices.Contains(root.Required, "spec")}) {
 			walk("status", Field{JSONSchemaProps: new(root.Properties["status"])})
+		}
 	}
 }
 
-// ExpectSuperset expects a CRD to admit all that a list does, which holds the path, type and constraints of each field.
+// ExpectSuperset expects a CRD to admit everything that the upstream CRD does. The file lists the upstream fields,
+// each on a line with its path, type and constraints separated by tabs.
 func ExpectSuperset(t *testing.T, name, file string) {
 	t.Helper()
 	fields := maps.Collect(Fields(Load(name)))
@@ -72,6 +79,7 @@ func ExpectSuperset(t *testing.T, name, file string) {
 			t.Errorf("%s is missing", path)
 			continue
 		}
+		// The list gives an object's type by its Go name, which starts with a capital letter.
 		if kind == "any" || kind[0] < 'a' {
 			kind = "object"
 		}
@@ -84,7 +92,8 @@ func ExpectSuperset(t *testing.T, name, file string) {
 		_, values, _ := strings.Cut(constraints, "one of ")
 		values, _, _ = strings.Cut(values, ";")
 		for value := range strings.SplitSeq(values, "|") {
-			if len(field.Enum) > 0 && !slices.ContainsFunc(field.Enum, func(v apiextensionsv1.JSON) bool { return string(v.Raw) == `"`+value+`"` }) {
+			isValue := func(v apiextensionsv1.JSON) bool { return string(v.Raw) == `"`+value+`"` }
+			if len(field.Enum) > 0 && !slices.ContainsFunc(field.Enum, isValue) {
 				t.Errorf("%s does not admit %q", path, value)
 			}
 		}

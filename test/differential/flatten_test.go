@@ -15,12 +15,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"stoker.dev/stoker/internal/spark"
+	"stoker.dev/stoker/internal/spark/resources"
 	h "stoker.dev/stoker/test/harness"
 )
 
 // random matches what differs between any two launches, also of spark-submit itself.
-var random = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32}|[0-9a-f]{16}|(?:kube-api-access|test)-[a-z0-9]{5}\b|pvc-\d+`)
+var random = regexp.MustCompile(
+	`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32}|[0-9a-f]{16}|(?:kube-api-access|test)-[a-z0-9]{5}\b|pvc-\d+`,
+)
 
 // flat maps the path of each value in a launch's objects to that value.
 type flat map[string]string
@@ -38,7 +40,8 @@ func flatten(t *testing.T, namespace string) flat {
 		h.Check(t, plane.List(t.Context(), list, client.InNamespace(namespace)))
 	}
 	if len(pods.Items) != 1 || len(services.Items) != 1 || len(secrets.Items) != 0 {
-		t.Fatalf("got %d pods, %d Services and %d Secrets, want 1, 1 and 0", len(pods.Items), len(services.Items), len(secrets.Items))
+		t.Fatalf("got %d pods, %d Services and %d Secrets, want 1, 1 and 0", len(pods.Items), len(services.Items),
+			len(secrets.Items))
 	}
 
 	f := flat{}
@@ -61,22 +64,22 @@ func flatten(t *testing.T, namespace string) flat {
 
 func (f flat) addObject(path string, meta metav1.ObjectMeta, spec any) {
 	f.add(path+".name", meta.Name)
-	f.add(path+".labels", generic(meta.Labels))
-	f.add(path+".annotations", generic(meta.Annotations))
+	f.add(path+".labels", toGenericJSON(meta.Labels))
+	f.add(path+".annotations", toGenericJSON(meta.Annotations))
 	for _, owner := range meta.OwnerReferences {
 		f.add(path+".owner", owner.Kind)
 	}
-	f.add(path, generic(spec))
+	f.add(path, toGenericJSON(spec))
 }
 
 func (f flat) addConfigMap(t *testing.T, configMap corev1.ConfigMap) {
 	for key, text := range configMap.Data {
 		switch key {
-		case spark.PropertiesFile:
+		case resources.PropertiesFile:
 			f.addObject("configMap", configMap.ObjectMeta, map[string]any{"immutable": configMap.Immutable})
 			loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-			f.add("properties", generic(h.Must(loader.LoadBytes([]byte(text))).Map()))
-		case spark.ExecutorTemplateFile:
+			f.add("properties", toGenericJSON(h.Must(loader.LoadBytes([]byte(text))).Map()))
+		case resources.ExecutorTemplateFile:
 			var template corev1.Pod
 			h.Check(t, json.Unmarshal([]byte(text), &template))
 			f.addObject("executorTemplate", template.ObjectMeta, template.Spec)
@@ -86,7 +89,7 @@ func (f flat) addConfigMap(t *testing.T, configMap corev1.ConfigMap) {
 	}
 }
 
-func generic(value any) (decoded any) {
+func toGenericJSON(value any) (decoded any) {
 	if err := json.Unmarshal(h.Must(json.Marshal(value)), &decoded); err != nil {
 		panic(err)
 	}
@@ -110,8 +113,8 @@ func (f flat) add(path string, value any) {
 			if member, ok := item.(map[string]any); ok && member["name"] != nil {
 				key = fmt.Sprint(member["name"])
 				// Spark deals the scratch folders out to their volumes at random.
-				if strings.HasPrefix(key, spark.LocalDirPrefix) && member["mountPath"] != nil {
-					key, member["name"] = random.ReplaceAllString(fmt.Sprint(member["mountPath"]), "*"), spark.LocalDirPrefix
+				if strings.HasPrefix(key, resources.LocalDirPrefix) && member["mountPath"] != nil {
+					key, member["name"] = random.ReplaceAllString(fmt.Sprint(member["mountPath"]), "*"), resources.LocalDirPrefix
 				}
 			}
 			f.add(path+"["+key+"]", item)

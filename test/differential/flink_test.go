@@ -19,9 +19,12 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/flinkconfig"
+	"stoker.dev/stoker/internal/flink/flinkplan"
+	"stoker.dev/stoker/internal/flink/resources"
+	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/manifest"
+	"stoker.dev/stoker/test/documented"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -29,7 +32,8 @@ var flinkDifferences = []difference{
 	{name: "Owners", line: `\S+\.owner: ours none, theirs "Deployment"`},
 	{
 		name: "The client's options",
-		line: `options\.(execution\.(attached|shutdown-on-attached-exit)|kubernetes\.pod-template-file\.\w+): ours none, theirs .*|` +
+		line: `options\.(execution\.(attached|shutdown-on-attached-exit)|` +
+			`kubernetes\.pod-template-file\.\w+): ours none, theirs .*|` +
 			`options\.execution\.state-recovery\.(claim-mode|ignore-unclaimed-state): ours none, theirs "(NO_CLAIM|false)"|` +
 			`options\.\S+: ours none, theirs ""`,
 	},
@@ -37,20 +41,23 @@ var flinkDifferences = []difference{
 	{name: "Startup probe", line: `deployment\.\S+\.startupProbe\.\S+: ours \S+, theirs none`},
 }
 
+// TestObjectsEqualTheFlinkClients proves that Stoker builds the same objects as Flink's client, except for the
+// listed differences.
 func TestObjectsEqualTheFlinkClients(t *testing.T) {
 	var used sync.Map
 	t.Run("clusters", func(t *testing.T) {
-		for i, document := range h.Must(manifest.Read(strings.NewReader(string(h.Must(os.ReadFile("testdata/clusters.yaml")))))) {
+		clusters := string(h.Must(os.ReadFile("testdata/clusters.yaml")))
+		for i, document := range h.Must(manifest.Read(strings.NewReader(clusters))) {
 			for v, version := range h.FlinkVersions {
 				if !h.Full && i%len(h.FlinkVersions) != v {
 					continue
 				}
-				object, name := &dialect.Object{}, "v"+strings.ReplaceAll(strings.TrimSuffix(version, ".0"), ".", "_")
+				object, name := &kinds.Object{}, "v"+strings.ReplaceAll(strings.TrimSuffix(version, ".0"), ".", "_")
 				h.Check(t, json.Unmarshal([]byte(strings.ReplaceAll(string(document.JSON), "$VERSION", name)), object))
 				t.Run(object.Name+"/"+version, func(t *testing.T) {
 					t.Parallel()
 					theirs := flattenCluster(t, deployWithFlink(t, object, version))
-					for _, created := range preview(t, object).All() {
+					for _, created := range buildCluster(t, object).All() {
 						h.Check(t, plane.Create(t.Context(), created))
 					}
 					expectExplained(t, flinkDifferences, &used, object.Name, flattenCluster(t, object.Namespace), theirs)
@@ -58,26 +65,29 @@ func TestObjectsEqualTheFlinkClients(t *testing.T) {
 			}
 		}
 	})
-	expectListed(t, flinkDifferences, &used, "flink.md")
+	expectListed(t, flinkDifferences, &used, documented.FlinkClientDifferences)
 }
 
-// preview builds the cluster for a new namespace.
-func preview(t *testing.T, object *dialect.Object) *flink.Objects {
+// buildCluster builds the cluster for a new namespace.
+func buildCluster(t *testing.T, object *kinds.Object) *resources.Objects {
 	object.Namespace = newNamespace(t)
-	plan := flink.ReadDeployment(dialect.DefaultSettings(), object, object.Spec)
+	plan := flinkplan.ReadDeployment(kinds.DefaultSettings(), object, object.Spec)
 	if plan.Preview == nil {
 		t.Fatal(plan.Findings)
 	}
 	return plan.Preview
 }
 
-// clientsOwn matches the lines of our configuration that Flink's client has to come up with by itself.
-var clientsOwn = regexp.MustCompile(`(?m)^"?(execution\.target|internal\.cluster\.execution-mode|kubernetes\.internal\.jobmanager\.entrypoint\.class|` +
-	`jobmanager\.rpc\.address|high-availability\.(cluster-id|jobmanager\.port)|pipeline\.jars|\$internal\.application\.[\w-]+)"?: .*\n|` +
-	`^"?(blob\.server\.port"?: "?6124|taskmanager\.rpc\.port"?: "?6122)"?\n`)
+// derivedByClient matches the lines of our configuration that Flink's client has to come up with by itself.
+var derivedByClient = regexp.MustCompile(
+	`(?m)^"?(execution\.target|internal\.cluster\.execution-mode|kubernetes\.internal\.jobmanager\.entrypoint\.class|` +
+		`jobmanager\.rpc\.address|high-availability\.(cluster-id|jobmanager\.port)|` +
+		`pipeline\.jars|\$internal\.application\.[\w-]+)"?: .*\n|` +
+		`^"?(blob\.server\.port"?: "?6124|taskmanager\.rpc\.port"?: "?6122)"?\n`,
+)
 
 // deployWithFlink has the real client read our own configuration file, and returns the namespace that it deployed to.
-func deployWithFlink(t *testing.T, object *dialect.Object, version string) string {
+func deployWithFlink(t *testing.T, object *kinds.Object, version string) string {
 	var spec v1beta1.FlinkDeploymentSpec
 	h.Check(t, json.Unmarshal(object.Spec, &spec))
 	folder := t.TempDir()
@@ -85,11 +95,15 @@ func deployWithFlink(t *testing.T, object *dialect.Object, version string) strin
 		h.Check(t, os.WriteFile(filepath.Join(folder, name), text, 0o600))
 		return filepath.Join(folder, name)
 	}
-	for name, text := range preview(t, object).ConfigMaps[0].Data {
-		write(name, []byte(clientsOwn.ReplaceAllString(text, "")))
+	for name, text := range buildCluster(t, object).ConfigMaps[0].Data {
+		write(name, []byte(derivedByClient.ReplaceAllString(text, "")))
 	}
 	var args []string
-	for role, template := range map[string]*runtime.RawExtension{"jobmanager": spec.JobManager.PodTemplate, "taskmanager": spec.TaskManager.PodTemplate} {
+	byRole := map[string]*runtime.RawExtension{
+		"jobmanager":  spec.JobManager.PodTemplate,
+		"taskmanager": spec.TaskManager.PodTemplate,
+	}
+	for role, template := range byRole {
 		if template != nil {
 			args = append(args, "-Dkubernetes.pod-template-file."+role+"="+write(role+".yaml", template.Raw))
 		}
@@ -97,7 +111,9 @@ func deployWithFlink(t *testing.T, object *dialect.Object, version string) strin
 	class := "org.apache.flink.kubernetes.cli.KubernetesSessionCli"
 	if job := spec.Job; job != nil {
 		action := map[bool]string{true: "run-application", false: "run"}[strings.HasPrefix(version, "1.")]
-		class, args = "org.apache.flink.client.cli.CliFrontend", append([]string{action, "--target", "kubernetes-application"}, args...)
+		class, args = "org.apache.flink.client.cli.CliFrontend", append(
+			[]string{action, "--target", "kubernetes-application"},
+			args...)
 		if job.EntryClass != "" {
 			args = append(args, "--class", job.EntryClass)
 		}
@@ -143,16 +159,16 @@ func flattenCluster(t *testing.T, namespace string) flat {
 
 func (f flat) addFlinkFile(t *testing.T, file, text string) {
 	switch file {
-	case flink.LegacyConfFile:
+	case flinkconfig.FlatFile:
 		for line := range strings.Lines(text) {
 			key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
 			f.add("options."+key, value)
 		}
-	case flink.ConfFile:
+	case flinkconfig.YAMLFile:
 		var options map[string]any
 		h.Check(t, yaml.Unmarshal([]byte(text), &options))
 		f.addOptions(t, "options", options)
-	case flink.TaskManagerTemplateFile:
+	case resources.TaskManagerTemplateFile:
 		var template corev1.Pod
 		h.Check(t, yaml.Unmarshal([]byte(text), &template))
 		f.addObject("taskManagerTemplate", template.ObjectMeta, template.Spec)

@@ -10,14 +10,19 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-func testBlueGreen(c *counter) {
+// testBlueGreen proves that a blue/green deployment switches with its state and its Ingress, and aborts a
+// switch to a broken job.
+func testBlueGreen(c *counterJob) {
 	t := c.t
-	pair := &h.BlueGreen{Flink: h.Flink{Cluster: cluster, T: t, Kind: "FlinkBlueGreenDeployment", Namespace: namespace, Name: c.Name}}
+	pair := &h.BlueGreen{
+		Flink: h.Flink{Cluster: cluster, T: t, Kind: "FlinkBlueGreenDeployment", Namespace: namespace, Name: c.Name},
+	}
 	pair.Apply(`{ingress: {template: "{{name}}.example.com"}, template: {spec: ` + string(c.spec()) + `}}`)
-	leadsTo := func(colour v1beta1.Colour) {
+	leadsTo := func(color v1beta1.Color) {
 		h.Eventually(t, func() error {
-			got, err := cluster.Kubectl("", "--namespace", namespace, "get", "ingress", c.Name, "--output", "jsonpath={..service.name}")
-			if err != nil || got != colour.Of(c.Name)+"-rest" {
+			got, err := cluster.Kubectl("", "--namespace", namespace, "get", "ingress", c.Name, "--output",
+				"jsonpath={..service.name}")
+			if err != nil || got != color.DeploymentName(c.Name)+"-rest" {
 				return fmt.Errorf("the Ingress leads to %q: %w", got, err)
 			}
 			return nil
@@ -27,9 +32,9 @@ func testBlueGreen(c *counter) {
 	c.awaitOutput("first")
 	leadsTo(v1beta1.Blue)
 
-	pair.EditTemplate("job: {" + says("second") + "}")
+	pair.EditTemplate("job: {" + argsWithWord("second") + "}")
 	pair.AwaitServing(v1beta1.Green)
-	pair.Colour(v1beta1.Blue).AwaitGone()
+	pair.Color(v1beta1.Blue).AwaitGone()
 	leadsTo(v1beta1.Green)
 	lines := c.awaitLines("second")
 	first := slices.IndexFunc(lines, func(l line) bool { return l.word == "second" })
@@ -41,23 +46,23 @@ func testBlueGreen(c *counter) {
 	aborted := pair.AwaitAborted()
 	h.Expect(t, "the state", aborted.BlueGreenState, "ACTIVE_GREEN")
 	h.ExpectPhrases(t, aborted.Error, "this jar is broken")
-	pair.Colour(v1beta1.Blue).AwaitReason("Suspended")
-	h.Expect(t, "green's attempts", len(pair.Colour(v1beta1.Green).AwaitRunning(1).Attempts), 1)
+	pair.Color(v1beta1.Blue).AwaitReason("Suspended")
+	h.Expect(t, "green's attempts", len(pair.Color(v1beta1.Green).AwaitRunning(1).Attempts), 1)
 	leadsTo(v1beta1.Green)
 
-	// Both colours have written what came between the savepoint and the end of the first, and nothing is missing.
+	// Both colors have written what came between the savepoint and the end of the first, and nothing is missing.
 	lines = c.awaitLines("second")
 	numbers := slices.CompactFunc(slices.Clone(lines), func(a, b line) bool { return a.number == b.number })
 	h.Expect(t, "the last number", numbers[len(numbers)-1].number, len(numbers)-1)
 	t.Logf("%d numbers with no gap, of which %d were written twice", len(numbers), len(lines)-len(numbers))
 
 	stoker := func(command string) string {
-		return h.Must(h.Run(t.Context(), nil, "", h.Cached("e2e", "stoker"), command, c.Name, "--namespace", namespace))
+		return h.Must(h.Run(t.Context(), nil, "", h.ToolPath("e2e", "stoker"), command, c.Name, "--namespace", namespace))
 	}
 	h.ExpectPhrases(t, stoker("savepoint"), "/savepoints/savepoint-")
-	h.ExpectPhrases(t, stoker("logs"), v1beta1.Green.Of(c.Name)+"-taskmanager")
+	h.ExpectPhrases(t, stoker("logs"), v1beta1.Green.DeploymentName(c.Name)+"-taskmanager")
 
 	pair.Remove()
-	pair.Colour(v1beta1.Blue).AwaitGone()
-	pair.Colour(v1beta1.Green).AwaitGone()
+	pair.Color(v1beta1.Blue).AwaitGone()
+	pair.Color(v1beta1.Green).AwaitGone()
 }

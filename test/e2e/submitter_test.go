@@ -1,4 +1,4 @@
-//go:build e2e
+//go:build e2e && full
 
 package e2e
 
@@ -16,7 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"stoker.dev/stoker/internal/submitter"
+	"stoker.dev/stoker/internal/spark/submitter"
 	"stoker.dev/stoker/test/consumers"
 	h "stoker.dev/stoker/test/harness"
 )
@@ -25,7 +25,13 @@ import (
 // It returns the driver as it was while it ran.
 func runSubmitted(t *testing.T, name, version, conf string) *corev1.Pod {
 	t.Helper()
-	history := start(t, name, version, "{mainApplicationFile: '"+hold+"', sparkConf: {"+conf+"}, driver: {tolerations: [{key: spot, operator: Exists}]}}")
+	history := startJob(
+		t,
+		name,
+		version,
+		"{mainApplicationFile: '"+waitingScript+"', sparkConf: {"+conf+"}, driver: {tolerations: [{key: spot, "+
+			"operator: Exists}]}}",
+	)
 	history.Await(name, "running with its executor", consumers.KueuePodsReady)
 	driver := &corev1.Pod{}
 	h.Check(t, cluster.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: name + "-driver"}, driver))
@@ -33,22 +39,27 @@ func runSubmitted(t *testing.T, name, version, conf string) *corev1.Pod {
 	if want := "spot [stoker.dev/outcome] stoker-job-kubeflow-" + name + "\n"; got != want {
 		t.Errorf("the driver's toleration, finalizers and account are %q, want %q", got, want)
 	}
-	signal(t, name, "rest")
-	signal(t, name, "finish")
-	complete(t, history, name, "sum=10")
+	signalJob(t, name, "rest")
+	signalJob(t, name, "finish")
+	awaitCompleted(t, history, name, "sum=10")
 	history.ExpectStates(name, "SUBMITTED", "RUNNING", "COMPLETED")
 	return driver
 }
 
-func testOwnSubmitter(t *testing.T) {
+// TestOwnSubmitter proves that the chart's submitter launches a job for the operator, over mutual TLS.
+func TestOwnSubmitter(t *testing.T) {
 	ofServer, ofClient := h.MutualTLS("stoker-submitter.stoker.svc")
 	for name, data := range map[string]map[string][]byte{"server": ofServer, "client": ofClient} {
-		h.Check(t, cluster.Create(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "stoker", Name: name}, Data: data}))
+		h.Check(
+			t,
+			cluster.Create(t.Context(),
+				&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "stoker", Name: name}, Data: data}),
+		)
 	}
-	reinstall(t, "featureGates.RestSubmitter=true,restSubmitter.tlsSecret=client",
+	ensureChart(t, "featureGates.RestSubmitter=true,restSubmitter.tlsSecret=client",
 		"submitter.enabled=true,submitter.tlsSecret=server,submitter.namespaces={"+namespace+"}")
 	runSubmitted(t, "delegated", h.SparkVersions[1], "")
-	expectSays(t, "the submitter's log", kubectl(t, "logs", "--namespace=stoker", "deployment/stoker-submitter"),
+	expectContains(t, "the submitter's log", kubectl(t, "logs", "--namespace=stoker", "deployment/stoker-submitter"),
 		`"demandsClientCertificates":true`, `"driver":"delegated-driver"`)
 }
 
@@ -57,8 +68,9 @@ func sparkSubmitService(t *testing.T, jar string) http.HandlerFunc {
 	folder := t.TempDir()
 	kubeconfig := filepath.Join(folder, "kubeconfig")
 	kubectl(t, "create", "serviceaccount", "spark-submit", "--namespace=default")
-	kubectl(t, "create", "clusterrolebinding", "spark-submit", "--clusterrole=cluster-admin", "--serviceaccount=default:spark-submit")
-	h.Check(t, h.WriteKubeconfig(cluster.As("default", "spark-submit"), kubeconfig))
+	kubectl(t, "create", "clusterrolebinding", "spark-submit", "--clusterrole=cluster-admin",
+		"--serviceaccount=default:spark-submit")
+	h.Check(t, h.WriteKubeconfig(cluster.ConfigFor("default", "spark-submit"), kubeconfig))
 	return func(response http.ResponseWriter, post *http.Request) {
 		var request submitter.Request
 		if json.NewDecoder(post.Body).Decode(&request) != nil {
@@ -66,8 +78,16 @@ func sparkSubmitService(t *testing.T, jar string) http.HandlerFunc {
 			return
 		}
 		var args []string
-		for role, template := range map[string]corev1.PodTemplateSpec{"driver": request.Driver, "executor": request.Executor} {
-			pod := corev1.Pod{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+		byRole := map[string]corev1.PodTemplateSpec{
+			"driver":   request.Driver,
+			"executor": request.Executor,
+		}
+		for role, template := range byRole {
+			pod := corev1.Pod{
+				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
+				ObjectMeta: template.ObjectMeta,
+				Spec:       template.Spec,
+			}
 			if err := os.WriteFile(filepath.Join(folder, role), h.Must(json.Marshal(pod)), 0o600); err != nil {
 				t.Error(err)
 			}
@@ -83,15 +103,17 @@ func sparkSubmitService(t *testing.T, jar string) http.HandlerFunc {
 	}
 }
 
-func testSparkSubmitService(t *testing.T, jar string) {
-	service := httptest.NewUnstartedServer(sparkSubmitService(t, jar))
+// TestSparkSubmitService proves that a service which runs the real spark-submit can launch a job, and that a
+// custom feature step then takes effect.
+func TestSparkSubmitService(t *testing.T) {
+	service := httptest.NewUnstartedServer(sparkSubmitService(t, buildJar(t)))
 	h.Check(t, service.Listener.Close())
 	// The sandbox's own bridge, which its pods reach.
 	service.Listener = h.Must((&net.ListenConfig{}).Listen(t.Context(), "tcp", "10.244.0.1:0"))
 	service.Start()
 	defer service.Close()
 
-	reinstall(t, "featureGates.RestSubmitter=true,restSubmitter.url="+service.URL+submitter.Route)
+	ensureChart(t, "featureGates.RestSubmitter=true,restSubmitter.url="+service.URL+submitter.Route)
 	driver := runSubmitted(t, "stamped", h.SparkVersions[0], "spark.kubernetes.driver.pod.featureSteps: Stamp")
 	if driver.Labels["stamped"] != "by-a-jvm" {
 		t.Errorf("the feature step has not run: the driver has the labels %v", driver.Labels)

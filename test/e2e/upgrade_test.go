@@ -14,20 +14,51 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-// testUpgrade leaves the job "steady" running.
-func testUpgrade(t *testing.T) {
-	history := start(t, "steady", h.SparkVersions[0], "{mainApplicationFile: '"+hold+"', executor: {instances: 1}}")
-	running := history.Await("steady", "running with its executor", consumers.KueuePodsReady)
-	signal(t, "steady", "rest")
+// startIdleJob starts a job that runs with one executor and does no work, until it gets the signal "finish".
+func startIdleJob(t *testing.T, name string) (*h.History, *job) {
+	t.Helper()
+	history := startJob(
+		t,
+		name,
+		h.SparkVersions[0],
+		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}",
+	)
+	running := history.Await(name, "running with its executor", consumers.KueuePodsReady)
+	signalJob(t, name, "rest")
+	return history, running
+}
 
-	// The account of a job that has ended still has its roles.
-	const neighbour = "system:serviceaccount:" + namespace + ":stoker-job-kubeflow-elastic"
-	_, err := cluster.Kubectl("", "--namespace", namespace, "--as", neighbour, "delete", "pod", "steady-driver")
-	if !strings.Contains(fmt.Sprint(err), "does not belong") {
-		t.Errorf("another job's account, deleting the driver, gets %v", err)
-	}
+// expectEndedJobCannotDelete waits for a job's end, and expects its ServiceAccount to have no roles left.
+func expectEndedJobCannotDelete(t *testing.T, history *h.History, name, pod string) {
+	t.Helper()
+	awaitCompletedAndCleanedUp(t, history, name, "Pi is roughly")
 
-	h.Check(t, installChart("--set", "logLevel=debug,uiService=false"))
+	serviceAccount := "system:serviceaccount:" + namespace + ":stoker-job-kubeflow-" + name
+	// The RoleBinding goes shortly after the job's end. A dry run is authorized like a real request.
+	h.Eventually(t, func() error {
+		_, err := cluster.Kubectl("", "--namespace", namespace, "--as", serviceAccount,
+			"delete", "pod", pod, "--dry-run=server")
+		if answer := fmt.Sprint(err); !strings.Contains(answer, `cannot delete resource "pods"`) {
+			return fmt.Errorf("another job's ServiceAccount, deleting the driver, gets %s", answer)
+		}
+		return nil
+	})
+}
+
+// TestUpgrade proves that an upgrade of the chart leaves a running job alone, and that the ServiceAccount of a
+// job that has ended cannot delete that job's driver.
+func TestUpgrade(t *testing.T) {
+	ensureChart(t)
+	neighbor := startJob(
+		t,
+		"neighbor",
+		h.SparkVersions[1],
+		"{mainApplicationFile: '"+piScript+"', executor: {instances: 1}}",
+	)
+	history, running := startIdleJob(t, "steady")
+	expectEndedJobCannotDelete(t, neighbor, "neighbor", "steady-driver")
+
+	upgradeChart(t, "logLevel=debug", "uiService=false")
 	// Only the new operator can have seen this edit, which is to a field that causes no rerun.
 	kubectl(t, "wait", "--namespace=stoker", "deployment/stoker", "--for=jsonpath={.status.replicas}=1", "--timeout=2m")
 	kubectl(t, "patch", jobs, "steady", "--type=merge", `--patch={"spec":{"timeToLiveSeconds":600}}`)
@@ -36,33 +67,43 @@ func testUpgrade(t *testing.T) {
 	if before, now := consumers.NewestAttempt(running), consumers.NewestAttempt(after); before.DriverUID != now.DriverUID {
 		t.Errorf("the upgrade replaced the attempt %+v with %+v", before, now)
 	}
+
+	signalJob(t, "steady", "finish")
+	awaitCompleted(t, history, "steady", "sum=10")
 }
 
-func testNarrowAndUninstall(t *testing.T) {
-	expectHeld := func(when, namespace, name string, want bool) {
+// TestNarrowAndUninstall proves that drivers lose their finalizer when their namespace leaves watchNamespaces
+// and when the chart is uninstalled, and that a running job then still finishes.
+func TestNarrowAndUninstall(t *testing.T) {
+	ensureChart(t)
+	startIdleJob(t, "survivor")
+
+	expectFinalizer := func(when, namespace, name string, want bool) {
 		t.Helper()
 		driver := &corev1.Pod{}
 		h.Check(t, cluster.Get(t.Context(), client.ObjectKey{Namespace: namespace, Name: name}, driver))
-		if held := len(driver.Finalizers) > 0; held != want {
+		if hasFinalizer := len(driver.Finalizers) > 0; hasFinalizer != want {
 			t.Errorf("%s, %s has the finalizers %v", when, name, driver.Finalizers)
 		}
 	}
 	h.Check(t, cluster.Create(t.Context(), h.RawJob("default", "outside", "{nodeSelector: {pool: none}}")))
 	kubectl(t, "wait", "--namespace=default", "--for=create", "pod/outside-driver")
-	expectHeld("at first", "default", "outside-driver", true)
+	expectFinalizer("at first", "default", "outside-driver", true)
 
-	h.Check(t, installChart("--set", "watchNamespaces={"+namespace+"}"))
-	expectHeld("after its namespace has left the list", "default", "outside-driver", false)
-	expectHeld("after another namespace has left the list", namespace, "steady-driver", true)
+	// This upgrade takes roles away from the operator that still runs.
+	pauseAudit()
+	upgradeChart(t, "watchNamespaces={"+namespace+"}")
+	expectFinalizer("after its namespace has left the list", "default", "outside-driver", false)
+	expectFinalizer("after another namespace has left the list", namespace, "survivor-driver", true)
 	if h.Full {
 		expectRunToSayThatNobodyWatches(t)
 	}
 
-	h.Must(cluster.Helm("uninstall", "stoker", "--namespace", "stoker", "--wait"))
-	expectHeld("after the uninstall", namespace, "steady-driver", false)
+	uninstallChart(t)
+	expectFinalizer("after the uninstall", namespace, "survivor-driver", false)
 
 	// With Stoker gone, the job still finishes and cleans up.
-	signal(t, "steady", "finish")
-	kubectl(t, "wait", "pod/steady-driver", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=3m")
-	kubectl(t, "wait", "pods", "--selector=stoker.dev/job=steady,spark-role=executor", "--for=delete", "--timeout=3m")
+	signalJob(t, "survivor", "finish")
+	kubectl(t, "wait", "pod/survivor-driver", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=3m")
+	kubectl(t, "wait", "pods", "--selector=stoker.dev/job=survivor,spark-role=executor", "--for=delete", "--timeout=3m")
 }

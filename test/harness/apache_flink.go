@@ -3,16 +3,38 @@ package harness
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
 )
 
-// ApacheRecord returns a spec as the Apache Flink operator records it: with its defaults, and its nulls.
-func ApacheRecord(patches ...string) string {
+// ApacheFirstRecord returns a spec as the Apache Flink operator records its first deployment, and keeps it until the
+// first upgrade. Whatever the spec's upgradeMode, the record says stateless, or savepoint if there is an
+// initialSavepointPath.
+func ApacheFirstRecord(patches ...string) string {
+	var spec struct{ Job *v1beta1.JobSpec }
+	_ = json.Unmarshal(Merge(patches...), &spec)
+	if spec.Job != nil {
+		mode := v1beta1.UpgradeStateless
+		if spec.Job.InitialSavepointPath != "" {
+			mode = v1beta1.UpgradeSavepoint
+		}
+		patches = append(slices.Clip(patches), "job: {upgradeMode: "+mode+"}")
+	}
+	return apacheRecord(true, patches)
+}
+
+// ApacheUpgradeRecord returns a spec as the Apache Flink operator records it once it has stopped the job. The
+// record's upgradeMode then says how the job is restored: last-state from HA data, savepoint from
+// upgradeSavepointPath (also after a cancellation), or stateless.
+func ApacheUpgradeRecord(restoreMode string, patches ...string) string {
+	return apacheRecord(false, append(slices.Clip(patches), "job: {upgradeMode: "+restoreMode+"}"))
+}
+
+// apacheRecord adds the Apache Flink operator's defaults to a spec, and a null for every other field of its spec
+// classes.
+func apacheRecord(isFirstDeployment bool, patches []string) string {
 	var spec map[string]any
 	_ = json.Unmarshal(Merge(patches...), &spec)
 	fill := func(into map[string]any, defaults map[string]any) {
@@ -22,30 +44,58 @@ func ApacheRecord(patches ...string) string {
 			}
 		}
 	}
-	fill(spec, map[string]any{"job": nil, "restartNonce": nil})
-	if job, hasJob := spec["job"].(map[string]any); hasJob {
-		fill(job, map[string]any{
-			"parallelism": 0, "entryClass": nil, "args": []string{}, "state": "running", "initialSavepointPath": nil, "upgradeMode": "stateless",
-		})
+	nulls := func(into map[string]any, keys string) {
+		for key := range strings.FieldsSeq(keys) {
+			fill(into, map[string]any{key: nil})
+		}
 	}
-	if manager, isCluster := spec["jobManager"].(map[string]any); isCluster {
-		fill(spec, map[string]any{"imagePullPolicy": nil, "ingress": nil, "podTemplate": nil, "logConfiguration": nil, "mode": nil})
-		fill(manager, map[string]any{"replicas": 1, "podTemplate": nil})
+	fill(spec, map[string]any{"job": nil, "restartNonce": nil, "flinkConfiguration": map[string]any{}})
+	if job, hasJob := spec["job"].(map[string]any); hasJob {
+		fill(job, map[string]any{"parallelism": 0, "args": []string{}, "state": "running", "upgradeMode": "stateless"})
+		nulls(job, "jarURI entryClass savepointTriggerNonce initialSavepointPath checkpointTriggerNonce "+
+			"allowNonRestoredState savepointRedeployNonce autoscalerResetNonce")
+	}
+	for role, replicas := range map[string]any{"jobManager": 1, "taskManager": nil} {
+		if pods, isCluster := spec[role].(map[string]any); isCluster {
+			nulls(spec, "image imagePullPolicy serviceAccount ingress podTemplate logConfiguration mode")
+			fill(pods, map[string]any{"replicas": replicas, "resources": nil, "podTemplate": nil})
+			if size, isSized := pods["resource"].(map[string]any); isSized {
+				nulls(size, "cpu memory ephemeralStorage")
+			}
+		}
 	}
 	return string(Must(json.Marshal(map[string]any{
-		"spec": spec, "resource_metadata": map[string]any{"apiVersion": v1beta1.GroupVersion.String(), "firstDeployment": true},
+		"spec": spec,
+		"resource_metadata": map[string]any{
+			"apiVersion":      v1beta1.GroupVersion.String(),
+			"firstDeployment": isFirstDeployment,
+		},
 	})))
 }
 
-// ApacheStatus returns the status of a job that runs under that operator, with merge patches applied.
+// ApacheStatus returns the status of a job that runs under the Apache Flink operator, with merge patches applied.
 func ApacheStatus(record, jobID string, patches ...string) string {
-	return string(Merge(append([]string{fmt.Sprintf(`{lifecycleState: STABLE, observedGeneration: 1, jobManagerDeploymentStatus: READY,
-  reconciliationStatus: {state: DEPLOYED, reconciliationTimestamp: 1700000000000, lastReconciledSpec: %[1]q, lastStableSpec: %[1]q},
-  jobStatus: {jobId: %[2]q, state: RUNNING, startTime: "1700000001000", updateTime: "1700000002000"},
-  conditions: [{type: Running, status: "True", reason: Running, message: "", lastTransitionTime: "2023-11-14T22:13:22Z"}]}`, record, jobID)}, patches...)...))
+	running := fmt.Sprintf(`{lifecycleState: STABLE, observedGeneration: 1, jobManagerDeploymentStatus: READY,
+  reconciliationStatus: {state: DEPLOYED, reconciliationTimestamp: 1700000000000,
+    lastReconciledSpec: %[1]q, lastStableSpec: %[1]q},
+  jobStatus: {jobId: %[2]q, state: RUNNING, startTime: "1700000001000", updateTime: "1700000002000",
+    savepointInfo: {lastPeriodicSavepointTimestamp: 0, savepointHistory: []},
+    checkpointInfo: {lastPeriodicCheckpointTimestamp: 0}},
+  conditions: [{type: Running, status: "True", reason: Running, message: "",
+    lastTransitionTime: "2023-11-14T22:13:22Z"}]}`, record, jobID)
+	return string(Merge(append([]string{running}, patches...)...))
 }
 
-// ApplyHidden creates the resource with that operator's finalizer, and as a canary, which Stoker leaves alone.
+// ParseFlinkStatus parses a status in JSON.
+func ParseFlinkStatus(text string) (status FlinkStatus) {
+	if err := json.Unmarshal([]byte(text), &status); err != nil {
+		panic(err)
+	}
+	return status
+}
+
+// ApplyHidden creates the resource with the Apache Flink operator's finalizer. It labels the resource as a canary,
+// so that Stoker ignores it until HandOverToStoker.
 func (f *Flink) ApplyHidden(patches ...string) *Flink {
 	f.T.Helper()
 	object := f.Object()
@@ -56,9 +106,9 @@ func (f *Flink) ApplyHidden(patches ...string) *Flink {
 	return f
 }
 
-// Reveal gives it a status in YAML, and lets Stoker have it.
-func (f *Flink) Reveal(status string) {
+// HandOverToStoker gives a hidden resource a status in YAML, and removes the label that has kept Stoker away.
+func (f *Flink) HandOverToStoker(status string) {
 	f.T.Helper()
-	Check(f.T, f.Status().Patch(f.T.Context(), f.Object(), client.RawPatch(types.MergePatchType, []byte(`{"status":`+JSON(status)+`}`))))
-	Check(f.T, f.Patch(f.T.Context(), f.Object(), client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"`+v1beta1.LabelCanary+`":null}}}`))))
+	Check(f.T, f.Status().Patch(f.T.Context(), f.Object(), MergePatch(`{"status":`+JSON(status)+`}`)))
+	Check(f.T, f.Patch(f.T.Context(), f.Object(), MergePatch(`{"metadata":{"labels":{"`+v1beta1.LabelCanary+`":null}}}`)))
 }

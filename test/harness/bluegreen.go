@@ -11,21 +11,27 @@ import (
 	"stoker.dev/stoker/api/flink/v1beta1"
 )
 
-// BlueGreen is one FlinkBlueGreenDeployment.
+// BlueGreen is a test's handle for one FlinkBlueGreenDeployment.
 type BlueGreen struct{ Flink }
 
-// Colour returns one of its deployments.
-func (b *BlueGreen) Colour(colour v1beta1.Colour) *Flink {
-	return &Flink{Cluster: b.Cluster, T: b.T, Kind: "FlinkDeployment", Namespace: b.Namespace, Name: colour.Of(b.Name)}
+// Color returns a handle for the FlinkDeployment of one color.
+func (b *BlueGreen) Color(color v1beta1.Color) *Flink {
+	return &Flink{
+		Cluster:   b.Cluster,
+		T:         b.T,
+		Kind:      "FlinkDeployment",
+		Namespace: b.Namespace,
+		Name:      color.DeploymentName(b.Name),
+	}
 }
 
-// EditTemplate patches its template's spec.
+// EditTemplate applies a merge patch in YAML to the spec in the template.
 func (b *BlueGreen) EditTemplate(spec string) {
 	b.T.Helper()
 	b.Edit("template: {spec: " + JSON(spec) + "}")
 }
 
-// ReadStatus returns its status, and whether that is up to date with its spec.
+// ReadStatus returns the status, and whether the status is up to date with the spec.
 func (b *BlueGreen) ReadStatus() (*v1beta1.BlueGreenStatus, bool) {
 	b.T.Helper()
 	found := &v1beta1.FlinkBlueGreenDeployment{}
@@ -33,38 +39,44 @@ func (b *BlueGreen) ReadStatus() (*v1beta1.BlueGreenStatus, bool) {
 	return &found.Status, found.Status.Lifecycle != nil && found.Status.ObservedGeneration == found.Generation
 }
 
-// AwaitStatus waits for one that is up to date and passes the check.
-func (b *BlueGreen) AwaitStatus(what string, check func(*v1beta1.BlueGreenStatus) bool) (status *v1beta1.BlueGreenStatus) {
+// AwaitStatus waits for a status that is up to date and passes the check.
+func (b *BlueGreen) AwaitStatus(
+	what string,
+	check func(*v1beta1.BlueGreenStatus) bool,
+) (status *v1beta1.BlueGreenStatus) {
 	b.T.Helper()
 	Eventually(b.T, func() error {
 		var isCurrent bool
-		if status, isCurrent = b.ReadStatus(); isCurrent && check(status) {
+		status, isCurrent = b.ReadStatus()
+		if isCurrent && check(status) {
 			return nil
 		}
 		status.LastReconciledSpec, status.Conditions = "", nil
 		return fmt.Errorf("%s is not %s: %s\nblue: %s\ngreen: %s", b.Name, what, Must(json.Marshal(status)),
-			b.Colour(v1beta1.Blue).Describe(), b.Colour(v1beta1.Green).Describe())
+			b.Color(v1beta1.Blue).Describe(), b.Color(v1beta1.Green).Describe())
 	})
 	return status
 }
 
-// Serves passes a status in which that colour is ready, and nothing is under way or given up.
-func Serves(colour v1beta1.Colour) func(*v1beta1.BlueGreenStatus) bool {
+// IsServedBy returns a check that the color is active and ready, with no switch under way or aborted.
+func IsServedBy(color v1beta1.Color) func(*v1beta1.BlueGreenStatus) bool {
 	return func(s *v1beta1.BlueGreenStatus) bool {
-		return s.BlueGreenState == "ACTIVE_"+strings.ToUpper(string(colour)) && meta.IsStatusConditionTrue(s.Conditions, "Ready") && s.Error == ""
+		return s.BlueGreenState == "ACTIVE_"+strings.ToUpper(string(color)) &&
+			meta.IsStatusConditionTrue(s.Conditions, "Ready") &&
+			s.Error == ""
 	}
 }
 
-// IsAborted passes a status whose last switch has been given up.
-func IsAborted(s *v1beta1.BlueGreenStatus) bool { return s.Lifecycle.GivenUp != "" }
+// IsAborted reports whether the last switch has been aborted.
+func IsAborted(s *v1beta1.BlueGreenStatus) bool { return s.Lifecycle.AbortMessage != "" }
 
-// AwaitServing waits for a status that Serves passes.
-func (b *BlueGreen) AwaitServing(colour v1beta1.Colour) *v1beta1.BlueGreenStatus {
+// AwaitServing waits for a status that IsServedBy passes.
+func (b *BlueGreen) AwaitServing(color v1beta1.Color) *v1beta1.BlueGreenStatus {
 	b.T.Helper()
-	return b.AwaitStatus("served by "+string(colour), Serves(colour))
+	return b.AwaitStatus("served by "+string(color), IsServedBy(color))
 }
 
-// AwaitAborted waits for one that IsAborted passes.
+// AwaitAborted waits until a switch has been aborted.
 func (b *BlueGreen) AwaitAborted() *v1beta1.BlueGreenStatus {
 	b.T.Helper()
 	return b.AwaitStatus("back from a switch", IsAborted)

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -33,60 +34,80 @@ type Cluster struct {
 	Kubeconfig string
 }
 
-// Connect connects with a kubeconfig file.
+// Connect returns an administrator's access to the cluster of a kubeconfig file.
 func Connect(kubeconfig string) *Cluster {
 	log.SetLogger(logr.Discard())
 	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1beta2.AddToScheme(scheme),
-		v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme), apachev1.AddToScheme(scheme), stackablev1alpha1.AddToScheme(scheme)); err != nil {
+	err := errors.Join(
+		clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), v1beta2.AddToScheme(scheme),
+		v1alpha1.AddToScheme(scheme), v1beta1.AddToScheme(scheme), apachev1.AddToScheme(scheme),
+		stackablev1alpha1.AddToScheme(scheme),
+	)
+	if err != nil {
 		panic(err)
 	}
 	config := Must(clientcmd.BuildConfigFromFlags("", kubeconfig))
-	config.QPS, config.WarningHandlerWithContext = -1, rest.NoWarnings{}
-	return &Cluster{WithWatch: Must(client.NewWithWatch(config, client.Options{Scheme: scheme})), Config: config, Kubeconfig: kubeconfig}
+	config.QPS = -1 // No client-side rate limit.
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	return &Cluster{
+		WithWatch:  Must(client.NewWithWatch(config, client.Options{Scheme: scheme})),
+		Config:     config,
+		Kubeconfig: kubeconfig,
+	}
 }
 
-// Kubectl runs kubectl.
+// Kubectl runs kubectl as the administrator, and returns its standard output.
 func (c *Cluster) Kubectl(stdin string, args ...string) (string, error) {
-	return Run(context.Background(), []string{"KUBECONFIG=" + c.Kubeconfig}, stdin, Cached("bin", "kubectl"), args...)
+	return Run(context.Background(), []string{"KUBECONFIG=" + c.Kubeconfig}, stdin, ToolPath("bin", "kubectl"), args...)
 }
 
-// Helm runs helm.
+// Helm runs helm as the administrator, and returns its standard output.
 func (c *Cluster) Helm(args ...string) (string, error) {
-	return Run(context.Background(), []string{"KUBECONFIG=" + c.Kubeconfig}, "", Cached("bin", "helm"), args...)
+	return Run(context.Background(), []string{"KUBECONFIG=" + c.Kubeconfig}, "", ToolPath("bin", "helm"), args...)
 }
 
 // InstallChart installs or upgrades a release in a namespace of its own name.
 func (c *Cluster) InstallChart(release string, args ...string) error {
-	_, err := c.Helm(append([]string{"upgrade", "--install", release, Path("charts", "stoker"), "--namespace", release, "--create-namespace"}, args...)...)
+	_, err := c.Helm(
+		append(
+			[]string{"upgrade", "--install", release, Path("charts", "stoker"), "--namespace", release, "--create-namespace"},
+			args...)...)
 	return err
 }
 
-// AwaitCRD waits until a release's operator can name each kind as an owner.
+// AwaitCRD waits until a release's operator can create objects that are owned by the kinds of the default APIs.
 func (c *Cluster) AwaitCRD(release string) error {
-	return AwaitOwners(c.As(release, release), release,
+	return AwaitOwners(c.ConfigFor(release, release), release,
 		v1beta2.GroupVersion.WithKind("SparkApplication"), v1beta2.GroupVersion.WithKind("ScheduledSparkApplication"),
 		v1alpha1.GroupVersion.WithKind("SparkConnect"), v1beta1.GroupVersion.WithKind("FlinkDeployment"))
 }
 
-// AwaitOwners waits until those kinds can own objects, which the API server's admission allows only some time after
-// their CRDs are there.
+// AwaitOwners waits until a client can create objects that those kinds own. The API server's admission allows that
+// only some time after the CRDs have been installed.
 func AwaitOwners(as *rest.Config, namespace string, kinds ...schema.GroupVersionKind) error {
 	operator := Must(client.New(as, client.Options{}))
 	return Await(func() (err error) {
 		for _, kind := range kinds {
 			owner := metav1.NewControllerRef(&metav1.ObjectMeta{Name: "probe", UID: "probe"}, kind)
-			probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "probe", OwnerReferences: []metav1.OwnerReference{*owner}}}
+			probe := &corev1.ConfigMap{
+				ObjectMeta: metav1.ObjectMeta{
+					Namespace:       namespace,
+					Name:            "probe",
+					OwnerReferences: []metav1.OwnerReference{*owner},
+				},
+			}
 			err = errors.Join(err, operator.Create(context.Background(), probe, client.DryRunAll))
 		}
 		return err
 	})
 }
 
-// As returns a connection with a service account's token, and so with its permissions and no others.
-func (c *Cluster) As(namespace, account string) *rest.Config {
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))}}
-	subject := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: account}}
+// ConfigFor returns a client configuration with a ServiceAccount's token, and so with its permissions and no others.
+func (c *Cluster) ConfigFor(namespace, serviceAccount string) *rest.Config {
+	request := &authenticationv1.TokenRequest{
+		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(24 * 60 * 60))},
+	}
+	subject := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: serviceAccount}}
 	if err := c.SubResource("token").Create(context.Background(), subject, request); err != nil {
 		panic(err)
 	}
@@ -95,26 +116,57 @@ func (c *Cluster) As(namespace, account string) *rest.Config {
 	return config
 }
 
-// WriteKubeconfig writes a connection that As returned to a file.
+// WriteKubeconfig writes a client configuration that has a token to a kubeconfig file.
 func WriteKubeconfig(config *rest.Config, file string) error {
 	return clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: config.Host, CertificateAuthorityData: config.CAData}},
+		Clusters: map[string]*clientcmdapi.Cluster{
+			"test": {Server: config.Host, CertificateAuthorityData: config.CAData},
+		},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: config.BearerToken}},
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test"}},
 		CurrentContext: "test",
 	}, file)
 }
 
-// NewNamespace creates a namespace with these service accounts, and waits for its default one.
-func (c *Cluster) NewNamespace(t testing.TB, accounts ...string) string {
+// NewNamespace creates a namespace with the named ServiceAccounts, waits for its default ServiceAccount, and returns
+// its name.
+func (c *Cluster) NewNamespace(t testing.TB, serviceAccounts ...string) string {
 	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	Check(t, c.Create(t.Context(), namespace))
-	for _, account := range accounts {
-		Check(t, c.Create(t.Context(), &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace.Name, Name: account}}))
+	for _, serviceAccount := range serviceAccounts {
+		Check(
+			t,
+			c.Create(
+				t.Context(),
+				&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace.Name, Name: serviceAccount}},
+			),
+		)
 	}
 	Eventually(t, func() error {
 		return c.Get(t.Context(), client.ObjectKey{Namespace: namespace.Name, Name: "default"}, &corev1.ServiceAccount{})
 	})
 	return namespace.Name
+}
+
+// KubeconfigForRole returns the kubeconfig of a new ServiceAccount that is bound to one ClusterRole in that namespace,
+// and to nothing else.
+func (c *Cluster) KubeconfigForRole(t testing.TB, namespace, role string) (kubeconfig string) {
+	t.Helper()
+	name := "user-" + role
+	Must(c.Kubectl("", "create", "serviceaccount", name, "--namespace", namespace))
+	Must(
+		c.Kubectl(
+			"", "create", "rolebinding", name, "--namespace", namespace, "--clusterrole", role, "--serviceaccount",
+			namespace+":"+name,
+		),
+	)
+	Eventually(t, func() error {
+		_, err := c.Kubectl("", "auth", "can-i", "list", "sparkapplications.sparkoperator.k8s.io", "-n", namespace,
+			"--as", "system:serviceaccount:"+namespace+":"+name)
+		return err
+	})
+	kubeconfig = filepath.Join(t.TempDir(), "kubeconfig")
+	Check(t, WriteKubeconfig(c.ConfigFor(namespace, name), kubeconfig))
+	return kubeconfig
 }

@@ -15,46 +15,51 @@ import (
 // needs no root.
 type ControlPlane struct {
 	*Cluster
-	// Prepare, if a change has set it, installs further kinds before the controllers start.
+	// Prepare, if an option has set it, installs further kinds before the controllers start.
 	Prepare     func(*ControlPlane) error
 	environment *envtest.Environment
 	folder      string
 	processes   []*exec.Cmd
 }
 
-// Audited has the API server keep the log that Requests reads.
+// Audited is an option of StartControlPlane that makes the API server keep the audit log that Requests reads.
 func Audited(p *ControlPlane) {
 	policy := filepath.Join(p.folder, "audit-policy.json")
 	if err := os.WriteFile(policy, []byte(auditPolicy), 0o600); err != nil {
 		panic(err)
 	}
 	p.environment.ControlPlane.GetAPIServer().Configure().
-		Set("audit-policy-file", policy).Set("audit-log-path", filepath.Join(p.folder, "audit.jsonl")).Set("audit-log-maxsize", "10000")
+		Set(
+			"audit-policy-file", policy,
+		).Set("audit-log-path", filepath.Join(p.folder, "audit.jsonl")).Set("audit-log-maxsize", "10000")
 }
 
-// Restartable prepares for RestartAPIServer: the certificates outlive the process, and it waits for no watch to end.
+// Restartable is an option of StartControlPlane that prepares for RestartAPIServer: the API server's certificates
+// outlive its process, and it does not wait for watches to end when it stops.
 func Restartable(p *ControlPlane) {
 	server := p.environment.ControlPlane.GetAPIServer()
 	server.CertDir = Must(os.MkdirTemp(p.folder, "certificates"))
 	server.Configure().Set("shutdown-send-retry-after", "true")
 }
 
-// RestartAPIServer returns once it answers again.
+// RestartAPIServer stops the API server, starts it again, and returns once it answers.
 func (p *ControlPlane) RestartAPIServer() error {
 	server := p.environment.ControlPlane.GetAPIServer()
 	return errors.Join(server.Stop(), server.Start())
 }
 
-// Requests returns what service accounts have asked for so far.
-func (p *ControlPlane) Requests() []Request { return ReadAudit(filepath.Join(p.folder, "audit.jsonl")) }
+// Requests returns the requests that ServiceAccounts have made so far.
+func (p *ControlPlane) Requests() []AuditRequest {
+	return ReadAudit(filepath.Join(p.folder, "audit.jsonl"))
+}
 
-// StartControlPlane starts one. The caller stops it.
-func StartControlPlane(changes ...func(*ControlPlane)) (*ControlPlane, error) {
+// StartControlPlane starts etcd and the API server. The caller must call Stop.
+func StartControlPlane(options ...func(*ControlPlane)) (*ControlPlane, error) {
 	plane := &ControlPlane{
 		folder: Must(os.MkdirTemp("", "stoker-control-plane")),
 		environment: &envtest.Environment{
-			BinaryAssetsDirectory: Cached("bin"), UseExistingCluster: new(false),
-			ControlPlaneStartTimeout: Patience, ControlPlaneStopTimeout: Patience,
+			BinaryAssetsDirectory: ToolPath("bin"), UseExistingCluster: new(false),
+			ControlPlaneStartTimeout: WaitTimeout, ControlPlaneStopTimeout: WaitTimeout,
 		},
 	}
 	plane.environment.ControlPlane.GetAPIServer().Configure().
@@ -63,8 +68,9 @@ func StartControlPlane(changes ...func(*ControlPlane)) (*ControlPlane, error) {
 		Set("service-cluster-ip-range", "10.96.0.0/16").
 		Set("advertise-address", "10.0.0.1").
 		Set("endpoint-reconciler-type", "none")
-	for _, change := range changes {
-		change(plane)
+	plane.environment.ControlPlane.GetAPIServer().Path = kubernetesProgram("kube-apiserver")
+	for _, option := range options {
+		option(plane)
 	}
 	if _, err := plane.environment.Start(); err != nil {
 		return nil, fmt.Errorf("starting the API server: %w", err)
@@ -80,7 +86,8 @@ func StartControlPlane(changes ...func(*ControlPlane)) (*ControlPlane, error) {
 	return plane, nil
 }
 
-// addSubmitter gives the clients of Spark and Flink a token, since they cannot read the administrator's elliptic-curve key.
+// addSubmitter writes a kubeconfig with a token for the clients of Spark and Flink, which cannot read the
+// administrator's elliptic-curve key.
 func (p *ControlPlane) addSubmitter() error {
 	if err := Await(func() error {
 		_, err := p.Kubectl("", "create", "serviceaccount", "submitter", "--namespace", "default")
@@ -88,10 +95,14 @@ func (p *ControlPlane) addSubmitter() error {
 	}); err != nil {
 		return err
 	}
-	if _, err := p.Kubectl("", "create", "clusterrolebinding", "submitter", "--clusterrole=cluster-admin", "--serviceaccount=default:submitter"); err != nil {
+	_, err := p.Kubectl(
+		"", "create", "clusterrolebinding", "submitter", "--clusterrole=cluster-admin",
+		"--serviceaccount=default:submitter",
+	)
+	if err != nil {
 		return err
 	}
-	return WriteKubeconfig(p.As("default", "submitter"), filepath.Join(p.folder, "submitter"))
+	return WriteKubeconfig(p.ConfigFor("default", "submitter"), filepath.Join(p.folder, "submitter"))
 }
 
 // StartControllers starts the controller manager and the scheduler. The garbage collector looks for new kinds only
@@ -107,7 +118,7 @@ func (p *ControlPlane) StartControllers() error {
 		"kube-scheduler": nil,
 	} {
 		args = append(args, "--kubeconfig", p.Kubeconfig, "--leader-elect=false", "--secure-port=0")
-		process := exec.CommandContext(context.Background(), Cached("bin", program), args...)
+		process := exec.CommandContext(context.Background(), kubernetesProgram(program), args...)
 		if err := process.Start(); err != nil {
 			return fmt.Errorf("starting %s: %w", program, err)
 		}
@@ -116,39 +127,55 @@ func (p *ControlPlane) StartControllers() error {
 	return nil
 }
 
-// InstallChart leaves the webhook out unless it is asked for. No Service's address leads anywhere here, so whoever
-// asks must point it at loopback before a job is applied.
+// InstallChart installs or upgrades a release, without the webhook unless the arguments enable it. No Service's
+// address leads anywhere here, so a caller that enables the webhook must route it to loopback before a job is
+// applied.
 func (p *ControlPlane) InstallChart(release string, args ...string) error {
 	return p.Cluster.InstallChart(release, append([]string{"--set", "webhook.enabled=false"}, args...)...)
 }
 
-// StartWithChart starts a whole control plane with the chart installed as the release "stoker". No pod of the
-// chart runs: a test starts the operator itself, under the chart's account.
-func StartWithChart(changes ...func(*ControlPlane)) (*ControlPlane, error) {
-	plane, err := StartControlPlane(changes...)
+// StartWithChart starts a whole control plane with the chart installed as the release "stoker". No pod of the chart
+// runs: a test starts the operator itself, under the chart's ServiceAccount.
+func StartWithChart(options ...func(*ControlPlane)) (*ControlPlane, error) {
+	plane, err := StartControlPlane(options...)
 	if err != nil {
 		return nil, err
 	}
-	if err = plane.InstallChart("stoker"); err == nil && plane.Prepare != nil {
-		err = plane.Prepare(plane)
-	}
-	if err == nil {
-		_, err = plane.Kubectl("", "wait", "--for=condition=Established", "crd", "--all")
-	}
-	if err == nil {
-		err = errors.Join(plane.StartControllers(), plane.AwaitCRD("stoker"))
-	}
-	if err != nil {
+	if err := plane.installAndStartControllers(); err != nil {
 		return nil, errors.Join(err, plane.Stop())
 	}
 	return plane, nil
 }
 
-// Stop stops all of it, and removes its files.
+func (p *ControlPlane) installAndStartControllers() error {
+	if err := p.InstallChart("stoker"); err != nil {
+		return err
+	}
+	if p.Prepare != nil {
+		if err := p.Prepare(p); err != nil {
+			return err
+		}
+	}
+	if _, err := p.Kubectl("", "wait", "--for=condition=Established", "crd", "--all"); err != nil {
+		return err
+	}
+	return errors.Join(p.StartControllers(), p.AwaitCRD("stoker"))
+}
+
+// Stop stops all the control plane's programs, and removes its files.
 func (p *ControlPlane) Stop() error {
 	for _, process := range p.processes {
 		_ = process.Process.Kill()
 		_ = process.Wait()
 	}
 	return errors.Join(p.environment.Stop(), os.RemoveAll(p.folder))
+}
+
+// kubernetesProgram returns the path of a program of the control plane. STOKER_TEST_KUBERNETES chooses another
+// cached release of Kubernetes than the usual one.
+func kubernetesProgram(name string) string {
+	if version := os.Getenv("STOKER_TEST_KUBERNETES"); version != "" {
+		return ToolPath("kubernetes-"+version, "bin", name)
+	}
+	return ToolPath("bin", name)
 }

@@ -19,7 +19,9 @@ import (
 // The releases that the tests run. hack/lib.sh installs the same.
 var (
 	SparkVersions = []string{"3.5.5", "4.1.2"}
-	FlinkVersions = []string{"1.20.0", "2.1.0"}
+	// OldSparkVersions run only in the differential tier.
+	OldSparkVersions = []string{"3.1.3", "3.3.2"}
+	FlinkVersions    = []string{"1.20.0", "2.1.0"}
 )
 
 // Path returns the path of a file in the repository.
@@ -33,8 +35,8 @@ func Path(parts ...string) string {
 	}
 }
 
-// Cached returns the path of something that hack/tools has installed.
-func Cached(parts ...string) string {
+// ToolPath returns the path of something that hack/tools has installed.
+func ToolPath(parts ...string) string {
 	cache := os.Getenv("STOKER_CACHE")
 	if cache == "" {
 		cache = filepath.Join(Must(os.UserCacheDir()), "stoker")
@@ -46,16 +48,20 @@ func Cached(parts ...string) string {
 	return path
 }
 
-// InModule returns the path of a file in a module that go.mod requires. It fetches the module, which no build may have needed yet.
-func InModule(module, file string) string {
+// ModuleFile returns the path of a file in a module that go.mod requires. It downloads the module, which no build may
+// have needed yet.
+func ModuleFile(module, file string) string {
 	var downloaded struct{ Dir string }
-	if err := json.Unmarshal([]byte(Must(Run(context.Background(), nil, "", "go", "mod", "download", "-json", module))), &downloaded); err != nil {
+	err := json.Unmarshal(
+		[]byte(Must(Run(context.Background(), nil, "", "go", "mod", "download", "-json", module))), &downloaded,
+	)
+	if err != nil {
 		panic(err)
 	}
 	return filepath.Join(downloaded.Dir, file)
 }
 
-// Must is for set-up that no test can do without.
+// Must returns the value, and panics on an error. It is for set-up that no test can do without.
 func Must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -71,7 +77,7 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// Expect compares two values, and lets the test go on.
+// Expect reports a difference between two values, and lets the test go on.
 func Expect[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
@@ -79,7 +85,7 @@ func Expect[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
-// ExpectPhrases expects a text to hold each.
+// ExpectPhrases reports each phrase that the text lacks, and lets the test go on.
 func ExpectPhrases(t testing.TB, text string, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {
@@ -93,15 +99,18 @@ func ExpectPhrases(t testing.TB, text string, phrases ...string) {
 func Run(ctx context.Context, env []string, stdin, program string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, program, args...)
-	command.Env, command.Stdin, command.Stdout, command.Stderr = append(os.Environ(), env...), strings.NewReader(stdin), &stdout, &stderr
+	command.Env = append(os.Environ(), env...)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	if err := command.Run(); err != nil {
-		return stdout.String(), fmt.Errorf("%s %s: %w\n%s", filepath.Base(program), strings.Join(args, " "), err, stderr.String())
+		return stdout.String(), fmt.Errorf(
+			"%s %s: %w\n%s", filepath.Base(program), strings.Join(args, " "), err, stderr.String(),
+		)
 	}
 	return stdout.String(), nil
 }
 
-// Patience bounds every wait. It is never what a test measures, so it is long.
-var Patience = 2 * time.Minute
+// WaitTimeout limits every wait. No test measures time by it, so it is long.
+var WaitTimeout = 2 * time.Minute
 
 // Eventually waits until check returns nil, and fails the test with its last error if it never does.
 func Eventually(t testing.TB, check func() error) {
@@ -111,13 +120,19 @@ func Eventually(t testing.TB, check func() error) {
 	}
 }
 
-// Await is Eventually outside a test.
+// Await waits until check returns nil, and returns the check's last error if it never does.
 func Await(check func() error) error {
 	var last error
-	err := wait.PollUntilContextTimeout(context.Background(), 50*time.Millisecond, Patience, true, func(context.Context) (bool, error) {
-		last = check()
-		return last == nil, nil
-	})
+	err := wait.PollUntilContextTimeout(
+		context.Background(),
+		50*time.Millisecond,
+		WaitTimeout,
+		true,
+		func(context.Context) (bool, error) {
+			last = check()
+			return last == nil, nil
+		},
+	)
 	if err != nil {
 		return fmt.Errorf("gave up waiting: %w", last)
 	}

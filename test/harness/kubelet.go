@@ -14,24 +14,28 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
-	"stoker.dev/stoker/internal/spark"
+	"stoker.dev/stoker/internal/spark/resources"
 )
 
-// Node is the name of the one that AddNode adds.
-const Node = "node"
+// NodeName is the name of the node that AddNode adds.
+const NodeName = "node"
 
-// AddNode adds a node with room for that many pods of one core. The caller plays its kubelet, and serves logs at that port of loopback.
+// AddNode adds a node with room for that many pods of one core each. The caller plays the node's kubelet, and serves
+// logs at that loopback port.
 func (c *Cluster) AddNode(ctx context.Context, pods int64, port int32) error {
-	count, memory := resource.NewQuantity(pods, resource.DecimalSI), resource.NewQuantity(pods*10<<30, resource.BinarySI)
+	count := resource.NewQuantity(pods, resource.DecimalSI)
+	memory := resource.NewQuantity(pods*10<<30, resource.BinarySI)
 	room := corev1.ResourceList{"cpu": *count, "memory": *memory, "pods": *count}
-	if err := c.Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: Node}, Status: corev1.NodeStatus{
-		Capacity: room, Allocatable: room, Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+	if err := c.Create(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: NodeName}, Status: corev1.NodeStatus{
+		Capacity:        room,
+		Allocatable:     room,
+		Conditions:      []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
 		Addresses:       []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: "127.0.0.1"}},
 		DaemonEndpoints: corev1.NodeDaemonEndpoints{KubeletEndpoint: corev1.DaemonEndpoint{Port: port}},
 	}}); err != nil {
 		return err
 	}
-	_, err := c.Kubectl("", "taint", "node", Node, corev1.TaintNodeNotReady+"-")
+	_, err := c.Kubectl("", "taint", "node", NodeName, corev1.TaintNodeNotReady+"-")
 	return err
 }
 
@@ -47,10 +51,10 @@ func (c *Cluster) StopPod(ctx context.Context, pod *corev1.Pod) error {
 	)
 }
 
-// ErrReplaced says that another pod has the name by now.
+// ErrReplaced means that a pod has been replaced by another of the same name.
 var ErrReplaced = errors.New("the pod has been replaced")
 
-// UpdatePod changes the status of that very pod.
+// UpdatePod changes a pod's status. It returns ErrReplaced if the pod of that name has another UID.
 func (c *Cluster) UpdatePod(ctx context.Context, pod *corev1.Pod, change func(*corev1.Pod)) error {
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		current := &corev1.Pod{}
@@ -69,27 +73,43 @@ func (c *Cluster) UpdatePod(ctx context.Context, pod *corev1.Pod, change func(*c
 func SetContainers(pod *corev1.Pod, phase corev1.PodPhase, state corev1.ContainerState) {
 	pod.Status.Phase, pod.Status.ContainerStatuses = phase, nil
 	for _, container := range pod.Spec.Containers {
-		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image, State: state})
+		pod.Status.ContainerStatuses = append(
+			pod.Status.ContainerStatuses,
+			corev1.ContainerStatus{Name: container.Name, Image: container.Image, State: state},
+		)
 	}
 }
 
-// MakeReady has all containers run, and pass their probes.
+// MakeReady makes all of a pod's containers run and pass their probes.
 func MakeReady(pod *corev1.Pod) {
 	SetContainers(pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
-	pod.Status.Conditions = append(pod.Status.Conditions,
-		corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue}, corev1.PodCondition{Type: corev1.ContainersReady, Status: corev1.ConditionTrue})
+	pod.Status.Conditions = append(
+		pod.Status.Conditions,
+		corev1.PodCondition{
+			Type:   corev1.PodReady,
+			Status: corev1.ConditionTrue,
+		},
+		corev1.PodCondition{Type: corev1.ContainersReady, Status: corev1.ConditionTrue},
+	)
 }
 
-// Terminate ends the containers whose name has that prefix, and the pod if none is left.
+// Terminate ends the containers whose name has that prefix, and ends the pod if no container is left running.
 func Terminate(pod *corev1.Pod, code int32, prefix string) {
 	if len(pod.Status.ContainerStatuses) == 0 {
 		SetContainers(pod, corev1.PodRunning, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
 	}
-	phase, reason := corev1.PodSucceeded, map[bool]string{true: "Completed", false: "Error"}[code == 0]
+	reason := "Error"
+	if code == 0 {
+		reason = "Completed"
+	}
+
+	phase := corev1.PodSucceeded
 	for i := range pod.Status.ContainerStatuses {
 		status := &pod.Status.ContainerStatuses[i]
 		if strings.HasPrefix(status.Name, prefix) && status.State.Terminated == nil {
-			status.State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason, FinishedAt: metav1.Now()}}
+			status.State = corev1.ContainerState{
+				Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason, FinishedAt: metav1.Now()},
+			}
 		}
 		if status.State.Terminated == nil {
 			phase = corev1.PodRunning
@@ -100,8 +120,8 @@ func Terminate(pod *corev1.Pod, code int32, prefix string) {
 	pod.Status.Phase = phase
 }
 
-// ConfMapOf names the ConfigMap that holds a driver's configuration.
-func ConfMapOf(driver *corev1.Pod) client.ObjectKey {
+// DriverConfigMapKey returns the key of the ConfigMap that holds a driver's configuration.
+func DriverConfigMapKey(driver *corev1.Pod) client.ObjectKey {
 	for _, volume := range driver.Spec.Volumes {
 		if volume.Name == "spark-conf-volume-driver" {
 			return client.ObjectKey{Namespace: driver.Namespace, Name: volume.ConfigMap.Name}
@@ -110,21 +130,35 @@ func ConfMapOf(driver *corev1.Pod) client.ObjectKey {
 	panic(driver.Name + " mounts no configuration")
 }
 
-// ExecutorOf returns an executor as the driver would make it: from the template, with the labels of the configuration.
+// ExecutorOf returns an executor pod as the driver would build it: from the template, with the labels, annotations
+// and scheduler in the configuration.
 func ExecutorOf(driver *corev1.Pod, conf *corev1.ConfigMap, number int) *corev1.Pod {
 	executor := &corev1.Pod{}
-	if err := json.Unmarshal([]byte(conf.Data[spark.ExecutorTemplateFile]), executor); err != nil {
+	if err := json.Unmarshal([]byte(conf.Data[resources.ExecutorTemplateFile]), executor); err != nil {
 		panic(err)
 	}
-	executor.Namespace, executor.Name = driver.Namespace, fmt.Sprintf("%s-exec-%d", driver.Labels[commonv1.LabelJob], number)
-	executor.Labels = map[string]string{spark.LabelRole: "executor", spark.LabelAppID: driver.Labels[spark.LabelAppID]}
-	for line := range strings.Lines(conf.Data[spark.PropertiesFile]) {
-		if label, ok := strings.CutPrefix(strings.TrimSpace(line), "spark.kubernetes.executor.label."); ok {
-			key, value, _ := strings.Cut(label, "=")
-			executor.Labels[key] = value
+	executor.Namespace = driver.Namespace
+	executor.Name = fmt.Sprintf("%s-exec-%d", driver.Labels[commonv1.LabelJob], number)
+	executor.Labels = map[string]string{
+		resources.LabelRole:  "executor",
+		resources.LabelAppID: driver.Labels[resources.LabelAppID],
+	}
+	for line := range strings.Lines(conf.Data[resources.PropertiesFile]) {
+		key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "spark.kubernetes.executor."), "=")
+		kind, name, _ := strings.Cut(key, ".")
+		switch kind {
+		case "label":
+			executor.Labels[name] = value
+		case "annotation":
+			metav1.SetMetaDataAnnotation(&executor.ObjectMeta, name, value)
+		case "scheduler":
+			executor.Spec.SchedulerName = value
 		}
 	}
-	executor.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "Pod", Name: driver.Name, UID: driver.UID, Controller: new(true)}}
-	executor.Spec.Containers[0].Image, executor.Spec.RestartPolicy = "spark", corev1.RestartPolicyNever
+	executor.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: "v1", Kind: "Pod", Name: driver.Name, UID: driver.UID, Controller: new(true)},
+	}
+	executor.Spec.Containers[0].Image = "spark"
+	executor.Spec.RestartPolicy = corev1.RestartPolicyNever
 	return executor
 }

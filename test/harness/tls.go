@@ -14,20 +14,22 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
-// MutualTLS returns the data of a server's Secret and of a client's, under a new authority. The server is good for
-// that host and for loopback.
+// MutualTLS returns the data of a server's Secret and of a client's, both signed by a new CA. The server's
+// certificate is valid for that host and for loopback.
 func MutualTLS(host string) (server, client map[string][]byte) {
 	newKey := func() *ecdsa.PrivateKey { return Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)) }
-	signer := newKey()
-	authority := Must(cert.NewSelfSignedCACert(cert.Config{CommonName: "test", NotBefore: time.Now().Add(-time.Hour)}, signer))
+	caKey := newKey()
+	caCertificate := Must(
+		cert.NewSelfSignedCACert(cert.Config{CommonName: "test", NotBefore: time.Now().Add(-time.Hour)}, caKey),
+	)
 	issue := func(usage x509.ExtKeyUsage) map[string][]byte {
 		key := newKey()
 		signed := Must(x509.CreateCertificate(rand.Reader, &x509.Certificate{
 			Subject: pkix.Name{CommonName: host}, DNSNames: []string{host}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-			NotBefore: authority.NotBefore, NotAfter: authority.NotAfter, ExtKeyUsage: []x509.ExtKeyUsage{usage},
-		}, authority, key.Public(), signer))
+			NotBefore: caCertificate.NotBefore, NotAfter: caCertificate.NotAfter, ExtKeyUsage: []x509.ExtKeyUsage{usage},
+		}, caCertificate, key.Public(), caKey))
 		return map[string][]byte{
-			"ca.crt": Must(cert.EncodeCertificates(authority)), "tls.key": Must(keyutil.MarshalPrivateKeyToPEM(key)),
+			"ca.crt": Must(cert.EncodeCertificates(caCertificate)), "tls.key": Must(keyutil.MarshalPrivateKeyToPEM(key)),
 			"tls.crt": pem.EncodeToMemory(&pem.Block{Type: cert.CertificateBlockType, Bytes: signed}),
 		}
 	}

@@ -20,11 +20,11 @@ type SparkApplication struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What to run. A change to applicationTolerations, cleanup, failurePolicy or a deadline applies at once, and any other
-	// to the next attempt.
+	// What to run. A change to applicationTolerations, cleanup, failurePolicy or a deadline applies at once. Any other
+	// change applies to the next attempt.
 	// +optional
 	Spec SparkApplicationSpec `json:"spec"`
-	// How the job is doing.
+	// The observed state of the job.
 	// +optional
 	Status SparkApplicationStatus `json:"status,omitzero"`
 }
@@ -45,23 +45,23 @@ type SparkApplicationSpec struct {
 	RuntimeVersions RuntimeVersions `json:"runtimeVersions"`
 	// The class to run. With no jars, it must be on the image's class path.
 	MainClass string `json:"mainClass,omitempty"`
-	// The job's jar, and after it any further jars, with commas between them.
+	// A comma-separated list of the job's jar, followed by any further jars.
 	Jars string `json:"jars,omitempty"`
-	// The job's Python script, and after it any files that it imports, with commas between them.
+	// A comma-separated list of the job's Python script, followed by any files that it imports.
 	PyFiles string `json:"pyFiles,omitempty"`
 	// The job's R script.
 	SparkRFiles string `json:"sparkRFiles,omitempty"`
-	// Files for the working folder of the driver and the executors, with commas between them.
+	// A comma-separated list of files for the working directory of the driver and the executors.
 	Files string `json:"files,omitempty"`
-	// The job's arguments. Each is passed as it stands.
+	// The job's arguments, passed on unchanged.
 	// +listType=atomic
 	DriverArgs []string `json:"driverArgs,omitempty"`
-	// The user that the job acts as towards Hadoop.
+	// The user that the job impersonates in Hadoop.
 	ProxyUser string `json:"proxyUser,omitempty"`
-	// ClusterMode, which is the default. ClientMode is refused.
+	// ClusterMode, which is the default. ClientMode is rejected.
 	// +kubebuilder:validation:Enum=ClientMode;ClusterMode
 	DeploymentMode string `json:"deploymentMode,omitempty"`
-	// Spark properties, which also give the image, the sizes and the account.
+	// Spark properties. They also set the image, the pods' sizes and the ServiceAccount.
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
 	// The driver's pod.
 	// +optional
@@ -69,7 +69,7 @@ type SparkApplicationSpec struct {
 	// The executors' pods.
 	// +optional
 	ExecutorSpec RoleSpec `json:"executorSpec,omitzero"`
-	// ConfigMaps to create with each attempt. Only a pod template mounts them.
+	// ConfigMaps to create for each attempt. To mount one, refer to it in a pod template.
 	// +listType=atomic
 	ConfigMapSpecs []ConfigMapSpec `json:"configMapSpecs,omitempty"`
 	// Services for the driver, each with an Ingress.
@@ -84,33 +84,36 @@ type SparkApplicationSpec struct {
 	// Restarts, timeouts, the numbers of executors that count as healthy, and what is kept afterwards.
 	// +optional
 	ApplicationTolerations ApplicationTolerations `json:"applicationTolerations,omitzero"`
-	// While true, no attempt begins. One that has a driver runs on.
+	// While true, no new attempt starts. An attempt that already has a driver keeps running.
 	Suspend bool `json:"suspend,omitempty"`
-	// Annotations for the account that Stoker generates for a job that names none, such as that of a cloud role.
+	// Annotations for the ServiceAccount that Stoker generates if the job names none, for example to attach a cloud role.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
+	// A stable name for the generated ServiceAccount, and further objects that the job's executors may use.
+	// +optional
+	GeneratedServiceAccount commonv1.GeneratedServiceAccount `json:"generatedServiceAccount,omitzero"`
 
 	commonv1.JobSpec `json:",inline"`
 }
 
 // RuntimeVersions says what an image holds.
 type RuntimeVersions struct {
-	// The version of Spark, such as 4.1.2. It stands for {{SPARK_VERSION}} in the name of an image.
+	// The version of Spark, such as 4.1.2. It replaces {{SPARK_VERSION}} in the name of an image.
 	SparkVersion string `json:"sparkVersion"`
-	// The version of Scala. It is only a note.
+	// The version of Scala, for information only.
 	ScalaVersion string `json:"scalaVersion,omitempty"`
-	// The version of Java. It is only a note.
+	// The version of Java, for information only.
 	JDKVersion string `json:"jdkVersion,omitempty"`
 }
 
-// RoleSpec describes the pods of one role.
+// RoleSpec describes the driver pod or the executor pods.
 type RoleSpec struct {
-	// The pod to start from.
+	// The pod template.
 	PodTemplateSpec *PodTemplate `json:"podTemplateSpec,omitempty"`
 }
 
-// PodTemplate is a pod's template, whose containers need no names.
+// PodTemplate is a pod template whose containers need no names.
 type PodTemplate struct {
-	// Its labels and annotations.
+	// The pod's labels and annotations.
 	Metadata *runtime.RawExtension `json:"metadata,omitempty"`
 	// A PodSpec. Its first container runs Spark, unless spark.kubernetes.<role>.podTemplateContainerName names another.
 	Spec *runtime.RawExtension `json:"spec,omitempty"`
@@ -118,13 +121,13 @@ type PodTemplate struct {
 
 // ConfigMapSpec describes a ConfigMap.
 type ConfigMapSpec struct {
-	// Its name.
+	// The ConfigMap's name.
 	Name string `json:"name"`
-	// Its labels.
+	// The ConfigMap's labels.
 	Labels map[string]string `json:"labels,omitempty"`
-	// Its annotations.
+	// The ConfigMap's annotations.
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Its files.
+	// The ConfigMap's data.
 	Data map[string]string `json:"data,omitempty"`
 }
 

@@ -18,10 +18,10 @@ type SparkCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// The cluster to run. A change is rolled out.
+	// The cluster to run. A change is rolled out to its pods.
 	// +optional
 	Spec SparkClusterSpec `json:"spec"`
-	// How the cluster is doing.
+	// The observed state of the cluster.
 	// +optional
 	Status SparkClusterStatus `json:"status,omitzero"`
 }
@@ -40,43 +40,43 @@ type SparkClusterList struct {
 type SparkClusterSpec struct {
 	// The versions in the image.
 	RuntimeVersions RuntimeVersions `json:"runtimeVersions"`
-	// How many workers there are.
+	// The size of the cluster.
 	ClusterTolerations ClusterTolerations `json:"clusterTolerations"`
 	// Spark properties for the master and the workers. spark.kubernetes.container.image names their image.
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
-	// The master's objects.
+	// The master's StatefulSet and Service.
 	// +optional
 	MasterSpec DaemonSpec `json:"masterSpec,omitzero"`
-	// The workers' objects.
+	// The workers' StatefulSet, Service and HorizontalPodAutoscaler.
 	// +optional
 	WorkerSpec WorkerSpec `json:"workerSpec,omitzero"`
-	// While true, the cluster has no objects.
+	// While true, Stoker deletes the cluster's objects and creates none.
 	Suspend bool `json:"suspend,omitempty"`
-	// Annotations for the account that Stoker generates for pods that name none, such as that of a cloud role.
+	// Annotations for the ServiceAccount that Stoker generates if the pods name none, for example to attach a cloud role.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
 }
 
 // ClusterTolerations sizes a cluster.
 type ClusterTolerations struct {
-	// The numbers of workers.
+	// The initial, minimum and maximum number of workers.
 	InstanceConfig WorkerCounts `json:"instanceConfig"`
 }
 
 // WorkerCounts says how many workers there are.
 type WorkerCounts struct {
-	// How many to start with.
+	// The initial number of workers.
 	InitWorkers int32 `json:"initWorkers"`
-	// The fewest. With 1 or more, the workers get a disruption budget.
+	// The minimum number of workers. If it is 1 or more, the workers get a PodDisruptionBudget.
 	MinWorkers int32 `json:"minWorkers"`
-	// The most. Above minWorkers, the workers get an autoscaler.
+	// The maximum number of workers. If it exceeds minWorkers, the workers get a HorizontalPodAutoscaler.
 	MaxWorkers int32 `json:"maxWorkers"`
 }
 
-// DaemonSpec holds what the objects of a master, or of workers, start from.
+// DaemonSpec holds the templates for the StatefulSet and the Service of the master or the workers.
 type DaemonSpec struct {
 	// The labels and annotations of the StatefulSet.
 	StatefulSetMetadata *runtime.RawExtension `json:"statefulSetMetadata,omitempty"`
-	// A StatefulSetSpec. Its container named master, or worker, runs Spark.
+	// A StatefulSetSpec. Spark runs in the container named master or worker.
 	StatefulSetSpec *runtime.RawExtension `json:"statefulSetSpec,omitempty"`
 	// The labels and annotations of the Service.
 	ServiceMetadata *runtime.RawExtension `json:"serviceMetadata,omitempty"`
@@ -84,10 +84,11 @@ type DaemonSpec struct {
 	ServiceSpec *runtime.RawExtension `json:"serviceSpec,omitempty"`
 }
 
-// WorkerSpec holds what the workers' objects start from.
+// WorkerSpec holds the templates for the workers' objects.
 type WorkerSpec struct {
 	DaemonSpec `json:",inline"`
 
-	// A HorizontalPodAutoscalerSpec, for its metrics and behavior. By default the workers aim at 30% of the CPU that they request.
+	// A HorizontalPodAutoscalerSpec, for its metrics and behavior. By default the workers aim at 30% of the CPU that
+	// they request.
 	HorizontalPodAutoscalerSpec *runtime.RawExtension `json:"horizontalPodAutoscalerSpec,omitempty"`
 }

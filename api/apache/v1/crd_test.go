@@ -6,7 +6,7 @@ import (
 	"stoker.dev/stoker/test/crd"
 )
 
-func TestCRDsAdmitAllThatUpstreamsDo(t *testing.T) {
+func TestCRDsAcceptEveryUpstreamField(t *testing.T) {
 	for _, plural := range []string{"sparkapplications", "sparkclusters"} {
 		crd.ExpectSuperset(t, plural+".spark.apache.org", "testdata/"+plural+"-fields.tsv")
 	}

@@ -11,22 +11,25 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// GroupVersion is the group and version of these kinds.
+// GroupVersion is the group and version of the kinds in this package.
 var GroupVersion = schema.GroupVersion{Group: "spark.apache.org", Version: "v1"}
 
-// OlderVersion is served too, and stored as GroupVersion.
+// OlderVersion is also served. Its resources are stored as GroupVersion.
 const OlderVersion = "v1beta1"
 
-// AddToScheme registers these kinds.
+// AddToScheme registers the kinds of this package.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &SparkApplication{}, &SparkApplicationList{}, &SparkCluster{}, &SparkClusterList{})
+	scheme.AddKnownTypes(GroupVersion,
+		&SparkApplication{}, &SparkApplicationList{},
+		&SparkCluster{}, &SparkClusterList{},
+	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
 
 // The labels of this API.
 const (
-	// LabelOperator is OperatorName on all that is made for these kinds.
+	// LabelOperator has the value OperatorName on every object that is created for these kinds.
 	LabelOperator = "spark.operator/name"
 	OperatorName  = "spark-kubernetes-operator"
 	// LabelAppName names the SparkApplication that an object belongs to.

@@ -6,17 +6,17 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 )
 
-// SparkApplicationStatus says how a job is doing.
+// SparkApplicationStatus is the observed state of a job.
 type SparkApplicationStatus struct {
 	History `json:",inline"`
 
-	// The state of each executor, by pod name: all live ones, and the newest of those that have ended.
+	// The state of each executor, by pod name: all active executors, and the newest that have ended.
 	ExecutorState map[string]string `json:"executorState,omitempty"`
 
 	commonv1.JobStatus `json:",inline"`
 }
 
-// SparkClusterStatus says how a cluster is doing.
+// SparkClusterStatus is the observed state of a cluster.
 type SparkClusterStatus struct {
 	History `json:",inline"`
 
@@ -28,47 +28,48 @@ type History struct {
 	// The newest state.
 	// +optional
 	CurrentState Transition `json:"currentState,omitzero"`
-	// The states since the last restart, under numbers that keep rising across restarts. A long history loses its middle.
+	// The states since the last restart, keyed by numbers that keep rising across restarts. A long history omits its
+	// middle.
 	StateTransitionHistory map[string]Transition `json:"stateTransitionHistory,omitempty"`
-	// The attempt that runs, or comes next.
+	// The attempt that is running, or comes next.
 	CurrentAttemptSummary *AttemptSummary `json:"currentAttemptSummary,omitempty"`
-	// The attempt before it, with its states.
+	// The previous attempt, with its states.
 	PreviousAttemptSummary *AttemptSummary `json:"previousAttemptSummary,omitempty"`
 }
 
-// Transition is the entry into a state.
+// Transition records that a resource entered a state.
 type Transition struct {
 	// The state's name.
 	CurrentStateSummary State `json:"currentStateSummary,omitempty"`
-	// When it was entered.
+	// When the resource entered the state.
 	LastTransitionTime string `json:"lastTransitionTime,omitempty"`
-	// Why.
+	// Why the resource entered the state.
 	Message string `json:"message,omitempty"`
-	// The phase, the conditions and the containers' states of the driver pod, as an attempt ended.
+	// The phase, conditions and container states of the driver pod when an attempt ended.
 	LastObservedDriverStatus *runtime.RawExtension `json:"lastObservedDriverStatus,omitempty"`
 }
 
 // AttemptSummary describes an attempt.
 type AttemptSummary struct {
-	// Its number, and the restarts that led to it.
+	// The attempt's number, and the restarts that led to it.
 	// +optional
 	AttemptInfo AttemptInfo `json:"attemptInfo"`
-	// Its states, once it is over.
+	// The attempt's states, once it has ended.
 	StateTransitionHistory map[string]Transition `json:"stateTransitionHistory,omitempty"`
 }
 
 // AttemptInfo numbers an attempt.
 type AttemptInfo struct {
-	// Counts from 0.
+	// The attempt's number, starting at 0.
 	// +optional
 	ID int64 `json:"id"`
-	// Restarts that count against maxRestartAttempts.
+	// The number of restarts that count against maxRestartAttempts.
 	// +optional
 	RestartCounter int64 `json:"restartCounter"`
-	// Failures in a row.
+	// The number of consecutive failures.
 	// +optional
 	FailureRestartCounter int64 `json:"failureRestartCounter"`
-	// Attempts in a row that got no driver pod.
+	// The number of consecutive attempts that got no driver pod.
 	// +optional
 	SchedulingFailureRestartCounter int64 `json:"schedulingFailureRestartCounter"`
 }

@@ -1,6 +1,6 @@
 package v1
 
-// ApplicationTolerations says how much trouble a job may have, and what is left of it afterwards.
+// ApplicationTolerations holds a job's restart limits and timeouts, and says what is kept after the job ends.
 type ApplicationTolerations struct {
 	// When the job runs again.
 	// +optional
@@ -8,17 +8,17 @@ type ApplicationTolerations struct {
 	// How long each step of the start may take.
 	// +optional
 	ApplicationTimeoutConfig TimeoutConfig `json:"applicationTimeoutConfig,omitzero"`
-	// How many ready executors count as healthy. None of these starts any.
+	// How many ready executors count as healthy. These fields do not start any executors.
 	// +optional
 	InstanceConfig ExecutorThresholds `json:"instanceConfig,omitzero"`
-	// When the last attempt's driver is kept, with its logs: Always, OnFailure or Never. spec.cleanup wins over it.
-	// Unset follows the operator's settings, and else means Never.
+	// When the last attempt's driver and its logs are kept: Always, OnFailure or Never. spec.cleanup overrides this. If
+	// unset, the operator's settings apply, and otherwise Never.
 	// +kubebuilder:validation:Enum=Always;Never;OnFailure
 	ResourceRetainPolicy string `json:"resourceRetainPolicy,omitempty"`
-	// For how many milliseconds it is kept then. Below 0 is for ever.
+	// How many milliseconds a retained driver is kept. A negative value keeps it forever.
 	// +kubebuilder:default=-1
 	ResourceRetainDurationMillis *int64 `json:"resourceRetainDurationMillis,omitempty"`
-	// Deletes this resource that many milliseconds after the job has ended. Below 0 is never.
+	// Deletes this resource this many milliseconds after the job ends. A negative value means never.
 	// +kubebuilder:default=-1
 	TTLAfterStopMillis *int64 `json:"ttlAfterStopMillis,omitempty"`
 }
@@ -33,46 +33,50 @@ const (
 
 // RestartConfig says when a job runs again.
 type RestartConfig struct {
-	// Never, which is the default; Always; OnFailure; or OnInfrastructureFailure, for a job that got no driver or no executors in time.
+	// Never (the default), Always, OnFailure, or OnInfrastructureFailure for a job that got no driver or no executors
+	// in time.
 	// +kubebuilder:validation:Enum=Always;Never;OnFailure;OnInfrastructureFailure
 	RestartPolicy string `json:"restartPolicy,omitempty"`
-	// The most restarts, whatever their cause. The default is 3.
+	// The maximum number of restarts for any cause. The default is 3.
 	MaxRestartAttempts *int64 `json:"maxRestartAttempts,omitempty"`
-	// The most restarts after failures in a row.
+	// The maximum number of restarts after consecutive failures.
 	MaxRestartOnFailure *int64 `json:"maxRestartOnFailure,omitempty"`
-	// The most restarts after attempts in a row that got no driver pod. For those it stands in place of maxRestartOnFailure.
+	// The maximum number of restarts after consecutive attempts that got no driver pod. For such attempts, it replaces
+	// maxRestartOnFailure.
 	MaxRestartOnSchedulingFailure *int64 `json:"maxRestartOnSchedulingFailure,omitempty"`
-	// The wait before a restart, in milliseconds. The default is 30000, and the least is 1000.
+	// The wait before a restart, in milliseconds. The default is 30000, and the minimum is 1000.
 	RestartBackoffMillis *int64 `json:"restartBackoffMillis,omitempty"`
-	// The wait after a failure.
+	// The wait after a failure, in milliseconds.
 	RestartBackoffMillisForFailure *int64 `json:"restartBackoffMillisForFailure,omitempty"`
-	// The wait after an attempt that got no driver pod.
+	// The wait after an attempt that got no driver pod, in milliseconds.
 	RestartBackoffMillisForSchedulingFailure *int64 `json:"restartBackoffMillisForSchedulingFailure,omitempty"`
-	// An attempt that lasts that many milliseconds starts the counts anew. Below 0 is never.
+	// An attempt that runs this many milliseconds resets the restart counters. A negative value means never.
 	// +kubebuilder:default=-1
 	RestartCounterResetMillis *int64 `json:"restartCounterResetMillis,omitempty"`
 }
 
-// TimeoutConfig says how long each step of a start may take, in milliseconds. The first three are 300000 by default, and off at 0.
+// TimeoutConfig holds a job's timeouts, in milliseconds. The three timeouts for the start default to 300000, and 0
+// turns one off.
 type TimeoutConfig struct {
-	// From the driver pod's creation until Spark's container is ready.
+	// The time allowed from the driver pod's creation until the Spark container is ready.
 	DriverStartTimeoutMillis *int64 `json:"driverStartTimeoutMillis,omitempty"`
-	// From then until the whole pod is ready.
+	// The time allowed from the Spark container being ready until the whole driver pod is ready.
 	DriverReadyTimeoutMillis *int64 `json:"driverReadyTimeoutMillis,omitempty"`
-	// From then until the first executor is ready, and from that until initExecutors are.
+	// The time allowed from the driver being ready until the first executor is ready, and again until initExecutors are
+	// ready.
 	ExecutorStartTimeoutMillis *int64 `json:"executorStartTimeoutMillis,omitempty"`
-	// The longest that a driver gets to stop in when Stoker deletes it. The default is 300000.
+	// The longest grace period that a driver gets when Stoker deletes it. The default is 300000.
 	ForceTerminationGracePeriodMillis *int64 `json:"forceTerminationGracePeriodMillis,omitempty"`
-	// It has no effect: Stoker sees a pod go, and need not poll for that.
+	// Has no effect, because Stoker watches pods instead of polling them.
 	TerminationRequeuePeriodMillis *int64 `json:"terminationRequeuePeriodMillis,omitempty"`
 }
 
-// ExecutorThresholds grades a job by its ready executors.
+// ExecutorThresholds says how many ready executors make a job healthy.
 type ExecutorThresholds struct {
-	// How many the job needs to count as started. With 0, it is healthy as soon as its driver is ready.
+	// How many executors the job needs to count as started. With 0, the job is healthy as soon as its driver is ready.
 	InitExecutors int32 `json:"initExecutors,omitempty"`
-	// How many it needs from then on.
+	// How many executors the job needs once it has started.
 	MinExecutors int32 `json:"minExecutors,omitempty"`
-	// How many make its full capacity, without dynamic allocation.
+	// How many executors count as full capacity, without dynamic allocation.
 	MaxExecutors int32 `json:"maxExecutors,omitempty"`
 }

@@ -515,6 +515,7 @@ func (in *SparkApplicationSpec) DeepCopyInto(out *SparkApplicationSpec) {
 			(*out)[key] = val
 		}
 	}
+	in.GeneratedServiceAccount.DeepCopyInto(&out.GeneratedServiceAccount)
 	in.JobSpec.DeepCopyInto(&out.JobSpec)
 }
 

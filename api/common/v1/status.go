@@ -1,6 +1,7 @@
 // Package v1 holds the fields that Stoker adds to every kind of job.
 //
-// Those of the status are all that Stoker remembers of a job. Fields are added, and never renamed or given a new meaning.
+// The status fields are Stoker's only persistent record of a job. New fields may be added, but a JSON name never
+// changes and never gets a new meaning.
 //
 // +kubebuilder:object:generate=true
 package v1
@@ -10,113 +11,122 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// JobStatus is inlined in the status of each kind of job.
+// JobStatus holds the status fields that Stoker adds to every kind of Spark job.
 type JobStatus struct {
 	// The generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-	// ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-	// PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
-	// cannot start or keep failing; and EditPending while an edit waits for another attempt.
+	// Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished appear when the job
+	// ends. SpecWarnings reports fields with no effect or a surprising one. PermissionsMissing reports what the
+	// driver's ServiceAccount lacks. ExecutorsDegraded reports executors that cannot start or keep failing. EditPending
+	// reports an edit that waits for the next attempt. AdoptionWarnings reports how a job taken over from the previous
+	// operator behaves differently.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 	// The ten newest attempts, oldest first.
 	// +listType=atomic
 	Attempts []Attempt `json:"attempts,omitempty"`
-	// How many executors the newest attempt has and has had.
+	// The number of executors of the newest attempt in each state.
 	// +optional
 	ExecutorCounts ExecutorCounts `json:"executorCounts,omitzero"`
-	// Stoker's own record of where the job stands.
+	// Stoker's own record of the job's progress.
 	Lifecycle *Lifecycle `json:"lifecycle,omitempty"`
 }
 
-// ServerStatus is the status of a kind that stands for StatefulSets.
+// ServerStatus is the status of a kind that runs as StatefulSets.
 type ServerStatus struct {
 	// The generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Ready, Reconciling and Stalled, as kstatus reads them, and SpecWarnings while the spec holds something that has
-	// no effect or a surprising one.
+	// Ready, Reconciling and Stalled follow the kstatus conventions. SpecWarnings reports fields with no effect or a
+	// surprising one.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 
-// ExecutorCounts sums up an attempt's executors, of which only some are listed by name.
+// ExecutorCounts counts all executors of an attempt. The status lists only some of them by name.
 type ExecutorCounts struct {
-	// Those that wait to start.
+	// The number of executors that have not started.
 	Pending int32 `json:"pending,omitempty"`
-	// Those that run.
+	// The number of running executors.
 	Running int32 `json:"running,omitempty"`
-	// Those that have ended with no sign of failure.
+	// The number of executors that ended with no sign of failure.
 	Completed int32 `json:"completed,omitempty"`
-	// Those that have failed.
+	// The number of executors that failed.
 	Failed int32 `json:"failed,omitempty"`
-	// Those that failed up to the last failure, with no gap of ten minutes between them.
+	// The number of failures in the latest series. A gap of ten minutes starts a new series.
 	RecentFailures int32 `json:"recentFailures,omitempty"`
-	// How the last one failed.
+	// Why the most recent executor failed.
 	LastFailure string `json:"lastFailure,omitempty"`
-	// When that was seen.
+	// When Stoker observed the most recent failure.
 	LastFailureTime *metav1.Time `json:"lastFailureTime,omitempty"`
 }
 
-// Lifecycle is where a job stands, in terms that all dialects share.
+// Lifecycle records the progress of a Spark job, in the same terms for every API.
 type Lifecycle struct {
-	// The step of its life that the job is in.
+	// The job's current phase.
 	Phase Phase `json:"phase"`
-	// Why it is in that phase, or what it waits for, as a stable CamelCase word.
+	// Why the resource is in this phase, or what it waits for, as a stable CamelCase word.
 	Reason string `json:"reason,omitempty"`
-	// The reason in a sentence.
+	// A human-readable explanation of the reason.
 	Message string `json:"message,omitempty"`
-	// Identifies the spec that is in effect. A spec with another fingerprint is an edit.
+	// A hash of the spec that is in effect. A spec with a different hash counts as an edit.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// The same but for where executors are placed, while an edit of that alone reruns nothing.
-	CoreFingerprint string `json:"coreFingerprint,omitempty"`
-	// The fingerprint of an edit that cannot work, which a running job has passed over.
-	RefusedEdit string `json:"refusedEdit,omitempty"`
-	// Attempts begun since the last edit.
-	Submissions int32 `json:"submissions,omitempty"`
-	// Attempts since the last edit that got a driver pod.
-	Executions int32 `json:"executions,omitempty"`
-	// Failures since the last edit that have used up a retry.
+	// A hash of the spec's empty objects that have a meaning, such as webPki: {}. A change counts as an edit.
+	EmptyObjectsFingerprint string `json:"emptyObjects,omitempty"`
+	// The spec's hash without the fields that Kueue changes when it admits or evicts the job.
+	QueueFingerprint string `json:"queueFingerprint,omitempty"`
+	// The attempt for which the job's current Kueue Workload was created. The Workload is kept when Kueue evicts the
+	// job.
+	WorkloadAttempt int32 `json:"workloadAttempt,omitempty"`
+	// The spec's hash without the fields for executor placement. It is set while an edit of only those fields does not
+	// rerun the job.
+	FingerprintWithoutPlacement string `json:"coreFingerprint,omitempty"`
+	// The hash of an invalid edit that the running job has ignored.
+	RejectedFingerprint string `json:"refusedEdit,omitempty"`
+	// The number of attempts started since the last edit.
+	AttemptsSinceEdit int32 `json:"submissions,omitempty"`
+	// The number of attempts since the last edit that got a driver pod.
+	DriversSinceEdit int32 `json:"executions,omitempty"`
+	// The number of failures since the last edit that used up a retry.
 	Failures int32 `json:"failures,omitempty"`
-	// Evictions, preemptions and lost nodes since the last edit that have used none.
+	// The number of evictions, preemptions and lost nodes since the last edit that used no retry.
 	Disruptions int32 `json:"disruptions,omitempty"`
-	// Attempts in a row whose objects the cluster refused.
-	SubmissionFailures int32 `json:"submissionFailures,omitempty"`
-	// Failures since the last healthy run. The wait before the next attempt grows with it.
-	Streak int32 `json:"streak,omitempty"`
-	// What counts against the limits of a job that has several.
+	// The number of consecutive attempts whose objects the cluster rejected.
+	ConsecutiveSubmissionFailures int32 `json:"submissionFailures,omitempty"`
+	// The number of consecutive failures since the last healthy run. The backoff grows with this number.
+	ConsecutiveFailures int32 `json:"streak,omitempty"`
+	// The counters for a job that has several restart limits.
 	// +optional
 	RestartCounts RestartCounts `json:"restartCounts,omitzero"`
-	// The objects of all attempts up to this number are removed.
-	ClearedAttempt int32 `json:"clearedAttempt,omitempty"`
-	// The saved logs of all attempts up to this number are removed too.
-	CleanedAttempt int32 `json:"cleanedAttempt,omitempty"`
-	// When the first attempt since the last edit or suspension began. activeDeadlineSeconds counts from here.
+	// The pods and other objects of all attempts up to this number are deleted. Saved logs are kept; see cleanedAttempt.
+	ObjectsDeletedThrough int32 `json:"clearedAttempt,omitempty"`
+	// The saved logs of all attempts up to this number are deleted, in addition to the objects of clearedAttempt.
+	LogsDeletedThrough int32 `json:"cleanedAttempt,omitempty"`
+	// When the first attempt since the last edit or suspension started. activeDeadlineSeconds counts from here.
 	ActiveSince *metav1.Time `json:"activeSince,omitempty"`
 	// When the next attempt is due.
 	NextAttemptTime *metav1.Time `json:"nextAttemptTime,omitempty"`
-	// When the job ended for good.
+	// When the job ended with no retry to follow.
 	FinishTime *metav1.Time `json:"finishTime,omitempty"`
-	// When the objects of the finished job are removed. Unset means never.
+	// When the objects of the finished job are deleted. Unset means never.
 	CleanupTime *metav1.Time `json:"cleanupTime,omitempty"`
 }
 
-// RestartCounts counts restarts since the last attempt that lasted long enough.
+// RestartCounts counts the restarts since the last attempt that ran long enough to reset the counters.
 type RestartCounts struct {
-	// All of them.
+	// The number of restarts for any cause.
 	Restarts int64 `json:"restarts,omitempty"`
-	// Those after failures in a row.
-	Failures int64 `json:"failures,omitempty"`
-	// Those after attempts in a row that got no driver pod.
-	NotSubmitted int64 `json:"notSubmitted,omitempty"`
+	// The number of restarts after consecutive failures.
+	ConsecutiveFailures int64 `json:"failures,omitempty"`
+	// The number of restarts after consecutive attempts that got no driver pod.
+	ConsecutiveSubmissionFailures int64 `json:"notSubmitted,omitempty"`
 }
 
-// Phase is a step in a job's life.
+// Phase is a step in the lifecycle of a job.
 type Phase string
 
-// The phases. The empty one is that of a job that Stoker has not yet seen.
+// The phases. A job that Stoker has not yet reconciled has the empty phase.
 const (
 	PhaseNew        Phase = ""
 	PhaseLaunching  Phase = "Launching"  // The attempt is stored; its driver pod may not exist yet.
@@ -124,45 +134,45 @@ const (
 	PhaseRunning    Phase = "Running"    // Spark runs in the driver pod.
 	PhaseBackingOff Phase = "BackingOff" // The attempt has ended; the next is not yet due.
 	PhaseReplacing  Phase = "Replacing"  // An edit has ended the attempt.
-	PhaseRestarting Phase = "Restarting" // The next attempt waits for the last driver to go.
-	PhaseSuspending Phase = "Suspending" // The job is suspended; its driver is still there.
+	PhaseRestarting Phase = "Restarting" // The next attempt waits until the last driver is gone.
+	PhaseSuspending Phase = "Suspending" // The job is suspended; its driver still exists.
 	PhaseSuspended  Phase = "Suspended"  // The job is suspended and has no driver.
 	PhaseResuming   Phase = "Resuming"   // The suspension is lifted; the next attempt follows.
-	PhaseSucceeded  Phase = "Succeeded"  // The job has ended well.
-	PhaseFailed     Phase = "Failed"     // The job has ended badly, with no retry left.
+	PhaseSucceeded  Phase = "Succeeded"  // The job has succeeded.
+	PhaseFailed     Phase = "Failed"     // The job has failed, with no retry left.
 )
 
-// Attempt is one try at running a job.
+// Attempt is one run of a job. Each retry or rerun is a new attempt.
 type Attempt struct {
-	// Counts from 1 over the job's whole life, and is never reused.
+	// The attempt's number. Numbers start at 1 and are never reused for the same resource.
 	Number int32 `json:"number"`
 	// The name of the driver pod.
 	DriverPod string `json:"driverPod,omitempty"`
 	// The UID of the driver pod, once it exists.
 	DriverUID types.UID `json:"driverUID,omitempty"`
-	// Another operator began the attempt, and Stoker has taken it over.
-	Adopted bool `json:"adopted,omitempty"`
-	// That operator's id for it.
+	// True if the previous operator started the attempt and Stoker took it over.
+	TakenOver bool `json:"adopted,omitempty"`
+	// The previous operator's ID for the attempt, or the ID on a driver pod that Stoker adopted after a restore.
 	SubmissionID string `json:"submissionID,omitempty"`
-	// Spark's id for it, if that operator, a submitter or the job's API chose one.
+	// Spark's application ID, if the previous operator, a submitter or the job's API chose one.
 	ApplicationID string `json:"applicationID,omitempty"`
-	// When the attempt began.
+	// When the attempt started.
 	StartTime metav1.Time `json:"startTime"`
 	// When Spark was first seen running.
 	RunningTime *metav1.Time `json:"runningTime,omitempty"`
-	// How far it has got with its driver and its executors, in an API that grades that.
+	// The readiness of the driver and the executors, for an API that reports it.
 	Stage Stage `json:"stage,omitempty"`
-	// Since when.
+	// When the attempt entered its current stage.
 	StageTime *metav1.MicroTime `json:"stageTime,omitempty"`
-	// When the driver pod was first seen being deleted while Spark had not ended.
+	// When Stoker first saw the driver pod being deleted before Spark had ended.
 	StoppingTime *metav1.Time `json:"stoppingTime,omitempty"`
 	// When the attempt ended.
 	EndTime *metav1.Time `json:"endTime,omitempty"`
-	// Succeeded, Failed, NotSubmitted, Replaced or Suspended. Empty while the attempt is live.
+	// Succeeded, Failed, NotSubmitted, Replaced or Suspended. Empty until the attempt ends.
 	Outcome Outcome `json:"outcome,omitempty"`
 	// The cause of the outcome, as a stable CamelCase word.
 	Reason string `json:"reason,omitempty"`
-	// The cause in a sentence.
+	// A human-readable explanation of the outcome.
 	Message string `json:"message,omitempty"`
 	// The exit code of the driver's Spark container, or of the init container that kept it from starting.
 	ExitCode *int32 `json:"exitCode,omitempty"`
@@ -170,18 +180,18 @@ type Attempt struct {
 	LogSecret string `json:"logSecret,omitempty"`
 }
 
-// Stage is a step in an attempt's start, or the health that follows it.
+// Stage describes how much of an attempt is ready.
 type Stage string
 
 // The stages.
 const (
 	StageRequested    Stage = "Requested"    // The driver pod exists.
-	StageStarted      Stage = "Started"      // Its Spark container is ready.
-	StageReady        Stage = "Ready"        // The whole pod is.
-	StageBelowInitial Stage = "BelowInitial" // Some executors are ready, and too few to start with.
+	StageStarted      Stage = "Started"      // The driver's Spark container is ready.
+	StageReady        Stage = "Ready"        // The whole driver pod is ready.
+	StageBelowInitial Stage = "BelowInitial" // Some executors are ready, but fewer than the initial number.
 	StageHealthy      Stage = "Healthy"      // All executors are ready.
-	StagePartial      Stage = "Partial"      // Enough are.
-	StageBelowMinimum Stage = "BelowMinimum" // Too few are left.
+	StagePartial      Stage = "Partial"      // At least the minimum number of executors is ready.
+	StageBelowMinimum Stage = "BelowMinimum" // Fewer executors than the minimum are left.
 )
 
 // Outcome is how an attempt ended.
@@ -198,6 +208,9 @@ const (
 
 // The types of condition.
 const (
+	// ConditionAdoptionWarnings says how a job that Stoker took over from the previous operator behaves differently.
+	ConditionAdoptionWarnings = "AdoptionWarnings"
+
 	ConditionReady        = "Ready"
 	ConditionReconciling  = "Reconciling"
 	ConditionStalled      = "Stalled"
@@ -205,12 +218,12 @@ const (
 	ConditionFailed       = "Failed"
 	ConditionFinished     = "Finished"
 	ConditionSpecWarnings = "SpecWarnings"
-	// ConditionPermissionsMissing says what the account that a job names lacks.
+	// ConditionPermissionsMissing lists the permissions that the job's own ServiceAccount lacks.
 	ConditionPermissionsMissing = "PermissionsMissing"
-	// ConditionExecutorsDegraded says what keeps a running job from its executors.
+	// ConditionExecutorsDegraded says why the executors of a running job cannot start or keep failing.
 	ConditionExecutorsDegraded = "ExecutorsDegraded"
-	// ConditionEditPending says that the newest attempt does not go by the spec as it is now.
+	// ConditionEditPending says that the newest attempt does not use the current spec.
 	ConditionEditPending = "EditPending"
-	// ConditionWaiting says what holds back a tick of a schedule.
+	// ConditionWaiting says why a due run of a schedule has not started.
 	ConditionWaiting = "Waiting"
 )

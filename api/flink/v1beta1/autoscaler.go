@@ -2,39 +2,40 @@ package v1beta1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// Autoscaler is what the autoscaler has decided for a job. Its samples are in a ConfigMap, since they change all the time.
+// Autoscaler holds the autoscaler's decisions for a job. The metric samples change too often for a status, and are kept
+// in a ConfigMap.
 type Autoscaler struct {
-	// What it does or waits for, as a stable CamelCase word.
+	// What the autoscaler does or waits for, as a stable CamelCase word.
 	Reason string `json:"reason,omitempty"`
-	// The reason in a sentence.
+	// A human-readable explanation of the reason.
 	Message string `json:"message,omitempty"`
-	// The parallelism of each vertex, by its id. It wins over the spec's.
+	// The parallelism of each vertex, by vertex ID. It overrides the parallelism in the spec.
 	Overrides map[string]int32 `json:"overrides,omitempty"`
-	// The job has to be restarted to get that parallelism.
+	// True if the job has to restart to apply the overrides.
 	AwaitsRestart bool `json:"awaitsRestart,omitempty"`
 	// The newest decisions, oldest first.
 	// +listType=atomic
 	Decisions []ScalingDecision `json:"decisions,omitempty"`
-	// The autoscalerResetNonce that has been acted on.
+	// The last handled value of autoscalerResetNonce.
 	ResetNonce *int64 `json:"resetNonce,omitempty"`
 }
 
-// ScalingDecision is a change of parallelism, and its grounds.
+// ScalingDecision is one change of parallelism, with the figures behind it.
 type ScalingDecision struct {
-	// When it was made.
+	// When the decision was made.
 	Time metav1.Time `json:"time"`
-	// InPlace, Restart, or Advice if it was not carried out.
+	// InPlace, Restart, or Advice if the decision was not applied.
 	Method ScalingMethod `json:"method"`
-	// The decision in a sentence.
+	// A human-readable explanation of the decision.
 	Message string `json:"message,omitempty"`
-	// The vertices that it changes, as far as the twenty that change most.
+	// The changed vertices, limited to the twenty that change most.
 	// +listType=atomic
 	Changes []VertexChange `json:"changes,omitempty"`
 	// How long it took until the job ran with the new parallelism.
 	RestartSeconds int32 `json:"restartSeconds,omitempty"`
 }
 
-// ScalingMethod is how a decision is carried out.
+// ScalingMethod says how a decision is applied.
 type ScalingMethod string
 
 // The methods.
@@ -46,16 +47,16 @@ const (
 
 // VertexChange is the new parallelism of one vertex.
 type VertexChange struct {
-	// Its id in Flink.
+	// The vertex's ID in Flink.
 	ID string `json:"id"`
-	// The beginning of its name.
+	// The beginning of the vertex's name.
 	Name string `json:"name,omitempty"`
-	// Its parallelism before.
+	// The parallelism before the change.
 	From int32 `json:"from"`
-	// And after.
+	// The parallelism after the change.
 	To int32 `json:"to"`
-	// The records a second that it could take when never idle. Unset if it had no input.
+	// The records per second that the vertex could process if it were never idle. Unset if it had no input.
 	Capacity float64 `json:"capacity,omitempty"`
-	// The capacity that it needs for its input, its share of the backlog and the target utilisation.
-	Needed float64 `json:"needed,omitempty"`
+	// The capacity that the vertex needs for its input and its share of the backlog, at the target utilization.
+	RequiredCapacity float64 `json:"needed,omitempty"`
 }

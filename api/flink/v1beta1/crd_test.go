@@ -6,9 +6,12 @@ import (
 	"stoker.dev/stoker/test/crd"
 )
 
-// The lists are of the Apache Flink Kubernetes Operator's CRDs, without the insides of pod templates, which ours leave open.
-func TestCRDsAdmitAllThatUpstreamsDo(t *testing.T) {
-	for _, plural := range []string{"flinkdeployments", "flinksessionjobs", "flinkstatesnapshots", "flinkbluegreendeployments"} {
+// The lists hold the fields of the Apache Flink Kubernetes Operator's CRDs. They omit the contents of pod templates,
+// for which Stoker's CRDs have no schema.
+func TestCRDsAcceptEveryUpstreamField(t *testing.T) {
+	for _, plural := range []string{
+		"flinkdeployments", "flinksessionjobs", "flinkstatesnapshots", "flinkbluegreendeployments",
+	} {
 		crd.ExpectSuperset(t, plural+".flink.apache.org", "testdata/"+plural+"-fields.tsv")
 	}
 }

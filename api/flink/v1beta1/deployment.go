@@ -24,10 +24,10 @@ type FlinkDeployment struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What to run. Most changes are an upgrade, which keeps the state that job.upgradeMode says.
+	// What to run. Most changes cause an upgrade, and job.upgradeMode says which state the upgrade keeps.
 	// +optional
 	Spec FlinkDeploymentSpec `json:"spec,omitzero"`
-	// How the cluster and its job are doing.
+	// The observed state of the cluster and its job.
 	// +optional
 	Status FlinkDeploymentStatus `json:"status,omitzero"`
 }
@@ -42,27 +42,30 @@ type FlinkDeploymentList struct {
 	Items []FlinkDeployment `json:"items"`
 }
 
-// FlinkDeploymentSpec is a Flink cluster: for one job if it has one, and else for a session.
+// FlinkDeploymentSpec describes a Flink cluster. It is an application cluster if job is set, and otherwise a session
+// cluster.
 type FlinkDeploymentSpec struct {
 	// The image of the JobManager and the TaskManagers.
 	Image string `json:"image,omitempty"`
 	// Always, IfNotPresent or Never. The default is IfNotPresent.
 	ImagePullPolicy string `json:"imagePullPolicy,omitempty"`
-	// The account of the pods. Without one, the cluster gets its own, which may manage only its own TaskManagers and HA data.
+	// The ServiceAccount of the pods. If unset, Stoker generates one that may manage only this cluster's TaskManagers
+	// and HA data.
 	ServiceAccount string `json:"serviceAccount,omitempty"`
-	// Annotations for the cluster's own account, such as its cloud role. An administrator says which are allowed.
+	// Annotations for the generated ServiceAccount, for example to attach a cloud role. An administrator decides which
+	// are allowed.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
 	// The version of Flink in the image, such as v1_20 or v2_1.
 	FlinkVersion string `json:"flinkVersion,omitempty"`
 	// In native mode, the default, the JobManager creates its TaskManagers. In standalone mode they are a Deployment.
 	Mode string `json:"mode,omitempty"`
-	// Flink's options, by dotted key or nested. A typed field wins over the option that it stands for, and null means unset.
+	// Flink's options, with dotted or nested keys. A typed field overrides the equivalent option, and null means unset.
 	FlinkConfiguration *runtime.RawExtension `json:"flinkConfiguration,omitempty"`
 	// The text of log4j-console.properties, of logback-console.xml or of both, in place of the default.
 	LogConfiguration map[string]string `json:"logConfiguration,omitempty"`
-	// A new value restarts the cluster, as an upgrade does.
+	// Changing this value restarts the cluster, as an upgrade does.
 	RestartNonce *int64 `json:"restartNonce,omitempty"`
-	// The pod that both roles start from. Flink runs in its container flink-main-container.
+	// The pod template for the JobManager and the TaskManagers. Flink runs in the container flink-main-container.
 	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
 	// An Ingress for the REST API and the web UI.
 	Ingress *IngressSpec `json:"ingress,omitempty"`
@@ -72,35 +75,36 @@ type FlinkDeploymentSpec struct {
 	// The TaskManagers' pods.
 	// +optional
 	TaskManager RoleSpec `json:"taskManager,omitzero"`
-	// The job that the cluster exists for.
+	// The job to run. Leave it out for a session cluster.
 	Job *JobSpec `json:"job,omitempty"`
 
-	Controls `json:",inline"`
+	CommonSpec `json:",inline"`
 }
 
-// The modes.
+// The values of a FlinkDeployment's mode.
 const (
 	ModeNative     = "native"
 	ModeStandalone = "standalone"
 )
 
-// RoleSpec describes the pods of one role.
+// RoleSpec describes the JobManager pods or the TaskManager pods.
 type RoleSpec struct {
-	// How many there are. More than one JobManager takes HA. For TaskManagers it wins over the job's parallelism.
+	// The number of pods. More than one JobManager needs HA. For TaskManagers, this overrides the job's parallelism.
 	Replicas *int32 `json:"replicas,omitempty"`
-	// The size of each, in the older form. It is ignored if resources is set.
+	// The size of each pod, in the older form. It is ignored if resources is set.
 	// +optional
 	Resource Resource `json:"resource,omitzero"`
-	// The size of each. Flink's process gets the requested memory.
+	// The size of each pod. Flink's process gets the requested memory.
 	// +optional
 	Resources Resources `json:"resources,omitzero"`
-	// Merged over the shared template. Lists merge by position, unless kubernetes.operator.pod-template.merge-arrays-by-name is true.
+	// A pod template that is merged over spec.podTemplate. Lists merge by position, unless
+	// kubernetes.operator.pod-template.merge-arrays-by-name is true.
 	PodTemplate *runtime.RawExtension `json:"podTemplate,omitempty"`
 }
 
 // Resource is the size of a pod.
 type Resource struct {
-	// Cores, such as 0.5.
+	// The number of cores, such as 0.5.
 	CPU *float64 `json:"cpu,omitempty"`
 	// The memory of the whole process. 2048m, 2g and 2Gi are the same.
 	Memory string `json:"memory,omitempty"`
@@ -110,25 +114,26 @@ type Resource struct {
 
 // Resources is the size of a pod, in the form of a container's resources.
 type Resources struct {
-	// What it requests, by the name of the resource.
-	Requests map[corev1.ResourceName]Amount `json:"requests,omitempty"`
-	// What it is limited to.
-	Limits map[corev1.ResourceName]Amount `json:"limits,omitempty"`
+	// The container's requests, by resource name.
+	Requests map[corev1.ResourceName]RawQuantity `json:"requests,omitempty"`
+	// The container's limits, by resource name.
+	Limits map[corev1.ResourceName]RawQuantity `json:"limits,omitempty"`
 	// The pod's resource claims that Flink's container uses.
 	Claims []corev1.ResourceClaim `json:"claims,omitempty"`
 }
 
-// Amount is a quantity as it was written. A Quantity would make two bytes of 2000m, which as memory means 2000 MiB here.
+// RawQuantity is a quantity exactly as it was written. A Kubernetes Quantity would read 2000m as two bytes, whereas for
+// Flink's memory it means 2000 MiB.
 //
 // +kubebuilder:validation:XIntOrString
 // +kubebuilder:validation:Type=""
-type Amount string
+type RawQuantity string
 
-// UnmarshalJSON takes a number too.
-func (a *Amount) UnmarshalJSON(raw []byte) error {
+// UnmarshalJSON accepts a JSON string or a JSON number.
+func (a *RawQuantity) UnmarshalJSON(raw []byte) error {
 	var number json.Number
 	if !bytes.HasPrefix(raw, []byte(`"`)) && json.Unmarshal(raw, &number) == nil {
-		*a = Amount(number)
+		*a = RawQuantity(number)
 		return nil
 	}
 	return json.Unmarshal(raw, (*string)(a))
@@ -140,10 +145,10 @@ type IngressSpec struct {
 	Template string `json:"template,omitempty"`
 	// The Ingress's class.
 	ClassName string `json:"className,omitempty"`
-	// Its annotations.
+	// The Ingress's annotations.
 	Annotations map[string]string `json:"annotations,omitempty"`
-	// Its labels.
+	// The Ingress's labels.
 	Labels map[string]string `json:"labels,omitempty"`
-	// Its certificates.
+	// The Ingress's TLS settings.
 	TLS []networkingv1.IngressTLS `json:"tls,omitempty"`
 }

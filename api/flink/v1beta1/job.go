@@ -20,10 +20,10 @@ type FlinkSessionJob struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What to run, and where. Most changes are an upgrade, which keeps the state that job.upgradeMode says.
+	// What to run, and where. Most changes cause an upgrade, and job.upgradeMode says which state the upgrade keeps.
 	// +optional
 	Spec FlinkSessionJobSpec `json:"spec,omitzero"`
-	// How the job is doing.
+	// The observed state of the job.
 	// +optional
 	Status Status `json:"status,omitzero"`
 }
@@ -40,59 +40,62 @@ type FlinkSessionJobList struct {
 
 // FlinkSessionJobSpec is a job, and the cluster that it runs on.
 type FlinkSessionJobSpec struct {
-	// The FlinkDeployment without a job, in the same namespace, that runs it. It cannot change.
+	// The name of the session cluster: a FlinkDeployment without a job, in the same namespace. It cannot change.
 	DeploymentName string `json:"deploymentName,omitempty"`
-	// Flink's options for the job, laid over the cluster's.
+	// Flink's options for the job. They override the session cluster's options.
 	FlinkConfiguration *runtime.RawExtension `json:"flinkConfiguration,omitempty"`
-	// The job. Stoker fetches its jar and uploads it. Without a jar, its class must be in the cluster's image.
+	// The job. Stoker downloads its jar and uploads it to the cluster. Without a jar, the entry class must be in the
+	// cluster's image.
 	Job *JobSpec `json:"job,omitempty"`
-	// A new value restarts the job, as an upgrade does.
+	// Changing this value restarts the job, as an upgrade does.
 	RestartNonce *int64 `json:"restartNonce,omitempty"`
 
-	Controls `json:",inline"`
+	CommonSpec `json:",inline"`
 }
 
-// Controls are the fields that Stoker adds to every kind of job. A change to them applies at once, and upgrades nothing.
-type Controls struct {
-	// How long the JobManager and its logs outlive a job that has ended. This resource and the job's state stay.
+// CommonSpec holds the spec fields that Stoker adds to every kind of Flink job. A change to them applies at once,
+// without an upgrade.
+type CommonSpec struct {
+	// How long the JobManager and its logs are kept after the job ends. This resource and the job's state stay.
 	Cleanup *commonv1.Cleanup `json:"cleanup,omitempty"`
-	// Fails a job that is not running that many seconds after it was started. Its state is kept.
+	// Fails a job that is not running this many seconds after it was started. The job's state is kept.
 	// +kubebuilder:validation:XValidation:rule="self > 0",message="write a number of seconds above 0, such as 600"
 	StartDeadlineSeconds *int64 `json:"startDeadlineSeconds,omitempty"`
-	// Stops the job as an upgrade would, and fails it, that many seconds after the last edit or suspension.
+	// Stops the job as an upgrade would, and fails it, this many seconds after the last edit or suspension.
 	// +kubebuilder:validation:XValidation:rule="self > 0",message="write a number of seconds above 0, such as 3600"
 	ActiveDeadlineSeconds *int64 `json:"activeDeadlineSeconds,omitempty"`
 }
 
-// JobSpec describes a job, and what becomes of its state.
+// JobSpec describes a job, and how its state is kept.
 type JobSpec struct {
 	// The job's jar, such as local:///opt/flink/usrlib/job.jar.
 	JarURI string `json:"jarURI,omitempty"`
-	// The class whose main method starts it. By default the jar's own.
+	// The class whose main method starts the job. The default is the jar's main class.
 	EntryClass string `json:"entryClass,omitempty"`
-	// Its arguments, passed on as they are.
+	// The job's arguments, passed on unchanged.
 	Args []string `json:"args,omitempty"`
-	// Its default parallelism.
+	// The job's default parallelism.
 	Parallelism int32 `json:"parallelism,omitempty"`
-	// running, the default, or suspended.
+	// The desired state of the job: running (the default) or suspended.
 	State string `json:"state,omitempty"`
-	// What an upgrade keeps: nothing under stateless, the default; a new savepoint; or under last-state the newest checkpoint.
+	// Which state an upgrade keeps: stateless (the default) keeps none, savepoint takes a new savepoint, and last-state
+	// uses the newest checkpoint.
 	UpgradeMode string `json:"upgradeMode,omitempty"`
 	// The savepoint that the job first starts from.
 	InitialSavepointPath string `json:"initialSavepointPath,omitempty"`
-	// Lets the job start from state that holds operators which it does not have.
+	// Lets the job start from a snapshot that has state for operators which the job no longer has.
 	AllowNonRestoredState *bool `json:"allowNonRestoredState,omitempty"`
-	// A new value drops the job's state, and starts it from initialSavepointPath.
+	// Changing this value discards the job's state, and starts the job from initialSavepointPath.
 	SavepointRedeployNonce *int64 `json:"savepointRedeployNonce,omitempty"`
-	// A new value takes one savepoint.
+	// Changing this value takes one savepoint.
 	SavepointTriggerNonce *int64 `json:"savepointTriggerNonce,omitempty"`
-	// A new value takes one checkpoint.
+	// Changing this value takes one checkpoint.
 	CheckpointTriggerNonce *int64 `json:"checkpointTriggerNonce,omitempty"`
-	// A new value erases all that the autoscaler has learnt and decided.
+	// Changing this value erases the autoscaler's samples and decisions.
 	AutoscalerResetNonce *int64 `json:"autoscalerResetNonce,omitempty"`
 }
 
-// The states that a job can be asked to be in, and the upgrade modes.
+// The values of job.state and job.upgradeMode.
 const (
 	JobRunning   = "running"
 	JobSuspended = "suspended"

@@ -10,25 +10,29 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// GroupVersion is the group and version of these kinds.
+// GroupVersion is the group and version of the kinds in this package.
 var GroupVersion = schema.GroupVersion{Group: "flink.apache.org", Version: "v1beta1"}
 
-// AddToScheme registers these kinds.
+// AddToScheme registers the kinds of this package.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &FlinkDeployment{}, &FlinkDeploymentList{}, &FlinkSessionJob{}, &FlinkSessionJobList{},
-		&FlinkStateSnapshot{}, &FlinkStateSnapshotList{}, &FlinkBlueGreenDeployment{}, &FlinkBlueGreenDeploymentList{})
+	scheme.AddKnownTypes(GroupVersion,
+		&FlinkDeployment{}, &FlinkDeploymentList{},
+		&FlinkSessionJob{}, &FlinkSessionJobList{},
+		&FlinkStateSnapshot{}, &FlinkStateSnapshotList{},
+		&FlinkBlueGreenDeployment{}, &FlinkBlueGreenDeploymentList{},
+	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
 
 // The labels that tools written for this API look for.
 const (
-	// LabelCanary marks a resource that exists only to show that an operator is alive, and has no spec to speak of.
+	// LabelCanary marks a resource with an empty spec that exists only to check that the operator is alive.
 	LabelCanary = "flink.apache.org/canary"
 	// LabelSession names a session job's cluster.
 	LabelSession = "target.session"
-	// LabelColour is BLUE or GREEN on the deployments of a FlinkBlueGreenDeployment.
-	LabelColour = "flink/blue-green-deployment-type"
+	// LabelColor is BLUE or GREEN on the deployments of a FlinkBlueGreenDeployment.
+	LabelColor = "flink/blue-green-deployment-type"
 
 	LabelSnapshotType    = "snapshot.type"
 	LabelSnapshotTrigger = "snapshot.trigger-type"

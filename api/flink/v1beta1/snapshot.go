@@ -15,10 +15,10 @@ type FlinkStateSnapshot struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What to take, and of which job. It is taken once.
+	// Which snapshot to take, and of which job. The snapshot is taken once.
 	// +optional
 	Spec FlinkStateSnapshotSpec `json:"spec,omitzero"`
-	// How far that has got.
+	// The progress of the snapshot.
 	// +optional
 	Status FlinkStateSnapshotStatus `json:"status,omitzero"`
 }
@@ -37,7 +37,7 @@ type FlinkStateSnapshotList struct {
 type FlinkStateSnapshotSpec struct {
 	// The job, in the same namespace.
 	JobReference *JobReference `json:"jobReference,omitempty"`
-	// How often a failed try is repeated. The default, -1, is without end.
+	// How often a failed snapshot is retried. The default, -1, means no limit.
 	BackoffLimit *int32 `json:"backoffLimit,omitempty"`
 	// Asks for a savepoint.
 	Savepoint *SavepointSpec `json:"savepoint,omitempty"`
@@ -49,48 +49,50 @@ type FlinkStateSnapshotSpec struct {
 type JobReference struct {
 	// FlinkDeployment or FlinkSessionJob.
 	Kind string `json:"kind,omitempty"`
-	// Its name.
+	// The name of the FlinkDeployment or FlinkSessionJob.
 	Name string `json:"name,omitempty"`
 }
 
 // SavepointSpec describes a savepoint.
 type SavepointSpec struct {
-	// The folder to write it in, by default the job's. With alreadyExists, the savepoint itself.
+	// The directory for the savepoint, by default the job's savepoint directory. With alreadyExists, the path of the
+	// savepoint itself.
 	Path string `json:"path,omitempty"`
 	// CANONICAL, the default, or NATIVE.
 	FormatType string `json:"formatType,omitempty"`
-	// Removes the savepoint's files when this resource is deleted, unless a job restores from them. The default is true.
+	// Removes the savepoint's files when this resource is deleted, unless a job restores from them. The default is
+	// true.
 	DisposeOnDelete *bool `json:"disposeOnDelete,omitempty"`
-	// Takes nothing, and only records the savepoint at path.
+	// Records the existing savepoint at path instead of taking a new one.
 	AlreadyExists bool `json:"alreadyExists,omitempty"`
 }
 
-// CheckpointSpec has nothing to say.
+// CheckpointSpec requests a checkpoint. It has no fields.
 type CheckpointSpec struct{}
 
-// FlinkStateSnapshotStatus says how far a snapshot has got.
+// FlinkStateSnapshotStatus is the observed state of a snapshot.
 type FlinkStateSnapshotStatus struct {
 	// TRIGGER_PENDING, IN_PROGRESS, COMPLETED, FAILED, or ABANDONED if the job was not running.
 	State SnapshotState `json:"state,omitempty"`
-	// The id under which Flink is asked. A repeated request makes no second snapshot.
+	// The ID of the request to Flink. Repeating a request with the same ID takes no second snapshot.
 	TriggerID string `json:"triggerId,omitempty"`
-	// When that id was stored.
+	// When triggerId was stored.
 	TriggerTimestamp string `json:"triggerTimestamp,omitempty"`
 	// When the last try ended.
 	ResultTimestamp string `json:"resultTimestamp,omitempty"`
-	// Where the snapshot is.
+	// The path of the completed snapshot.
 	Path string `json:"path,omitempty"`
 	// Why the last try failed.
 	Error string `json:"error,omitempty"`
-	// How many have.
+	// The number of failed tries.
 	Failures int32 `json:"failures,omitempty"`
-	// The id in Flink of the job that was asked.
+	// Flink's ID of the job that the snapshot was requested from.
 	JobID string `json:"jobId,omitempty"`
-	// The id of the request to remove the savepoint's files.
+	// The ID of the request to delete the savepoint's files.
 	DisposalID string `json:"disposalId,omitempty"`
 	// The generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Ready, Reconciling and Stalled, as kstatus reads them.
+	// Ready, Reconciling and Stalled follow the kstatus conventions.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`

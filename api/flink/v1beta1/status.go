@@ -6,42 +6,44 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 )
 
-// FlinkDeploymentStatus is a job's status, and that of the cluster under it.
+// FlinkDeploymentStatus is the observed state of a Flink cluster and its job.
 type FlinkDeploymentStatus struct {
 	Status `json:",inline"`
 
-	// MISSING, DEPLOYING, DEPLOYED_NOT_READY, READY or ERROR.
-	JobManagerDeploymentStatus ManagerState `json:"jobManagerDeploymentStatus,omitempty"`
+	// The state of the JobManager: MISSING, DEPLOYING, DEPLOYED_NOT_READY, READY or ERROR.
+	JobManagerDeploymentStatus JobManagerState `json:"jobManagerDeploymentStatus,omitempty"`
 	// The TaskManagers that the job needs, for the scale subresource.
 	TaskManager *TaskManagerInfo `json:"taskManager,omitempty"`
-	// The version and the revision that the JobManager reports, and the cluster's total CPU and memory.
+	// The version and the revision that the JobManager reports, the cluster's total CPU and memory, and the job's state
+	// size.
 	ClusterInfo map[string]string `json:"clusterInfo,omitempty"`
 }
 
-// ManagerState is how a JobManager is doing.
-type ManagerState string
+// JobManagerState is the state of a JobManager's Deployment.
+type JobManagerState string
 
 // The states of a JobManager.
 const (
-	ManagerMissing   ManagerState = "MISSING"
-	ManagerDeploying ManagerState = "DEPLOYING"
-	ManagerNotReady  ManagerState = "DEPLOYED_NOT_READY"
-	ManagerReady     ManagerState = "READY"
-	ManagerError     ManagerState = "ERROR"
+	JobManagerMissing   JobManagerState = "MISSING"
+	JobManagerDeploying JobManagerState = "DEPLOYING"
+	JobManagerNotReady  JobManagerState = "DEPLOYED_NOT_READY"
+	JobManagerReady     JobManagerState = "READY"
+	JobManagerError     JobManagerState = "ERROR"
 )
 
 // TaskManagerInfo counts a cluster's TaskManagers.
 type TaskManagerInfo struct {
-	// Selects their pods.
-	LabelSelector string `json:"labelSelector,omitempty"`
-	// How many the job's parallelism takes.
+	// The label selector of the TaskManager pods. Empty while there is no cluster.
+	// +optional
+	LabelSelector string `json:"labelSelector"`
+	// The number of TaskManagers that the job's parallelism needs.
 	// +optional
 	Replicas int32 `json:"replicas"`
 }
 
-// Status is what a FlinkDeployment and a FlinkSessionJob both report.
+// Status holds the status fields that FlinkDeployment and FlinkSessionJob share.
 type Status struct {
-	// What is wrong, as JSON text with a type and a message. Empty while nothing is.
+	// The current error, as JSON text with a type and a message. Empty if there is none.
 	Error string `json:"error,omitempty"`
 	// The generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
@@ -50,29 +52,29 @@ type Status struct {
 	// The job, as Flink last reported it.
 	// +optional
 	JobStatus JobStatus `json:"jobStatus,omitzero"`
-	// The specs that have been acted on.
+	// The specs that the operator has reconciled.
 	// +optional
 	ReconciliationStatus ReconciliationStatus `json:"reconciliationStatus,omitzero"`
-	// Running; Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-	// ended; SpecWarnings and PermissionsMissing while there is something to say.
+	// Running says whether the job runs. Ready, Reconciling and Stalled follow the kstatus conventions. Complete,
+	// Failed and Finished appear when the job ends. SpecWarnings, PermissionsMissing and HighAvailabilityOff appear
+	// while they apply.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
-	// The ten newest starts, oldest first.
+	// The ten newest attempts, oldest first. Each start of the job is an attempt.
 	// +listType=atomic
 	Attempts []commonv1.Attempt `json:"attempts,omitempty"`
-	// What the autoscaler has decided, while it is on.
+	// The autoscaler's decisions, while it is enabled.
 	Autoscaler *Autoscaler `json:"autoscaler,omitempty"`
-	// Stoker's own record of where the job and its state stand.
+	// Stoker's own record of the job's progress, and of where its state is stored.
 	Lifecycle *Lifecycle `json:"lifecycle,omitempty"`
 }
 
-// LifecycleState sums a resource up.
+// LifecycleState summarizes the state of a resource in one word.
 type LifecycleState string
 
 // The lifecycle states.
 const (
-	StateCreated     LifecycleState = "CREATED"
 	StateUpgrading   LifecycleState = "UPGRADING"
 	StateDeployed    LifecycleState = "DEPLOYED"
 	StateStable      LifecycleState = "STABLE"
@@ -87,9 +89,9 @@ const (
 type ReconciliationStatus struct {
 	// UPGRADING, DEPLOYED, ROLLING_BACK or ROLLED_BACK.
 	State LifecycleState `json:"state,omitempty"`
-	// When a spec was last acted on, in milliseconds since 1970.
+	// When a spec was last reconciled, in milliseconds since 1970.
 	ReconciliationTimestamp int64 `json:"reconciliationTimestamp,omitempty"`
-	// The spec that was last acted on. Its job's state is suspended while nothing runs.
+	// The spec that was last reconciled. In this copy, job.state is suspended while nothing runs.
 	LastReconciledSpec string `json:"lastReconciledSpec,omitempty"`
 	// The last spec whose job was seen to run. A rollback returns to it.
 	LastStableSpec string `json:"lastStableSpec,omitempty"`
@@ -97,22 +99,22 @@ type ReconciliationStatus struct {
 
 // JobStatus describes a job.
 type JobStatus struct {
-	// Its name in Flink.
+	// The job's name in Flink.
 	JobName string `json:"jobName,omitempty"`
-	// Its id in Flink.
+	// The job's ID in Flink.
 	JobID string `json:"jobId,omitempty"`
-	// Flink's word for its state. RUNNING means that all its tasks run, and RECONCILING that the state is not known.
+	// The job's state in Flink. RUNNING means that all tasks run, and RECONCILING that the state is not known.
 	State JobState `json:"state,omitempty"`
-	// When it started, in milliseconds since 1970.
+	// When the job started, in milliseconds since 1970.
 	StartTime string `json:"startTime,omitempty"`
-	// When its state was last seen to change, in milliseconds since 1970.
+	// When Stoker last saw the job's state change, in milliseconds since 1970.
 	UpdateTime string `json:"updateTime,omitempty"`
-	// What it was started from, or once it has stopped, what it will be.
+	// The savepoint or checkpoint that the job started from or, once it has stopped, will next start from.
 	UpgradeSavepointPath string `json:"upgradeSavepointPath,omitempty"`
-	// Its newest savepoint. FlinkStateSnapshots list them all.
+	// The job's newest savepoint. The FlinkStateSnapshot resources list all savepoints.
 	// +optional
 	SavepointInfo SavepointInfo `json:"savepointInfo,omitzero"`
-	// The newest checkpoint that was asked for. FlinkStateSnapshots list them all.
+	// The newest checkpoint that was triggered on request. The FlinkStateSnapshot resources list all of these.
 	// +optional
 	CheckpointInfo CheckpointInfo `json:"checkpointInfo,omitzero"`
 }
@@ -120,11 +122,12 @@ type JobStatus struct {
 // JobState is a state of a job in Flink.
 type JobState string
 
-// The states of a job that Stoker tells apart.
+// The states of a job that Stoker distinguishes.
 const (
 	FlinkInitializing JobState = "INITIALIZING"
 	FlinkCreated      JobState = "CREATED"
 	FlinkRunning      JobState = "RUNNING"
+	FlinkRestarting   JobState = "RESTARTING"
 	FlinkCancelling   JobState = "CANCELLING"
 	FlinkCanceled     JobState = "CANCELED"
 	FlinkFinished     JobState = "FINISHED"
@@ -137,59 +140,59 @@ func (s JobState) IsTerminal() bool {
 	return s == FlinkFinished || s == FlinkCanceled || s == FlinkFailed
 }
 
-// SavepointInfo is the older record of a job's savepoints.
+// SavepointInfo records a job's savepoints in the form that predates FlinkStateSnapshot.
 type SavepointInfo struct {
-	// The newest.
+	// The newest savepoint.
 	LastSavepoint *Savepoint `json:"lastSavepoint,omitempty"`
-	// Those that an operator without FlinkStateSnapshots has taken.
+	// The savepoints that a previous operator took without FlinkStateSnapshot resources.
 	// +listType=atomic
 	SavepointHistory []Savepoint `json:"savepointHistory,omitempty"`
-	// When the last periodic one was asked for, in milliseconds since 1970.
+	// When the last periodic savepoint was triggered, in milliseconds since 1970.
 	LastPeriodicSavepointTimestamp int64 `json:"lastPeriodicSavepointTimestamp,omitempty"`
 
 	Trigger `json:",inline"`
 }
 
-// CheckpointInfo is the older record of the checkpoints that were asked for.
+// CheckpointInfo records a job's triggered checkpoints in the form that predates FlinkStateSnapshot.
 type CheckpointInfo struct {
-	// The newest.
-	LastCheckpoint *Taken `json:"lastCheckpoint,omitempty"`
-	// When the last periodic one was asked for, in milliseconds since 1970.
+	// The newest triggered checkpoint.
+	LastCheckpoint *SnapshotRecord `json:"lastCheckpoint,omitempty"`
+	// When the last periodic checkpoint was triggered, in milliseconds since 1970.
 	LastPeriodicCheckpointTimestamp int64 `json:"lastPeriodicCheckpointTimestamp,omitempty"`
 
 	Trigger `json:",inline"`
 }
 
-// Trigger is a request for a snapshot that is under way.
+// Trigger is a request for a snapshot that is in progress.
 type Trigger struct {
-	// The id of the request that is under way.
+	// The ID of the request that is in progress.
 	TriggerID string `json:"triggerId,omitempty"`
-	// When it was made, in milliseconds since 1970.
+	// When the request was made, in milliseconds since 1970.
 	TriggerTimestamp int64 `json:"triggerTimestamp,omitempty"`
-	// MANUAL, PERIODIC or UPGRADE.
+	// Why the snapshot was requested: MANUAL, PERIODIC or UPGRADE.
 	TriggerType TriggerType `json:"triggerType,omitempty"`
-	// The format that it asks for.
+	// The requested snapshot format.
 	FormatType string `json:"formatType,omitempty"`
 }
 
-// Taken says when and why a snapshot was taken.
-type Taken struct {
-	// When, in milliseconds since 1970.
+// SnapshotRecord records when and why a snapshot was taken.
+type SnapshotRecord struct {
+	// When the snapshot was taken, in milliseconds since 1970.
 	TimeStamp int64 `json:"timeStamp,omitempty"`
-	// MANUAL, PERIODIC or UPGRADE.
+	// Why the snapshot was taken: MANUAL, PERIODIC or UPGRADE.
 	TriggerType TriggerType `json:"triggerType,omitempty"`
-	// Its format.
+	// The snapshot's format.
 	FormatType string `json:"formatType,omitempty"`
-	// The nonce that asked for it.
+	// The nonce that triggered the snapshot.
 	TriggerNonce *int64 `json:"triggerNonce,omitempty"`
 }
 
 // Savepoint is one savepoint.
 type Savepoint struct {
-	// Its path.
+	// The savepoint's path.
 	Location string `json:"location,omitempty"`
 
-	Taken `json:",inline"`
+	SnapshotRecord `json:",inline"`
 }
 
 // TriggerType is why a snapshot is taken.

@@ -25,9 +25,9 @@ type SparkConnect struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// The server to run. A change replaces its pod, but for one to server.service or startDeadlineSeconds.
+	// The server to run. A change replaces its pod, except a change to server.service or startDeadlineSeconds.
 	Spec SparkConnectSpec `json:"spec"`
-	// How the server is doing.
+	// The observed state of the server.
 	// +optional
 	Status SparkConnectStatus `json:"status,omitzero"`
 }
@@ -46,13 +46,13 @@ type SparkConnectList struct {
 type SparkConnectSpec struct {
 	// The version of Spark in the image, such as 4.1.2.
 	SparkVersion string `json:"sparkVersion,omitempty"`
-	// The image of a role whose template names none.
+	// The image of the server and the executors, unless their template names one.
 	Image string `json:"image,omitempty"`
-	// Spark properties. A typed field wins over the property that it stands for.
+	// Spark properties. A typed field overrides the equivalent property.
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
-	// Hadoop properties. A key that lacks spark.hadoop. before it gets that.
+	// Hadoop properties. The prefix spark.hadoop. is added to each key that lacks it.
 	HadoopConf map[string]string `json:"hadoopConf,omitempty"`
-	// What the server fetches as it starts.
+	// The dependencies that the server downloads when it starts.
 	// +optional
 	Deps v1beta2.Dependencies `json:"deps,omitzero"`
 	// The server's pod and Service.
@@ -63,21 +63,25 @@ type SparkConnectSpec struct {
 	Executor ExecutorSpec `json:"executor,omitzero"`
 	// Lets Spark add and remove executors as the load changes.
 	DynamicAllocation *v1beta2.DynamicAllocation `json:"dynamicAllocation,omitempty"`
-	// Annotations for the account that Stoker generates for a server that names none, such as that of a cloud role.
+	// Annotations for the ServiceAccount that Stoker generates if the server names none, for example to attach a cloud
+	// role.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
-	// Replaces a server whose Spark has not started that many seconds after its attempt began.
+	// A stable name for the generated ServiceAccount, and further objects that the job's executors may use.
+	// +optional
+	GeneratedServiceAccount commonv1.GeneratedServiceAccount `json:"generatedServiceAccount,omitzero"`
+	// Replaces the server's pod if Spark has not started within this many seconds.
 	// +kubebuilder:validation:XValidation:rule="self > 0",message="write a number of seconds above 0, such as 600"
 	StartDeadlineSeconds *int64 `json:"startDeadlineSeconds,omitempty"`
 }
 
 // RoleSpec holds what the server and the executors have in common.
 type RoleSpec struct {
-	// The cores that Spark counts on. The default is 1.
+	// The number of cores that Spark uses. The default is 1.
 	// +kubebuilder:validation:Minimum=1
 	Cores *int32 `json:"cores,omitempty"`
-	// The CPU that each pod requests, such as 500m. The default is its cores.
+	// The CPU request of each pod, such as 500m. The default is the value of cores.
 	CoreRequest *resource.Quantity `json:"coreRequest,omitempty"`
-	// The most CPU that each pod may use.
+	// The CPU limit of each pod.
 	CoreLimit *resource.Quantity `json:"coreLimit,omitempty"`
 	// The GPUs of each pod, under a name such as nvidia.com/gpu. Spark also needs a script that finds them.
 	GPU *v1beta2.GPUSpec `json:"gpu,omitempty"`
@@ -94,7 +98,7 @@ type RoleSpec struct {
 type ServerSpec struct {
 	RoleSpec `json:",inline"`
 
-	// The Service to start from. Stoker sets its ports, and adds to its selector.
+	// A template for the server's Service. Stoker sets its ports, and adds to its selector.
 	Service *corev1.Service `json:"service,omitempty"`
 }
 
@@ -107,16 +111,17 @@ type ExecutorSpec struct {
 	Instances *int32 `json:"instances,omitempty"`
 }
 
-// SparkConnectStatus says how a server is doing.
+// SparkConnectStatus is the observed state of a server.
 type SparkConnectStatus struct {
-	// Provisioning until a pod runs; Ready or NotReady, as it takes connections or not; Failed while the spec cannot work.
+	// Provisioning until a pod runs; then Ready if it accepts connections, or else NotReady; Failed while the spec is
+	// invalid.
 	State State `json:"state,omitempty"`
 	// Where to find the server.
 	// +optional
 	Server ServerStatus `json:"server,omitzero"`
 	// How many executors are pending and running, and how many have succeeded and failed.
 	Executors map[string]int32 `json:"executors,omitempty"`
-	// The state of each executor, by pod name: all live ones, and the newest of those that have ended.
+	// The state of each executor, by pod name: all active executors, and the newest that have ended.
 	ExecutorState map[string]v1beta2.ExecutorState `json:"executorState,omitempty"`
 	// When the first attempt since the last edit began.
 	StartTime *metav1.Time `json:"startTime,omitempty"`
@@ -128,11 +133,11 @@ type SparkConnectStatus struct {
 
 // ServerStatus says where a server is.
 type ServerStatus struct {
-	// The name of its pod.
+	// The name of the server's pod.
 	PodName string `json:"podName,omitempty"`
-	// The address of that pod.
+	// The IP address of the server's pod.
 	PodIP string `json:"podIp,omitempty"`
-	// The name of its Service.
+	// The name of the server's Service.
 	ServiceName string `json:"serviceName,omitempty"`
 }
 
@@ -147,5 +152,5 @@ const (
 	StateFailed       State = "Failed"
 )
 
-// ConditionServerPodReady says the same as Ready, under the name that tools for this API know.
+// ConditionServerPodReady mirrors the condition Ready, under the name that existing tools for this API expect.
 const ConditionServerPodReady = "ServerPodReady"

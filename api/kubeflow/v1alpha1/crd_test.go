@@ -6,6 +6,6 @@ import (
 	"stoker.dev/stoker/test/crd"
 )
 
-func TestCRDAdmitsAllThatUpstreamsDoes(t *testing.T) {
+func TestCRDAcceptsEveryUpstreamField(t *testing.T) {
 	crd.ExpectSuperset(t, "sparkconnects.sparkoperator.k8s.io", "testdata/sparkconnect-fields.tsv")
 }

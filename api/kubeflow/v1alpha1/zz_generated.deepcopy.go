@@ -198,6 +198,7 @@ func (in *SparkConnectSpec) DeepCopyInto(out *SparkConnectSpec) {
 			(*out)[key] = val
 		}
 	}
+	in.GeneratedServiceAccount.DeepCopyInto(&out.GeneratedServiceAccount)
 	if in.StartDeadlineSeconds != nil {
 		in, out := &in.StartDeadlineSeconds, &out.StartDeadlineSeconds
 		*out = new(int64)

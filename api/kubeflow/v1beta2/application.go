@@ -25,14 +25,16 @@ type SparkApplication struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What to run. A change runs the job again, but for one to suspend, timeToLiveSeconds, cleanup, failurePolicy or a deadline.
+	// What to run. A change reruns the job, except a change to suspend, timeToLiveSeconds, cleanup, failurePolicy or a
+	// deadline.
+	// +kubebuilder:validation:XValidation:rule="(has(self.managedBy) && !(self.managedBy in ['', 'sparkoperator.k8s.io/spark-operator']) ? self.managedBy : '') == (has(oldSelf.managedBy) && !(oldSelf.managedBy in ['', 'sparkoperator.k8s.io/spark-operator']) ? oldSelf.managedBy : '')",message="managedBy is immutable; to give the job to another controller, delete it and create it again"
 	Spec SparkApplicationSpec `json:"spec"`
-	// How the job is doing.
+	// The observed state of the job.
 	// +optional
 	Status SparkApplicationStatus `json:"status,omitzero"`
 }
 
-// ManagedByOperator is the value of managedBy that means the same as none.
+// ManagedByOperator is the value of managedBy that is equivalent to leaving the field unset.
 const ManagedByOperator = "sparkoperator.k8s.io/spark-operator"
 
 // SparkApplicationList is a list of SparkApplications.
@@ -45,10 +47,10 @@ type SparkApplicationList struct {
 	Items []SparkApplication `json:"items"`
 }
 
-// SparkApplicationSpec says what to run, on what, and what to do when it ends.
+// SparkApplicationSpec says what to run, with which resources, and what to do when it ends.
 type SparkApplicationSpec struct {
 	// The job's language. As in Spark, the main file's extension decides; a mismatch gives a warning.
-	// +kubebuilder:validation:Enum=Java;Python;Scala;R
+	// +kubebuilder:validation:Enum=Java;Python;Scala;R;""
 	Type string `json:"type,omitempty"`
 	// The version of Spark in the image, such as 3.5.5. The driver is built as that version would build it.
 	SparkVersion string `json:"sparkVersion,omitempty"`
@@ -58,11 +60,12 @@ type SparkApplicationSpec struct {
 	Mode string `json:"mode,omitempty"`
 	// While true, the job has no pods. Setting it stops a running job; clearing it starts the job afresh.
 	Suspend *bool `json:"suspend,omitempty"`
-	// Who runs the job. Stoker begins none that names anyone but sparkoperator.k8s.io/spark-operator, such as kueue.x-k8s.io/multikueue.
+	// The controller that runs the job. Stoker ignores a job that names another, such as kueue.x-k8s.io/multikueue. It
+	// is immutable.
 	ManagedBy string `json:"managedBy,omitempty"`
-	// The user that the job acts as towards Hadoop services.
+	// The user that the job impersonates in Hadoop.
 	ProxyUser string `json:"proxyUser,omitempty"`
-	// The image of the driver and the executors, unless a role names its own.
+	// The image of the driver and the executors, unless driver.image or executor.image is set.
 	Image string `json:"image,omitempty"`
 	// Always, IfNotPresent or Never. The default is IfNotPresent.
 	ImagePullPolicy string `json:"imagePullPolicy,omitempty"`
@@ -72,20 +75,24 @@ type SparkApplicationSpec struct {
 	MainClass string `json:"mainClass,omitempty"`
 	// The jar or script to run: local:///path for one in the image or on a mount, or a URL that the driver fetches.
 	MainApplicationFile string `json:"mainApplicationFile"`
-	// The job's own arguments, passed on as they are.
+	// The job's arguments, passed on unchanged.
 	Arguments []string `json:"arguments,omitempty"`
-	// Spark properties. A typed field of driver or executor wins over the property that it stands for.
+	// Spark properties. A typed field of driver or executor overrides the equivalent property.
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
-	// Hadoop properties. Each reaches Spark with spark.hadoop. before its key.
+	// Hadoop properties. Spark receives each key with the prefix spark.hadoop.
 	HadoopConf map[string]string `json:"hadoopConf,omitempty"`
-	// A ConfigMap that becomes SPARK_CONF_DIR in both roles, for files such as log4j2.properties. Its spark-defaults.conf lies under sparkConf.
+	// A ConfigMap to mount as SPARK_CONF_DIR in all pods, for files such as log4j2.properties. sparkConf overrides its
+	// spark-defaults.conf.
 	SparkConfigMap string `json:"sparkConfigMap,omitempty"`
-	// A ConfigMap that becomes HADOOP_CONF_DIR in both roles.
+	// A ConfigMap to mount as HADOOP_CONF_DIR in all pods.
 	HadoopConfigMap string `json:"hadoopConfigMap,omitempty"`
-	// Volumes that the roles may mount. A pod gets those that one of its containers mounts.
+	// Volumes that the driver and the executors may mount. A pod gets only the volumes that its containers mount.
 	Volumes []corev1.Volume `json:"volumes,omitempty"`
-	// Annotations for the account that Stoker generates for a job that names none, such as that of a cloud role.
+	// Annotations for the ServiceAccount that Stoker generates if the job names none, for example to attach a cloud role.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
+	// A stable name for the generated ServiceAccount, and further objects that the job's executors may use.
+	// +optional
+	GeneratedServiceAccount commonv1.GeneratedServiceAccount `json:"generatedServiceAccount,omitzero"`
 	// The driver pod.
 	// +optional
 	Driver DriverSpec `json:"driver,omitzero"`
@@ -102,7 +109,7 @@ type SparkApplicationSpec struct {
 	FailureRetries *int32 `json:"failureRetries,omitempty"`
 	// Has no effect. Use restartPolicy.onFailureRetryInterval.
 	RetryInterval *int64 `json:"retryInterval,omitempty"`
-	// Node labels that both roles require. A role's own nodeSelector wins, key by key.
+	// Node labels that all pods require. The nodeSelector of driver or executor overrides it, key by key.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 	// The major version of Python. Spark 3.1 and later run Python 3 only.
 	// +kubebuilder:validation:Enum="2";"3"
@@ -111,12 +118,12 @@ type SparkApplicationSpec struct {
 	MemoryOverheadFactor string `json:"memoryOverheadFactor,omitempty"`
 	// Export of Spark's metrics to Prometheus.
 	Monitoring *MonitoringSpec `json:"monitoring,omitempty"`
-	// The scheduler of both roles, which starts the job only when all its pods fit: volcano, yunikorn or one with the
-	// coscheduling plugin. It wins over their schedulerName.
+	// A gang scheduler, which starts the job only when all its pods fit: volcano, yunikorn or one with the coscheduling
+	// plugin. It overrides the schedulerName of driver and executor.
 	BatchScheduler string `json:"batchScheduler,omitempty"`
 	// Settings for the batch scheduler.
 	BatchSchedulerOptions *BatchSchedulerOptions `json:"batchSchedulerOptions,omitempty"`
-	// Deletes this resource that many seconds after the job has ended for good. Unset means never.
+	// Deletes this resource this many seconds after the job ends with no retry to follow. Unset means never.
 	TimeToLiveSeconds *int64 `json:"timeToLiveSeconds,omitempty"`
 	// The Service and Ingress of the Spark UI.
 	SparkUIOptions *SparkUIOptions `json:"sparkUIOptions,omitempty"`
@@ -132,17 +139,17 @@ type SparkApplicationSpec struct {
 
 // Dependencies lists what a job needs besides its main file.
 type Dependencies struct {
-	// Jars for the class path of both roles.
+	// Jars for the class path of the driver and the executors.
 	Jars []string `json:"jars,omitempty"`
-	// Files for the working directory of both roles.
+	// Files for the working directory of the driver and the executors.
 	Files []string `json:"files,omitempty"`
 	// Python modules and zip files for the PYTHONPATH.
 	PyFiles []string `json:"pyFiles,omitempty"`
-	// Archives to unpack in the working directory; #name after one names its folder.
+	// Archives to unpack in the working directory. The suffix #name sets the name of an archive's directory.
 	Archives []string `json:"archives,omitempty"`
 	// Maven packages, as group:artifact:version.
 	Packages []string `json:"packages,omitempty"`
-	// Packages to leave out while resolving those, as group:artifact.
+	// Packages to exclude while resolving packages, as group:artifact.
 	ExcludePackages []string `json:"excludePackages,omitempty"`
 	// Further Maven repositories to look in.
 	Repositories []string `json:"repositories,omitempty"`
@@ -150,19 +157,21 @@ type Dependencies struct {
 
 // RestartPolicy says whether and when a job runs again.
 type RestartPolicy struct {
-	// Never (the default), OnFailure within the limits below, or Always, after success too and without limit.
+	// Never (the default); OnFailure, within the retry limits; or Always, which also restarts after success and has no
+	// limit.
 	// +kubebuilder:validation:Enum=Never;Always;OnFailure
 	Type RestartPolicyType `json:"type,omitempty"`
 	// How often a failed driver is retried under OnFailure. Unset means not at all.
 	// +kubebuilder:validation:Minimum=0
 	OnFailureRetries *int32 `json:"onFailureRetries,omitempty"`
-	// Seconds from the start of a failed attempt to the next, times the failures in a row. The default is 5.
+	// Seconds from the start of a failed attempt to the next, multiplied by the number of consecutive failures. The
+	// default is 5.
 	// +kubebuilder:validation:Minimum=1
 	OnFailureRetryInterval *int64 `json:"onFailureRetryInterval,omitempty"`
-	// How often a driver pod that the cluster refused is retried under OnFailure. Unset means not at all.
+	// How often a driver pod that the cluster rejected is retried under OnFailure. Unset means not at all.
 	// +kubebuilder:validation:Minimum=0
 	OnSubmissionFailureRetries *int32 `json:"onSubmissionFailureRetries,omitempty"`
-	// As onFailureRetryInterval, after the cluster refused the driver pod.
+	// The same as onFailureRetryInterval, for a driver pod that the cluster rejected.
 	// +kubebuilder:validation:Minimum=1
 	OnSubmissionFailureRetryInterval *int64 `json:"onSubmissionFailureRetryInterval,omitempty"`
 }
@@ -179,17 +188,17 @@ const (
 
 // DynamicAllocation sets Spark's spark.dynamicAllocation properties.
 type DynamicAllocation struct {
-	// Switches dynamic allocation on. The other fields count only then.
+	// Turns dynamic allocation on. The other fields apply only if this is true.
 	Enabled bool `json:"enabled,omitempty"`
-	// Executors to start with.
+	// The initial number of executors.
 	InitialExecutors *int32 `json:"initialExecutors,omitempty"`
-	// The fewest executors to keep.
+	// The minimum number of executors.
 	MinExecutors *int32 `json:"minExecutors,omitempty"`
-	// The most executors to run.
+	// The maximum number of executors.
 	MaxExecutors *int32 `json:"maxExecutors,omitempty"`
 	// Keeps an idle executor while it holds shuffle data that is still needed. The default is true.
 	ShuffleTrackingEnabled *bool `json:"shuffleTrackingEnabled,omitempty"`
-	// Milliseconds after which such an executor is removed all the same.
+	// Milliseconds after which an idle executor is removed even if it holds shuffle data.
 	ShuffleTrackingTimeout *int64 `json:"shuffleTrackingTimeout,omitempty"`
 }
 
@@ -199,6 +208,6 @@ type BatchSchedulerOptions struct {
 	Queue string `json:"queue,omitempty"`
 	// The priority class of the pod group.
 	PriorityClassName string `json:"priorityClassName,omitempty"`
-	// What must be free before the job starts, in place of the sum over its pods.
+	// The resources that must be free before the job starts. The default is the sum over the job's pods.
 	Resources corev1.ResourceList `json:"resources,omitempty"`
 }

@@ -7,24 +7,30 @@ import (
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
-	"stoker.dev/stoker/internal/apis"
+	"stoker.dev/stoker/internal/registry"
 	"stoker.dev/stoker/test/crd"
 )
 
 const name = "sparkapplications.sparkoperator.k8s.io"
 
 // The list holds the path, type and constraints of each field of the Kubeflow Spark Operator's CRD.
-func TestCRDAdmitsAllThatUpstreamsDoes(t *testing.T) {
+func TestCRDAcceptsEveryUpstreamField(t *testing.T) {
 	crd.ExpectSuperset(t, name, "testdata/sparkapplication-fields.tsv")
 	crd.ExpectSuperset(t, "scheduled"+name, "testdata/scheduledsparkapplication-fields.tsv")
 }
 
-// Fault 29.
+// A client-side kubectl apply stores the whole CRD in an annotation.
 func TestCRDsFitAClientSideApply(t *testing.T) {
-	for _, kind := range apis.All() {
-		text, err := json.Marshal(crd.Load(kind.CRD()))
+	for _, kind := range registry.All() {
+		text, err := json.Marshal(crd.Load(kind.CRDName()))
 		if err != nil || len(text) >= apivalidation.TotalAnnotationSizeLimitB {
-			t.Errorf("%s takes %d bytes (%v), and an annotation holds %d", kind.CRD(), len(text), err, apivalidation.TotalAnnotationSizeLimitB)
+			t.Errorf(
+				"%s takes %d bytes (%v), and an annotation holds %d",
+				kind.CRDName(),
+				len(text),
+				err,
+				apivalidation.TotalAnnotationSizeLimitB,
+			)
 		}
 	}
 }

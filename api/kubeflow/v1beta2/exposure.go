@@ -5,11 +5,11 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 )
 
-// SparkUIOptions shapes the Service and Ingress of the Spark UI.
+// SparkUIOptions configures the Service and the Ingress of the Spark UI.
 type SparkUIOptions struct {
 	// The Service's port. The default is 4040.
 	ServicePort *int32 `json:"servicePort,omitempty"`
-	// The name of that port. The default is spark-driver-ui-port.
+	// The name of the Service's port. The default is spark-driver-ui-port.
 	ServicePortName string `json:"servicePortName,omitempty"`
 
 	Exposure `json:",inline"`
@@ -19,9 +19,10 @@ type SparkUIOptions struct {
 type DriverIngressOptions struct {
 	// The port, on the driver and on its Service.
 	ServicePort int32 `json:"servicePort"`
-	// The name of that port.
+	// The name of the Service's port.
 	ServicePortName string `json:"servicePortName"`
-	// The Ingress's URL, in which the placeholders $appName, $appNamespace and $appId, each in double braces, are filled in.
+	// The Ingress's URL, in which the placeholders $appName, $appNamespace and $appId, each in double braces, are
+	// filled in.
 	IngressURLFormat string `json:"ingressURLFormat,omitempty"`
 
 	Exposure `json:",inline"`
@@ -49,7 +50,7 @@ type MonitoringSpec struct {
 	ExposeExecutorMetrics bool `json:"exposeExecutorMetrics"`
 	// The text of Spark's metrics.properties.
 	MetricsProperties string `json:"metricsProperties,omitempty"`
-	// The path of a metrics.properties in the image, in place of that text.
+	// The path of a metrics.properties in the image, to use instead of metricsProperties.
 	MetricsPropertiesFile string `json:"metricsPropertiesFile,omitempty"`
 	// The Prometheus JMX exporter.
 	Prometheus *PrometheusSpec `json:"prometheus,omitempty"`
@@ -59,11 +60,11 @@ type MonitoringSpec struct {
 type PrometheusSpec struct {
 	// The path of the exporter's jar in the image.
 	JmxExporterJar string `json:"jmxExporterJar"`
-	// The port that it listens on. The default is 8090.
+	// The port that the exporter listens on. The default is 8090.
 	// +kubebuilder:validation:Minimum=1024
 	// +kubebuilder:validation:Maximum=49151
 	Port *int32 `json:"port,omitempty"`
-	// The name of that port. The default is jmx-exporter.
+	// The name of the exporter's port. The default is jmx-exporter.
 	PortName string `json:"portName,omitempty"`
 	// The path of the exporter's configuration in the image.
 	ConfigFile string `json:"configFile,omitempty"`

@@ -10,12 +10,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// GroupVersion is the group and version of these kinds.
+// GroupVersion is the group and version of the kinds in this package.
 var GroupVersion = schema.GroupVersion{Group: "sparkoperator.k8s.io", Version: "v1beta2"}
 
-// AddToScheme registers these kinds.
+// AddToScheme registers the kinds of this package.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &SparkApplication{}, &SparkApplicationList{}, &ScheduledSparkApplication{}, &ScheduledSparkApplicationList{})
+	scheme.AddKnownTypes(GroupVersion,
+		&SparkApplication{}, &SparkApplicationList{},
+		&ScheduledSparkApplication{}, &ScheduledSparkApplicationList{},
+	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

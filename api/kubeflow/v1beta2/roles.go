@@ -15,7 +15,7 @@ type DriverSpec struct {
 	KubernetesMaster string `json:"kubernetesMaster,omitempty"`
 	// Labels for the headless Service through which executors reach the driver.
 	ServiceLabels map[string]string `json:"serviceLabels,omitempty"`
-	// Annotations for that Service.
+	// Annotations for the driver's headless Service.
 	ServiceAnnotations map[string]string `json:"serviceAnnotations,omitempty"`
 }
 
@@ -24,7 +24,7 @@ type ExecutorSpec struct {
 	RoleSpec `json:",inline"`
 
 	// How many executors to run. The default is 1, unless dynamic allocation is on.
-	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Minimum=0
 	Instances *int32 `json:"instances,omitempty"`
 	// Whether the driver deletes executor pods that have ended. The default is true.
 	DeleteOnTermination *bool `json:"deleteOnTermination,omitempty"`
@@ -32,12 +32,12 @@ type ExecutorSpec struct {
 
 // RoleSpec holds what the driver and the executors have in common.
 type RoleSpec struct {
-	// A pod template to start from. The other fields add to it or win over it.
+	// A pod template. The other fields add to it or override it.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Template *runtime.RawExtension `json:"template,omitempty"`
-	// The cores that Spark counts on, and the CPU request unless coreRequest is set. The default is 1.
+	// The number of cores that Spark uses, and the CPU request unless coreRequest is set. The default is 1.
 	// +kubebuilder:validation:Minimum=1
 	Cores *int32 `json:"cores,omitempty"`
 	// The CPU request, such as 500m.
@@ -52,13 +52,13 @@ type RoleSpec struct {
 	MemoryLimit string `json:"memoryLimit,omitempty"`
 	// GPUs for the Spark container.
 	GPU *GPUSpec `json:"gpu,omitempty"`
-	// This role's image, in place of spec.image.
+	// The image of these pods. It overrides spec.image.
 	Image string `json:"image,omitempty"`
-	// The service account that the pod runs as.
+	// The ServiceAccount that the pod runs as.
 	ServiceAccount string `json:"serviceAccount,omitempty"`
 	// Options for the JVM.
 	JavaOptions string `json:"javaOptions,omitempty"`
-	// Labels for the pod. They win over the job's own labels, which the pod also gets.
+	// Labels for the pod. They override the job's own labels, which the pod also gets.
 	Labels map[string]string `json:"labels,omitempty"`
 	// Annotations for the pod.
 	Annotations map[string]string `json:"annotations,omitempty"`
@@ -94,7 +94,7 @@ type RoleSpec struct {
 	Lifecycle *corev1.Lifecycle `json:"lifecycle,omitempty"`
 	// Seconds that the pod gets to stop before it is killed.
 	TerminationGracePeriodSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
-	// Containers that run beside Spark. They have no say in the job's outcome.
+	// Containers that run beside Spark. They do not affect the job's outcome.
 	Sidecars []corev1.Container `json:"sidecars,omitempty"`
 	// Containers that run before Spark.
 	InitContainers []corev1.Container `json:"initContainers,omitempty"`
@@ -110,11 +110,11 @@ type RoleSpec struct {
 	ShareProcessNamespace *bool `json:"shareProcessNamespace,omitempty"`
 }
 
-// GPUSpec asks for devices.
+// GPUSpec requests GPUs.
 type GPUSpec struct {
 	// The resource's name, such as nvidia.com/gpu.
 	Name string `json:"name"`
-	// How many each pod gets.
+	// The number of GPUs for each pod.
 	Quantity int64 `json:"quantity"`
 }
 
@@ -122,7 +122,7 @@ type GPUSpec struct {
 type NameKey struct {
 	// The Secret's name.
 	Name string `json:"name"`
-	// The key in it.
+	// The key in the Secret.
 	Key string `json:"key"`
 }
 
@@ -130,7 +130,7 @@ type NameKey struct {
 type NamePath struct {
 	// The ConfigMap's name.
 	Name string `json:"name"`
-	// The folder to mount it at.
+	// The directory to mount the ConfigMap at.
 	Path string `json:"path"`
 }
 
@@ -138,7 +138,7 @@ type NamePath struct {
 type SecretInfo struct {
 	// The Secret's name.
 	Name string `json:"name"`
-	// The folder to mount it at.
+	// The directory to mount the Secret at.
 	Path string `json:"path"`
 	// GCPServiceAccount points GOOGLE_APPLICATION_CREDENTIALS at its key.json, and HadoopDelegationToken points
 	// HADOOP_TOKEN_FILE_LOCATION at its hadoop.token. Generic only mounts it.

@@ -4,7 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// ScheduledSparkApplication creates a SparkApplication at each tick of a schedule.
+// ScheduledSparkApplication creates a SparkApplication, called a run, at each scheduled time.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -23,9 +23,9 @@ type ScheduledSparkApplication struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// When to run what. A change applies at once, and leaves the runs that exist alone.
+	// What to run, and when. A change applies at once, and does not affect existing runs.
 	Spec ScheduledSparkApplicationSpec `json:"spec"`
-	// What has run, and what comes next.
+	// The past runs, and the next scheduled time.
 	// +optional
 	Status ScheduledSparkApplicationStatus `json:"status,omitzero"`
 }
@@ -40,34 +40,37 @@ type ScheduledSparkApplicationList struct {
 	Items []ScheduledSparkApplication `json:"items"`
 }
 
-// ScheduledSparkApplicationSpec says when to run what.
+// ScheduledSparkApplicationSpec says what to run, and when.
 type ScheduledSparkApplicationSpec struct {
-	Timetable `json:",inline"`
+	ScheduleSpec `json:",inline"`
 
 	// The spec of each run.
 	Template SparkApplicationSpec `json:"template"`
 }
 
-// Timetable is a schedule's spec but for what it runs.
-type Timetable struct {
-	// Five fields of cron, a word such as @hourly, or @every and a duration. CRON_TZ=ZONE before it wins over timeZone.
+// ScheduleSpec holds the fields of a ScheduledSparkApplication's spec other than its template.
+type ScheduleSpec struct {
+	// A five-field cron expression, a shorthand such as @hourly, or @every and a duration. The prefix CRON_TZ=ZONE
+	// overrides timeZone.
 	Schedule string `json:"schedule"`
 	// UTC, a name such as Europe/Paris, or Local (the default) for the operator's own zone.
 	TimeZone string `json:"timeZone,omitempty"`
-	// While true, no tick starts a run. Runs that exist go on.
+	// While true, no scheduled run starts. Existing runs continue.
 	Suspend *bool `json:"suspend,omitempty"`
-	// What a tick does while a run is active: Allow (the default) starts another, Forbid waits, and Replace deletes that run first.
+	// What happens if a run is due while another is active: Allow (the default) starts it, Forbid waits, and Replace
+	// deletes the active run first.
 	ConcurrencyPolicy ConcurrencyPolicy `json:"concurrencyPolicy,omitempty"`
 	// How many completed runs are kept. The default is 1.
 	SuccessfulRunHistoryLimit *int32 `json:"successfulRunHistoryLimit,omitempty"`
 	// How many failed runs are kept. The default is 1.
 	FailedRunHistoryLimit *int32 `json:"failedRunHistoryLimit,omitempty"`
-	// Skips a tick whose run could not be created within that many seconds. Unset means that it is run however late.
+	// Skips a run that could not be created within this many seconds of its scheduled time. If unset, a run starts
+	// however late it is.
 	// +kubebuilder:validation:XValidation:rule="self > 0",message="write a number of seconds above 0, such as 600"
 	StartingDeadlineSeconds *int64 `json:"startingDeadlineSeconds,omitempty"`
 }
 
-// ConcurrencyPolicy says what a tick does while a run is active.
+// ConcurrencyPolicy says what happens if a run is due while another is active.
 type ConcurrencyPolicy string
 
 // The concurrency policies.
@@ -77,12 +80,12 @@ const (
 	ConcurrencyReplace ConcurrencyPolicy = "Replace"
 )
 
-// ScheduledSparkApplicationStatus says what has run, and what comes next.
+// ScheduledSparkApplicationStatus is the observed state of a schedule.
 type ScheduledSparkApplicationStatus struct {
 	// When the last run was created.
 	// +nullable
 	LastRun *metav1.Time `json:"lastRun,omitempty"`
-	// The tick that is next, or that waits. Setting it to a time in the past starts a run.
+	// The scheduled time of the next run, or of a run that is waiting. Setting it to a past time starts a run.
 	// +nullable
 	NextRun *metav1.Time `json:"nextRun,omitempty"`
 	// The name of the last run.
@@ -91,21 +94,22 @@ type ScheduledSparkApplicationStatus struct {
 	PastSuccessfulRunNames []string `json:"pastSuccessfulRunNames,omitempty"`
 	// The failed runs that are kept, newest first.
 	PastFailedRunNames []string `json:"pastFailedRunNames,omitempty"`
-	// Scheduled, or FailedValidation while the spec cannot work.
+	// Scheduled, or FailedValidation while the spec is invalid.
 	ScheduleState ScheduleState `json:"scheduleState,omitempty"`
-	// What is wrong with the spec, or what a tick waits for.
+	// What is wrong with the spec, or what a due run waits for.
 	Reason string `json:"reason,omitempty"`
 	// The generation of the spec that this status describes.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Ready and Stalled, as kstatus reads them; Waiting while a tick is held back; and SpecWarnings.
+	// Ready and Stalled follow the kstatus conventions. Waiting says why a due run has not started. SpecWarnings
+	// reports fields with no effect or a surprising one.
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
-	// Stoker's own record of the ticks.
-	Ticks *Ticks `json:"ticks,omitempty"`
+	// Stoker's own record of the schedule's progress. A tick is one scheduled time.
+	Record *ScheduleRecord `json:"ticks,omitempty"`
 }
 
-// ScheduleState says whether a schedule can work.
+// ScheduleState says whether a schedule's spec is valid.
 type ScheduleState string
 
 // The states of a schedule.
@@ -114,26 +118,27 @@ const (
 	ScheduleStateFailedValidation ScheduleState = "FailedValidation"
 )
 
-// Ticks is all that Stoker remembers of a schedule besides its last and next run.
-type Ticks struct {
-	// The schedule and zone that nextRun follows from.
-	Timing string `json:"timing,omitempty"`
-	// The run that is about to be created. It is stored first, so that a tick starts one run whatever is cut short.
+// ScheduleRecord is what Stoker records about a schedule in addition to its last and next run.
+type ScheduleRecord struct {
+	// The schedule and time zone from which nextRun was computed.
+	ScheduleAndZone string `json:"timing,omitempty"`
+	// The run that is about to be created. Storing it first ensures that each scheduled time creates exactly one run,
+	// even if the operator restarts.
 	Pending *PendingRun `json:"pending,omitempty"`
-	// The value of the annotation stoker.dev/run-now that has been acted on.
+	// The last handled value of the annotation stoker.dev/run-now.
 	RunNow string `json:"runNow,omitempty"`
-	// How often one or more ticks have got no run.
+	// How often one or more scheduled times were skipped.
 	Skips int32 `json:"skips,omitempty"`
-	// Which did last, and why.
+	// Which scheduled times were skipped most recently, and why.
 	LastSkip string `json:"lastSkip,omitempty"`
 }
 
-// PendingRun is a run that has been decided on.
+// PendingRun is a run that Stoker is about to create.
 type PendingRun struct {
-	// Its name.
+	// The name of the run's SparkApplication.
 	Name string `json:"name"`
-	// The tick that it is for.
-	Tick metav1.Time `json:"tick"`
-	// What the API server said when it did not take the run.
-	Refusal string `json:"refusal,omitempty"`
+	// The run's scheduled time.
+	ScheduledTime metav1.Time `json:"tick"`
+	// The API server's error, if it rejected the run.
+	CreateError string `json:"refusal,omitempty"`
 }

@@ -6,28 +6,28 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 )
 
-// SparkApplicationStatus says how a job is doing.
+// SparkApplicationStatus is the observed state of a job.
 type SparkApplicationStatus struct {
 	// The job's state.
 	// +optional
 	AppState ApplicationState `json:"applicationState,omitzero"`
-	// Spark's id for the current attempt, as the history server shows it.
+	// Spark's ID for the current attempt, as the history server shows it.
 	SparkApplicationID string `json:"sparkApplicationId,omitempty"`
 	// Identifies the newest attempt. Its pods carry it as a label.
 	SubmissionID string `json:"submissionID,omitempty"`
-	// When the newest attempt began.
+	// When the newest attempt started.
 	// +nullable
 	LastSubmissionAttemptTime *metav1.Time `json:"lastSubmissionAttemptTime,omitempty"`
 	// When the newest attempt was seen to end.
 	// +nullable
 	TerminationTime *metav1.Time `json:"terminationTime,omitempty"`
-	// Attempts begun since the last edit.
+	// The number of attempts started since the last edit.
 	SubmissionAttempts int32 `json:"submissionAttempts,omitempty"`
-	// Attempts since the last edit that got a driver pod.
+	// The number of attempts since the last edit that got a driver pod.
 	ExecutionAttempts int32 `json:"executionAttempts,omitempty"`
 	// Where to find the driver.
 	DriverInfo DriverInfo `json:"driverInfo"`
-	// The state of each executor, by pod name: all live ones, and the newest of those that have ended.
+	// The state of each executor, by pod name: all active executors, and the newest that have ended.
 	ExecutorState map[string]ExecutorState `json:"executorState,omitempty"`
 
 	commonv1.JobStatus `json:",inline"`
@@ -67,13 +67,13 @@ type DriverInfo struct {
 	PodName string `json:"podName,omitempty"`
 	// The name of the UI's Service, while the job runs.
 	WebUIServiceName string `json:"webUIServiceName,omitempty"`
-	// The port of that Service.
+	// The port of the UI's Service.
 	WebUIPort int32 `json:"webUIPort,omitempty"`
-	// The address and port of that Service.
+	// The address and port of the UI's Service.
 	WebUIAddress string `json:"webUIAddress,omitempty"`
 	// The name of the UI's Ingress.
 	WebUIIngressName string `json:"webUIIngressName,omitempty"`
-	// The URL of that Ingress.
+	// The URL of the UI's Ingress.
 	WebUIIngressAddress string `json:"webUIIngressAddress,omitempty"`
 }
 

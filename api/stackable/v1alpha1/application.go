@@ -22,9 +22,10 @@ type SparkApplication struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What to run. A change to cleanup, failurePolicy, a deadline or retryOnFailureCount applies at once, and any other to the next attempt.
+	// What to run. A change to cleanup, failurePolicy, a deadline or retryOnFailureCount applies at once. Any other
+	// change applies to the next attempt.
 	Spec SparkApplicationSpec `json:"spec"`
-	// How the job is doing.
+	// The observed state of the job.
 	// +optional
 	Status SparkApplicationStatus `json:"status,omitzero"`
 }
@@ -39,7 +40,7 @@ type SparkApplicationList struct {
 	Items []SparkApplication `json:"items"`
 }
 
-// SparkApplicationTemplate holds settings for the applications of its namespace whose annotations name it.
+// SparkApplicationTemplate holds defaults for the SparkApplications in its namespace that name it in an annotation.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=sparkapptemplates,shortName=sparkapptemplate,categories=stoker
@@ -48,7 +49,8 @@ type SparkApplicationTemplate struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What lies under an application's own spec. The application wins, and lists such as args and env are joined.
+	// Defaults for an application's spec. The application's values override them, and lists such as args and env are
+	// joined.
 	Spec SparkApplicationSpec `json:"spec"`
 }
 
@@ -62,7 +64,7 @@ type SparkApplicationTemplateList struct {
 	Items []SparkApplicationTemplate `json:"items"`
 }
 
-// SparkApplicationSpec says what to run, and on what.
+// SparkApplicationSpec says what to run, and with which resources.
 type SparkApplicationSpec struct {
 	// Where the driver runs. It always runs in a pod of its own, so client gives a warning.
 	// +kubebuilder:validation:Enum=cluster;client
@@ -79,22 +81,22 @@ type SparkApplicationSpec struct {
 	// The job's arguments. They are split into words as a shell would split them, and no shell runs them.
 	// +listType=atomic
 	Args []string `json:"args,omitempty"`
-	// Spark properties. Each replaces what Stoker would have written under its key.
+	// Spark properties. Each overrides the value that Stoker would set for its key.
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
-	// Variables for the driver and the executors. The last of a name wins.
+	// Environment variables for the driver and the executors. If a name is repeated, the last entry applies.
 	// +listType=atomic
 	Env []corev1.EnvVar `json:"env,omitempty"`
-	// Volumes for the driver and the executors. The last of a name wins.
+	// Volumes for the driver and the executors. If a name is repeated, the last entry applies.
 	// +listType=atomic
 	Volumes []runtime.RawExtension `json:"volumes,omitempty"`
-	// What is fetched before the job starts.
+	// The dependencies that are downloaded before the job starts.
 	// +optional
 	Deps Dependencies `json:"deps,omitzero"`
 	// The S3 endpoint for the job's s3a:// paths.
 	S3Connection *S3ConnectionOrReference `json:"s3connection,omitempty"`
 	// Where the job writes its event log, for a SparkHistoryServer.
 	LogFileDirectory *LogFileDirectory `json:"logFileDirectory,omitempty"`
-	// It has no effect: Stoker runs no Vector agent.
+	// Has no effect, because Stoker runs no Vector agent.
 	VectorAggregatorConfigMapName string `json:"vectorAggregatorConfigMapName,omitempty"`
 	// The driver's pod.
 	// +optional
@@ -102,11 +104,14 @@ type SparkApplicationSpec struct {
 	// The executors' pods.
 	// +optional
 	Executor ExecutorSpec `json:"executor,omitzero"`
-	// There is no pod for submission, so only config.retryOnFailureCount has an effect.
+	// Stoker runs no spark-submit pod, so only config.retryOnFailureCount has an effect.
 	// +optional
 	Job SubmitterSpec `json:"job,omitzero"`
-	// Annotations for the account that Stoker generates for a job that names none, such as that of a cloud role.
+	// Annotations for the ServiceAccount that Stoker generates if the job names none, for example to attach a cloud role.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
+	// A stable name for the generated ServiceAccount, and further objects that the job's executors may use.
+	// +optional
+	GeneratedServiceAccount commonv1.GeneratedServiceAccount `json:"generatedServiceAccount,omitzero"`
 
 	commonv1.JobSpec `json:",inline"`
 }
@@ -116,7 +121,7 @@ type Dependencies struct {
 	// Maven coordinates of jars.
 	// +listType=atomic
 	Packages []string `json:"packages,omitempty"`
-	// Jars to leave out of those, as group:artifact.
+	// Packages to exclude while resolving packages, as group:artifact.
 	// +listType=atomic
 	ExcludePackages []string `json:"excludePackages,omitempty"`
 	// Further Maven repositories.
@@ -129,7 +134,7 @@ type Dependencies struct {
 
 // DriverSpec describes the driver's pod.
 type DriverSpec struct {
-	// Its resources, placement, mounts and logging.
+	// The pod's resources, placement, mounts and logging.
 	// +optional
 	Config JobRoleConfig `json:"config,omitzero"`
 
@@ -153,7 +158,7 @@ type JobRoleConfig struct {
 	VolumeMounts []runtime.RawExtension `json:"volumeMounts,omitempty"`
 }
 
-// SubmitterSpec describes a pod that Stoker has no need of.
+// SubmitterSpec describes the spark-submit pod of Stackable's operator. Stoker runs no such pod.
 type SubmitterSpec struct {
 	// Only retryOnFailureCount has an effect.
 	// +optional
@@ -162,24 +167,25 @@ type SubmitterSpec struct {
 	Overrides `json:",inline"`
 }
 
-// SubmitterConfig holds that pod's settings.
+// SubmitterConfig holds the settings of the spark-submit pod.
 type SubmitterConfig struct {
 	JobRoleConfig `json:",inline"`
 
-	// How often a job that has failed runs again. The default is 0.
+	// How often a failed job is retried. The default is 0.
 	RetryOnFailureCount *int32 `json:"retryOnFailureCount,omitempty"`
 }
 
-// SparkApplicationStatus says how a job is doing.
+// SparkApplicationStatus is the observed state of a job.
 type SparkApplicationStatus struct {
 	// Pending, Running, Succeeded or Failed. The last two are final: a job that waits for a retry is Pending.
 	Phase corev1.PodPhase `json:"phase,omitempty"`
 	// The templates that the job was started from.
 	// +listType=atomic
 	ResolvedTemplateRef []TemplateReference `json:"resolvedTemplateRef,omitempty"`
-	// What those said of cleanup, retries and deadlines, so that it holds when they have changed or gone.
+	// The templates' settings for cleanup, retries and deadlines. This copy still applies if a template changes or is
+	// deleted.
 	Inherited *Inherited `json:"inherited,omitempty"`
-	// The state of each executor, by pod name: all live ones, and the newest of those that have ended.
+	// The state of each executor, by pod name: all active executors, and the newest that have ended.
 	ExecutorState map[string]string `json:"executorState,omitempty"`
 
 	commonv1.JobStatus `json:",inline"`
@@ -187,16 +193,16 @@ type SparkApplicationStatus struct {
 
 // TemplateReference identifies a template.
 type TemplateReference struct {
-	// Its name.
+	// The template's name.
 	Name string `json:"name"`
-	// Its UID.
+	// The template's UID.
 	UID types.UID `json:"uid,omitempty"`
 }
 
-// Inherited holds what a job's templates say of its lifecycle.
+// Inherited holds the lifecycle settings that a job has from its templates.
 type Inherited struct {
 	commonv1.JobSpec `json:",inline"`
 
-	// How often a job that has failed runs again.
+	// How often a failed job is retried.
 	RetryOnFailureCount *int32 `json:"retryOnFailureCount,omitempty"`
 }

@@ -20,9 +20,10 @@ type SparkConnectServer struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// The server to run. A change replaces its pod, but for one to clusterOperation, objectOverrides, listenerClass or startDeadlineSeconds.
+	// The server to run. A change replaces its pod, except a change to clusterOperation, objectOverrides, listenerClass
+	// or startDeadlineSeconds.
 	Spec SparkConnectServerSpec `json:"spec"`
-	// How the server is doing.
+	// The observed state of the server.
 	// +optional
 	Status SparkConnectServerStatus `json:"status,omitzero"`
 }
@@ -53,24 +54,28 @@ type SparkConnectServerSpec struct {
 	// The storage that the server can reach.
 	// +optional
 	Connectors Connectors `json:"connectors,omitzero"`
-	// Stops the server, or holds back edits.
+	// Stops the server, or pauses its reconciliation.
 	// +optional
 	ClusterOperation ClusterOperation `json:"clusterOperation,omitzero"`
-	// Parts of objects, each merged into the Service of its name that Stoker makes.
+	// Partial objects. Each is merged into the generated Service of the same name.
 	// +listType=atomic
 	ObjectOverrides []runtime.RawExtension `json:"objectOverrides,omitempty"`
-	// It has no effect: Stoker runs no Vector agent.
+	// Has no effect, because Stoker runs no Vector agent.
 	VectorAggregatorConfigMapName string `json:"vectorAggregatorConfigMapName,omitempty"`
-	// Annotations for the account that Stoker generates for a server that names none, such as that of a cloud role.
+	// Annotations for the ServiceAccount that Stoker generates if the server names none, for example to attach a cloud
+	// role.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
-	// Replaces a server whose Spark has not started that many seconds after its attempt began.
+	// A stable name for the generated ServiceAccount, and further objects that the job's executors may use.
+	// +optional
+	GeneratedServiceAccount commonv1.GeneratedServiceAccount `json:"generatedServiceAccount,omitzero"`
+	// Replaces the server's pod if Spark has not started within this many seconds.
 	// +kubebuilder:validation:XValidation:rule="self > 0",message="write a number of seconds above 0, such as 600"
 	StartDeadlineSeconds *int64 `json:"startDeadlineSeconds,omitempty"`
 }
 
 // ConnectRole describes the pods of one role.
 type ConnectRole struct {
-	// Their resources, placement and logging.
+	// The pods' resources, placement and logging.
 	// +optional
 	Config RoleConfig `json:"config,omitzero"`
 
@@ -81,32 +86,32 @@ type ConnectRole struct {
 type ConnectServer struct {
 	ConnectRole `json:",inline"`
 
-	// How it is reached.
+	// How clients reach the server.
 	// +optional
 	RoleConfig Listener `json:"roleConfig,omitzero"`
 }
 
-// Connectors lists storage.
+// Connectors lists the storage that a server can reach.
 type Connectors struct {
-	// The S3 endpoint for all other buckets.
+	// The S3 endpoint for the buckets that s3buckets does not list.
 	S3Connection *S3ConnectionOrReference `json:"s3connection,omitempty"`
 	// Buckets that have endpoints of their own.
 	// +listType=atomic
 	S3Buckets []S3BucketOrReference `json:"s3buckets,omitempty"`
 }
 
-// ClusterOperation holds the switches of a server.
+// ClusterOperation stops or pauses a server.
 type ClusterOperation struct {
 	// While true, the server has no pods.
 	Stopped bool `json:"stopped,omitempty"`
-	// While true, a server that runs is neither replaced nor stopped.
+	// While true, a running server is neither replaced nor stopped.
 	ReconciliationPaused bool `json:"reconciliationPaused,omitempty"`
 }
 
-// SparkConnectServerStatus says how a server is doing. Its conditions also have Available, Progressing, Degraded,
-// ReconciliationPaused and Stopped.
+// SparkConnectServerStatus is the observed state of a server. Its conditions also have Available, Progressing,
+// Degraded, ReconciliationPaused and Stopped.
 type SparkConnectServerStatus struct {
-	// The state of each executor, by pod name: all live ones, and the newest of those that have ended.
+	// The state of each executor, by pod name: all active executors, and the newest that have ended.
 	ExecutorState map[string]string `json:"executorState,omitempty"`
 	// The name of the Service for clients.
 	ServiceName string `json:"serviceName,omitempty"`

@@ -6,8 +6,10 @@ import (
 	"stoker.dev/stoker/test/crd"
 )
 
-func TestCRDsAdmitAllThatUpstreamsDo(t *testing.T) {
-	for _, plural := range []string{"sparkapplications", "sparkapptemplates", "sparkhistoryservers", "sparkconnectservers"} {
+func TestCRDsAcceptEveryUpstreamField(t *testing.T) {
+	for _, plural := range []string{
+		"sparkapplications", "sparkapptemplates", "sparkhistoryservers", "sparkconnectservers",
+	} {
 		crd.ExpectSuperset(t, plural+".spark.stackable.tech", "testdata/"+plural+"-fields.tsv")
 	}
 }

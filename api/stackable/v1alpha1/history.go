@@ -20,9 +20,9 @@ type SparkHistoryServer struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// The server to run. A change is rolled out.
+	// The server to run. A change is rolled out to its pods.
 	Spec SparkHistoryServerSpec `json:"spec"`
-	// How the server is doing.
+	// The observed state of the server.
 	// +optional
 	Status commonv1.ServerStatus `json:"status,omitzero"`
 }
@@ -45,14 +45,14 @@ type SparkHistoryServerSpec struct {
 	LogFileDirectory LogFileDirectory `json:"logFileDirectory"`
 	// The server's pods.
 	Nodes HistoryNodes `json:"nodes"`
-	// Spark properties. Each replaces what Stoker would have written under its key.
+	// Spark properties. Each overrides the value that Stoker would set for its key.
 	SparkConf map[string]string `json:"sparkConf,omitempty"`
-	// It has no effect: Stoker runs no Vector agent.
+	// Has no effect, because Stoker runs no Vector agent.
 	VectorAggregatorConfigMapName string `json:"vectorAggregatorConfigMapName,omitempty"`
-	// Parts of objects, each merged into the one of its kind and name that Stoker makes.
+	// Partial objects. Each is merged into the generated object of the same kind and name.
 	// +listType=atomic
 	ObjectOverrides []runtime.RawExtension `json:"objectOverrides,omitempty"`
-	// Annotations for the account that Stoker generates for pods that name none, such as that of a cloud role.
+	// Annotations for the ServiceAccount that Stoker generates if the pods name none, for example to attach a cloud role.
 	ServiceAccountAnnotations map[string]string `json:"serviceAccountAnnotations,omitempty"`
 }
 
@@ -60,57 +60,58 @@ type SparkHistoryServerSpec struct {
 type HistoryNodes struct {
 	HistoryRole `json:",inline"`
 
-	// What the groups have together.
+	// Settings for the server as a whole.
 	// +optional
 	RoleConfig HistoryRoleConfig `json:"roleConfig,omitzero"`
-	// Each group is a StatefulSet. What it sets wins over the same beside roleGroups.
+	// The groups of pods, each of which is a StatefulSet. A group's settings override those directly under nodes.
 	RoleGroups map[string]HistoryGroup `json:"roleGroups"`
 }
 
-// HistoryRole describes some of those pods.
+// HistoryRole holds the settings for history server pods, either for all groups or for one.
 type HistoryRole struct {
-	// Their resources, placement and logging.
+	// The pods' resources, placement and logging.
 	// +optional
 	Config HistoryConfig `json:"config,omitzero"`
 
 	Overrides `json:",inline"`
 }
 
-// HistoryGroup is one group of them.
+// HistoryGroup is one group of history server pods.
 type HistoryGroup struct {
 	HistoryRole `json:",inline"`
 
-	// How many pods it has. The default is 1.
+	// The number of pods in the group. The default is 1.
 	Replicas *int32 `json:"replicas,omitempty"`
 }
 
-// HistoryConfig holds their settings.
+// HistoryConfig holds the configuration of history server pods.
 type HistoryConfig struct {
 	RoleConfig `json:",inline"`
 
-	// Has this group delete old logs. At most one pod of a server may.
+	// Makes this group delete old event logs. At most one pod of a server may do so.
 	Cleaner *bool `json:"cleaner,omitempty"`
 }
 
-// HistoryRoleConfig holds what a server's groups have together.
+// HistoryRoleConfig holds the settings for a history server as a whole.
 type HistoryRoleConfig struct {
 	Listener `json:",inline"`
 
-	// How many pods a drain may take at once.
+	// Limits how many pods a node drain may evict at once.
 	// +optional
 	PodDisruptionBudget DisruptionBudget `json:"podDisruptionBudget,omitzero"`
 }
 
 // Listener says how a server is reached.
 type Listener struct {
-	// The type of its Service: cluster-internal, the default, for ClusterIP; external-unstable for NodePort; external-stable for LoadBalancer.
+	// The type of the server's Service: cluster-internal (the default) for ClusterIP, external-unstable for NodePort,
+	// or external-stable for LoadBalancer.
 	ListenerClass string `json:"listenerClass,omitempty"`
 }
 
 // DisruptionBudget describes a PodDisruptionBudget.
 type DisruptionBudget struct {
-	// The default is true.
+	// Whether Stoker creates a PodDisruptionBudget. The default is true.
 	Enabled *bool `json:"enabled,omitempty"`
-	// The default is 1.
+	// How many pods may be unavailable. The default is 1.
 	MaxUnavailable *int32 `json:"maxUnavailable,omitempty"`
 }

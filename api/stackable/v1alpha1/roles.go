@@ -9,34 +9,35 @@ import (
 type Image struct {
 	// The version of Spark, such as 4.1.1.
 	ProductVersion string `json:"productVersion,omitempty"`
-	// The image's whole name, in Stackable's layout or the official one. Without it, the name is that of Stackable's own image.
+	// The full name of a custom image, in Stackable's layout or Apache Spark's. If unset, Stackable's own image is
+	// used.
 	Custom string `json:"custom,omitempty"`
 	// A mirror of Stackable's images.
 	Repo string `json:"repo,omitempty"`
-	// The release of Stackable whose image is meant. The default is a setting of the operator.
+	// The Stackable release whose image is used. The default is a setting of the operator.
 	StackableVersion string `json:"stackableVersion,omitempty"`
 	// Always, which is the default, IfNotPresent or Never.
 	// +kubebuilder:validation:Enum=IfNotPresent;Always;Never
 	PullPolicy string `json:"pullPolicy,omitempty"`
-	// The Secrets to pull it with.
+	// The Secrets to pull the image with.
 	// +listType=atomic
 	PullSecrets []PullSecret `json:"pullSecrets,omitempty"`
 }
 
 // PullSecret names a Secret.
 type PullSecret struct {
-	// Its name.
+	// The Secret's name.
 	Name string `json:"name"`
 }
 
-// Overrides changes what Stoker would otherwise make for a role.
+// Overrides changes the configuration and the pods that Stoker generates for a role.
 type Overrides struct {
 	// Entries of configuration files.
 	// +optional
 	ConfigOverrides ConfigFiles `json:"configOverrides,omitzero"`
-	// Variables of Spark's container. They win over all others.
+	// Environment variables for the Spark container. They override all others.
 	EnvOverrides map[string]string `json:"envOverrides,omitempty"`
-	// It has no effect.
+	// Has no effect.
 	CLIOverrides map[string]string `json:"cliOverrides,omitempty"`
 	// Changes to the JVM's options.
 	// +optional
@@ -47,7 +48,7 @@ type Overrides struct {
 
 // ConfigFiles holds entries by file.
 type ConfigFiles struct {
-	// Variables that the pod's shell exports before Spark starts. Each value stands between double quotes.
+	// Variables that the pod's shell exports before Spark starts. Each value is put in double quotes.
 	SparkEnv map[string]string `json:"spark-env.sh,omitempty"`
 	// The JVM's security properties.
 	Security map[string]string `json:"security.properties,omitempty"`
@@ -62,10 +63,10 @@ type JVMArguments struct {
 	// Options to add.
 	// +listType=atomic
 	Add []string `json:"add,omitempty"`
-	// Options to take out of those that Stoker generates.
+	// Options to remove from those that Stoker generates.
 	// +listType=atomic
 	Remove []string `json:"remove,omitempty"`
-	// The same, as patterns that match a whole option.
+	// Regular expressions for options to remove. Each must match a whole option.
 	// +listType=atomic
 	RemoveRegex []string `json:"removeRegex,omitempty"`
 }
@@ -78,7 +79,7 @@ type RoleConfig struct {
 	// Where the pods run.
 	// +optional
 	Affinity Affinity `json:"affinity,omitzero"`
-	// What is logged.
+	// The logging configuration.
 	// +optional
 	Logging Logging `json:"logging,omitzero"`
 	// How long a certificate from Stackable's secret operator lasts, such as 1d.
@@ -87,83 +88,83 @@ type RoleConfig struct {
 
 // Resources sizes a pod.
 type Resources struct {
-	// Its CPU.
+	// The pod's CPU request and limit.
 	// +optional
 	CPU CPU `json:"cpu,omitzero"`
-	// Its memory.
+	// The pod's memory.
 	// +optional
 	Memory Memory `json:"memory,omitzero"`
-	// It has no fields.
+	// An empty object, with no settings.
 	Storage *Empty `json:"storage,omitempty"`
 }
 
-// CPU says how much of it a pod gets.
+// CPU sets a pod's CPU.
 type CPU struct {
-	// The request. The default is 250m.
+	// The CPU request. The default is 250m.
 	Min *resource.Quantity `json:"min,omitempty"`
-	// The limit. Rounded up, it is the number of cores that Spark counts on. The default is 1.
+	// The CPU limit. Rounded up, it is also the number of cores that Spark uses. The default is 1.
 	Max *resource.Quantity `json:"max,omitempty"`
 }
 
-// Memory says how much of it a pod gets.
+// Memory sets a pod's memory.
 type Memory struct {
-	// The pod's total, of which the JVM's heap is a part. The default is 1Gi, and for a history server 512Mi.
+	// The pod's total memory, including the JVM's heap. The default is 1Gi, or 512Mi for a history server.
 	Limit *resource.Quantity `json:"limit,omitempty"`
-	// It has no fields.
+	// An empty object, with no settings.
 	RuntimeLimits *Empty `json:"runtimeLimits,omitempty"`
 }
 
 // Empty is an object with no fields.
 type Empty struct{}
 
-// Affinity places pods.
+// Affinity says on which nodes the pods run.
 type Affinity struct {
-	// As in a pod.
+	// The pod's node affinity.
 	NodeAffinity *runtime.RawExtension `json:"nodeAffinity,omitempty"`
-	// As in a pod.
+	// The pod's affinity to other pods.
 	PodAffinity *runtime.RawExtension `json:"podAffinity,omitempty"`
-	// As in a pod.
+	// The pod's anti-affinity to other pods.
 	PodAntiAffinity *runtime.RawExtension `json:"podAntiAffinity,omitempty"`
-	// As in a pod.
+	// Node labels that the pod requires.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 }
 
-// Logging says what is logged.
+// Logging configures the logs of a pod.
 type Logging struct {
-	// It gives a warning: Stoker runs no Vector agent.
+	// Causes a warning, because Stoker runs no Vector agent.
 	EnableVectorAgent bool `json:"enableVectorAgent,omitempty"`
-	// The settings of each container. Only those of Spark's have an effect.
+	// The logging settings of each container. Only those of the Spark container have an effect.
 	// +optional
 	Containers ContainerLogs `json:"containers,omitzero"`
 }
 
 // ContainerLogs holds the settings of each container.
 type ContainerLogs struct {
-	// That of a driver, an executor or a Connect server.
+	// The settings for the Spark container of a driver, an executor or a Connect server.
 	Spark *ContainerLog `json:"spark,omitempty"`
-	// That of a history server.
+	// The settings for the container of a history server.
 	History *ContainerLog `json:"spark-history,omitempty"`
-	// Has no effect, and is warned about.
+	// Has no effect, and causes a warning.
 	Submit *ContainerLog `json:"spark-submit,omitempty"`
-	// Has no effect, and is warned about.
+	// Has no effect, and causes a warning.
 	Job *ContainerLog `json:"job,omitempty"`
-	// Has no effect, and is warned about.
+	// Has no effect, and causes a warning.
 	Requirements *ContainerLog `json:"requirements,omitempty"`
-	// Has no effect, and is warned about.
+	// Has no effect, and causes a warning.
 	TLS *ContainerLog `json:"tls,omitempty"`
-	// Has no effect, and is warned about.
+	// Has no effect, and causes a warning.
 	Vector *ContainerLog `json:"vector,omitempty"`
 }
 
 // ContainerLog says what one container logs.
 type ContainerLog struct {
-	// A configuration of your own, in place of the rest.
+	// Your own log4j configuration, which replaces the other fields.
 	Custom *CustomLog `json:"custom,omitempty"`
-	// The least level that reaches the pod's log.
+	// The minimum level that is written to the pod's log.
 	Console *LogLevel `json:"console,omitempty"`
-	// It gives a warning: no log file is written.
+	// Causes a warning, because no log file is written.
 	File *LogLevel `json:"file,omitempty"`
-	// The level of each logger. ROOT stands for all others.
+	// The level of each logger. ROOT applies to all other loggers.
 	Loggers map[string]LogLevel `json:"loggers,omitempty"`
 }
 

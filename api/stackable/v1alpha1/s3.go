@@ -1,6 +1,6 @@
 package v1alpha1
 
-// S3ConnectionOrReference has one of its two fields.
+// S3ConnectionOrReference is an S3 connection, given either inline or by reference.
 type S3ConnectionOrReference struct {
 	// The connection itself.
 	Inline *S3Connection `json:"inline,omitempty"`
@@ -8,81 +8,82 @@ type S3ConnectionOrReference struct {
 	Reference string `json:"reference,omitempty"`
 }
 
-// S3Connection says how to reach an S3 endpoint. It is also the spec of the kind of that name.
+// S3Connection says how to reach an S3 endpoint. It is also the spec of the kind S3Connection.
 type S3Connection struct {
 	// The endpoint's host, with no scheme and no port.
 	Host string `json:"host"`
-	// Its port. The default is that of the scheme.
+	// The endpoint's port. The default is 443 with tls, and 80 without.
 	Port *int32 `json:"port,omitempty"`
 	// VirtualHosted, which is the default, or Path.
 	// +kubebuilder:validation:Enum=Path;VirtualHosted
 	AccessStyle string `json:"accessStyle,omitempty"`
-	// Its region.
+	// The endpoint's region.
 	// +optional
 	Region S3Region `json:"region,omitzero"`
 	// Where the keys accessKey and secretKey come from. Without this, access is anonymous.
 	Credentials *Credentials `json:"credentials,omitempty"`
-	// With this the scheme is https, and without it http, whatever the port.
+	// If this is set the scheme is https, and otherwise http, whatever the port.
 	TLS *TLS `json:"tls,omitempty"`
 }
 
 // S3Region names a region.
 type S3Region struct {
-	// The default is us-east-1.
+	// The region's name. The default is us-east-1.
 	Name string `json:"name,omitempty"`
 }
 
-// Credentials names a class of secrets.
+// Credentials says where the credentials for S3 come from.
 type Credentials struct {
-	// A class of Stackable's secret operator, or else the value of secrets.stackable.tech/class on a Secret in this namespace.
+	// A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
+	// Secret in this namespace.
 	SecretClass string `json:"secretClass"`
-	// What that operator finds the secret by.
+	// The scope by which Stackable's secret operator selects the secret.
 	Scope *SecretScope `json:"scope,omitempty"`
 }
 
 // SecretScope says what a secret is for.
 type SecretScope struct {
-	// The pod.
+	// Scopes the secret to the pod.
 	Pod bool `json:"pod,omitempty"`
-	// Its node.
+	// Scopes the secret to the pod's node.
 	Node bool `json:"node,omitempty"`
-	// These Services.
+	// Scopes the secret to these Services.
 	// +listType=atomic
 	Services []string `json:"services,omitempty"`
-	// The listeners of these volumes.
+	// Scopes the secret to the listeners of these volumes.
 	// +listType=atomic
 	ListenerVolumes []string `json:"listenerVolumes,omitempty"`
 }
 
 // TLS says how an endpoint's certificate is checked.
 type TLS struct {
-	// Has one of its two fields.
+	// How the certificate is verified. Set either none or server.
 	Verification TLSVerification `json:"verification"`
 }
 
-// TLSVerification has one of its two fields.
+// TLSVerification says whether an endpoint's certificate is verified. Set exactly one field.
 type TLSVerification struct {
-	// It is refused: Hadoop always checks the certificate.
+	// Is rejected, because Hadoop always verifies the certificate.
 	None *Empty `json:"none,omitempty"`
-	// Checks it.
+	// Verifies the endpoint's certificate.
 	Server *ServerVerification `json:"server,omitempty"`
 }
 
-// ServerVerification says whom to trust.
+// ServerVerification says which CA certificates are trusted.
 type ServerVerification struct {
-	// Has one of its two fields.
+	// The trusted CA certificates. Set either webPki or secretClass.
 	CACert CACert `json:"caCert"`
 }
 
-// CACert has one of its two fields.
+// CACert selects the trusted CA certificates. Set exactly one field.
 type CACert struct {
-	// The authorities that the image trusts.
+	// Trusts the CA certificates of the image.
 	WebPKI *Empty `json:"webPki,omitempty"`
-	// Those, and the one in the key ca.crt of this class of secrets.
+	// Trusts the CA certificate in the key ca.crt of this secret class, in addition to those of the image.
 	SecretClass string `json:"secretClass,omitempty"`
 }
 
-// S3BucketOrReference has one of its two fields.
+// S3BucketOrReference is an S3 bucket, given either inline or by reference.
 type S3BucketOrReference struct {
 	// The bucket itself.
 	Inline *S3Bucket `json:"inline,omitempty"`
@@ -90,15 +91,15 @@ type S3BucketOrReference struct {
 	Reference string `json:"reference,omitempty"`
 }
 
-// S3Bucket says how to reach a bucket. It is also the spec of the kind of that name.
+// S3Bucket says how to reach a bucket. It is also the spec of the kind S3Bucket.
 type S3Bucket struct {
-	// Its name.
+	// The bucket's name.
 	BucketName string `json:"bucketName"`
-	// Its endpoint.
+	// The bucket's endpoint.
 	Connection S3ConnectionOrReference `json:"connection"`
 }
 
-// LogFileDirectory says where event logs are. It has one of its two fields.
+// LogFileDirectory says where event logs are stored. Set exactly one field.
 type LogFileDirectory struct {
 	// A folder in a bucket.
 	S3 *S3Folder `json:"s3,omitempty"`
@@ -108,7 +109,7 @@ type LogFileDirectory struct {
 
 // S3Folder is a folder in a bucket.
 type S3Folder struct {
-	// Its path, such as eventlogs/.
+	// The folder's path, such as eventlogs/.
 	Prefix string `json:"prefix"`
 	// The bucket.
 	Bucket S3BucketOrReference `json:"bucket"`

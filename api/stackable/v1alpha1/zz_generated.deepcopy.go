@@ -1090,6 +1090,7 @@ func (in *SparkApplicationSpec) DeepCopyInto(out *SparkApplicationSpec) {
 			(*out)[key] = val
 		}
 	}
+	in.GeneratedServiceAccount.DeepCopyInto(&out.GeneratedServiceAccount)
 	in.JobSpec.DeepCopyInto(&out.JobSpec)
 }
 
@@ -1280,6 +1281,7 @@ func (in *SparkConnectServerSpec) DeepCopyInto(out *SparkConnectServerSpec) {
 			(*out)[key] = val
 		}
 	}
+	in.GeneratedServiceAccount.DeepCopyInto(&out.GeneratedServiceAccount)
 	if in.StartDeadlineSeconds != nil {
 		in, out := &in.StartDeadlineSeconds, &out.StartDeadlineSeconds
 		*out = new(int64)

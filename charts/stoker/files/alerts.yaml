@@ -29,9 +29,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A {{ $labels.kind }} has been {{ $labels.state }} for over half an hour.
-          description: '`kubectl get sparkapplications,sparkconnects --all-namespaces --output wide` shows what each job waits for.'
+          description: '`kubectl get {{ $labels.kind }} --all-namespaces --output wide` shows what each job waits for.'
       - alert: StokerDriversAreDisrupted
-        expr: sum by (reason) (increase(stoker_failures_total{namespace="NAMESPACE", reason=~"Evicted|Preempted|NodeLost"}[1h])) > 10
+        expr: sum by (reason) (increase(stoker_failures_total{namespace="NAMESPACE", kind!~"flink.*", reason=~"Evicted|Preempted|NodeLost"}[1h])) > 10
         labels: {severity: warning}
         annotations:
           summary: Over ten drivers in an hour have ended as {{ $labels.reason }}.
@@ -42,3 +42,45 @@ groups:
         annotations:
           summary: A schedule has had a tick with no run.
           description: The event TickSkipped names the schedule and says why.
+  - name: stoker-flink
+    rules:
+      - alert: StokerFlinkJobIsStalled
+        expr: max by (kind, job_namespace, job_name, state, reason) (stoker_flink_job_state{namespace="NAMESPACE", state=~"Stalled|Failed"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: 'The Flink job {{ $labels.job_namespace }}/{{ $labels.job_name }} is {{ $labels.state }} with the reason {{ $labels.reason }}.'
+          description: '`stoker why --namespace {{ $labels.job_namespace }} {{ $labels.job_name }}` gives the cause and the remedy.'
+      - alert: StokerFlinkJobIsDown
+        expr: max by (kind, job_namespace, job_name, reason) (stoker_flink_job_down_seconds{namespace="NAMESPACE", state!~"Stalled|Failed"}) > 600
+        labels: {severity: critical}
+        annotations:
+          summary: 'The Flink job {{ $labels.job_namespace }}/{{ $labels.job_name }} has not been running for {{ $value | humanizeDuration }}, with the reason {{ $labels.reason }}.'
+          description: '`stoker why --namespace {{ $labels.job_namespace }} {{ $labels.job_name }}` says what the job waits for.'
+      - alert: StokerFlinkJobNeedsAttention
+        expr: max by (kind, job_namespace, job_name, reason) (stoker_flink_job_stalled{namespace="NAMESPACE", state!~"Stalled|Failed"})
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: 'The Flink job {{ $labels.job_namespace }}/{{ $labels.job_name }} does not follow its spec, with the reason {{ $labels.reason }}.'
+          description: 'An edit was refused or rolled back, or a deletion is blocked. `stoker why --namespace {{ $labels.job_namespace }} {{ $labels.job_name }}` says which.'
+      - alert: StokerFlinkJobRestartsOften
+        expr: max by (kind, job_namespace, job_name) (increase(stoker_flink_job_restarts_total{namespace="NAMESPACE"}[15m])) > 5
+        labels: {severity: warning}
+        annotations:
+          summary: 'The Flink job {{ $labels.job_namespace }}/{{ $labels.job_name }} has restarted more than five times in 15 minutes.'
+          description: 'Its JobException events name the exceptions.'
+      - alert: StokerFlinkCheckpointIsOld
+        expr: max by (kind, job_namespace, job_name) (stoker_flink_job_checkpoint_age_seconds{namespace="NAMESPACE"} > 3 * stoker_flink_job_checkpoint_interval_seconds{namespace="NAMESPACE"} + 600)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: 'The Flink job {{ $labels.job_namespace }}/{{ $labels.job_name }} has completed no checkpoint for {{ $value | humanizeDuration }}.'
+          description: 'An exactly-once sink commits nothing meanwhile. Look for back pressure, and check that the checkpoint storage can be written.'
+      - alert: StokerFlinkCheckpointsFail
+        expr: max by (kind, job_namespace, job_name) (increase(stoker_flink_job_failed_checkpoints_total{namespace="NAMESPACE"}[15m])) > 5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: 'The Flink job {{ $labels.job_namespace }}/{{ $labels.job_name }} has had more than five failed checkpoints in 15 minutes.'
+          description: 'The log of the JobManager gives the cause of each.'

@@ -1,7 +1,7 @@
-# Generated from internal/access by `make generate`.
+# Generated from internal/rbac and the descriptors by `make generate`.
+declarationsPerPolicy: 20
 grants:
 - identity: operator
-  place: jobs
   rules:
   - apiGroups:
     - sparkoperator.k8s.io
@@ -13,6 +13,7 @@ grants:
     - get
     - delete
     - create
+    - patch
   - apiGroups:
     - sparkoperator.k8s.io
     resources:
@@ -26,13 +27,24 @@ grants:
     verbs:
     - update
   - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+    - patch
+  - apiGroups:
     - sparkoperator.k8s.io
     resources:
     - scheduledsparkapplications
     verbs:
-    - get
     - list
     - watch
+    - get
   - apiGroups:
     - sparkoperator.k8s.io
     resources:
@@ -50,9 +62,9 @@ grants:
     resources:
     - sparkconnects
     verbs:
-    - get
     - list
     - watch
+    - get
   - apiGroups:
     - sparkoperator.k8s.io
     resources:
@@ -71,36 +83,10 @@ grants:
     - services
     verbs:
     - update
-  - apiGroups:
-    - networking.k8s.io
-    resources:
-    - ingresses
-    verbs:
-    - create
-    - get
-    - list
-    - watch
-    - delete
+  scope: jobs
   when:
   - kubeflow
 - identity: operator
-  place: cluster
-  rules:
-  - apiGroups:
-    - apiextensions.k8s.io
-    resourceNames:
-    - sparkapplications.sparkoperator.k8s.io
-    - scheduledsparkapplications.sparkoperator.k8s.io
-    - sparkconnects.sparkoperator.k8s.io
-    resources:
-    - customresourcedefinitions
-    verbs:
-    - get
-  when:
-  - kubeflow
-  - cluster-wide
-- identity: operator
-  place: jobs
   rules:
   - apiGroups:
     - scheduling.volcano.sh
@@ -112,6 +98,7 @@ grants:
     - list
     - watch
     - delete
+    - patch
   - apiGroups:
     - scheduling.x-k8s.io
     resources:
@@ -122,88 +109,28 @@ grants:
     - list
     - watch
     - delete
+    - patch
+  scope: jobs
   when:
   - kubeflow
   - batch-scheduling
 - identity: operator
-  place: jobs
   rules:
   - apiGroups:
-    - ""
+    - apiextensions.k8s.io
+    resourceNames:
+    - sparkapplications.sparkoperator.k8s.io
+    - scheduledsparkapplications.sparkoperator.k8s.io
+    - sparkconnects.sparkoperator.k8s.io
     resources:
-    - configmaps
+    - customresourcedefinitions
     verbs:
-    - patch
+    - get
+  scope: cluster
   when:
   - kubeflow
-  - partial-restart
+  - cluster-wide
 - identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - ""
-    resources:
-    - pods
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-    - patch
-  - apiGroups:
-    - ""
-    resources:
-    - configmaps
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-  - apiGroups:
-    - ""
-    resources:
-    - services
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-  - apiGroups:
-    - ""
-    resources:
-    - persistentvolumeclaims
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-  - apiGroups:
-    - events.k8s.io
-    resources:
-    - events
-    verbs:
-    - create
-  - apiGroups:
-    - ""
-    resources:
-    - events
-    verbs:
-    - list
-  - apiGroups:
-    - ""
-    resources:
-    - resourcequotas
-    verbs:
-    - list
-    - watch
-  when:
-  - spark
-- identity: operator
-  place: jobs
   rules:
   - apiGroups:
     - flink.apache.org
@@ -228,6 +155,76 @@ grants:
     - flinkdeployments/finalizers
     verbs:
     - update
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    verbs:
+    - list
+    - watch
+    - create
+    - patch
+    - get
+    - delete
+  - apiGroups:
+    - apps
+    resources:
+    - replicasets
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - patch
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - patch
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+    - update
+  - apiGroups:
+    - events.k8s.io
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - list
   - apiGroups:
     - flink.apache.org
     resources:
@@ -280,79 +277,34 @@ grants:
     - flinkbluegreendeployments/finalizers
     verbs:
     - update
-  - apiGroups:
-    - apps
-    resources:
-    - deployments
-    verbs:
-    - list
-    - watch
-    - create
-    - patch
-    - get
-    - delete
-  - apiGroups:
-    - apps
-    resources:
-    - replicasets
-    verbs:
-    - list
-    - watch
+  scope: jobs
+  when:
+  - flink
+- identity: operator
+  rules:
   - apiGroups:
     - ""
     resources:
     - pods
     verbs:
-    - list
-    - watch
-  - apiGroups:
-    - ""
-    resources:
-    - configmaps
-    verbs:
-    - list
-    - watch
     - create
-    - get
-    - patch
-    - delete
-  - apiGroups:
-    - ""
-    resources:
-    - services
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-  - apiGroups:
-    - networking.k8s.io
-    resources:
-    - ingresses
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - update
-    - delete
-  - apiGroups:
-    - events.k8s.io
-    resources:
-    - events
-    verbs:
-    - create
-  - apiGroups:
-    - ""
-    resources:
-    - events
-    verbs:
-    - list
+  scope: jobs
   when:
   - flink
+  - generated-accounts
 - identity: operator
-  place: cluster
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - secrets
+    verbs:
+    - get
+  scope: jobs
+  when:
+  - flink
+  - flink-rest-tls
+- identity: operator
   rules:
   - apiGroups:
     - apiextensions.k8s.io
@@ -365,158 +317,11 @@ grants:
     - customresourcedefinitions
     verbs:
     - get
+  scope: cluster
   when:
   - flink
   - cluster-wide
 - identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - ""
-    resources:
-    - secrets
-    verbs:
-    - get
-  when:
-  - flink
-  - flink-rest-tls
-- identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - ""
-    resources:
-    - pods/log
-    verbs:
-    - get
-  - apiGroups:
-    - ""
-    resources:
-    - secrets
-    verbs:
-    - create
-  when:
-  - spark
-  - log-tails
-- identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - policy
-    resources:
-    - poddisruptionbudgets
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-  when:
-  - spark
-  - disruption-budgets
-- identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - ""
-    resources:
-    - serviceaccounts
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-  - apiGroups:
-    - rbac.authorization.k8s.io
-    resources:
-    - rolebindings
-    verbs:
-    - list
-    - watch
-    - create
-    - get
-    - delete
-  when:
-  - jobs
-  - generated-accounts
-- identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - rbac.authorization.k8s.io
-    resourceNames:
-    - $jobRoles
-    resources:
-    - roles
-    verbs:
-    - bind
-  when:
-  - jobs
-  - generated-accounts
-  - job-roles
-- identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - rbac.authorization.k8s.io
-    resourceNames:
-    - $jobRoles
-    resources:
-    - clusterroles
-    verbs:
-    - bind
-  when:
-  - jobs
-  - generated-accounts
-  - job-cluster-roles
-- identity: operator
-  place: jobs
-  rules:
-  - apiGroups:
-    - authorization.k8s.io
-    resources:
-    - localsubjectaccessreviews
-    verbs:
-    - create
-  when:
-  - jobs
-  - preflight
-- identity: operator
-  place: cluster
-  rules:
-  - apiGroups:
-    - ""
-    resources:
-    - namespaces
-    verbs:
-    - list
-    - watch
-  when:
-  - jobs
-  - namespace-selector
-- identity: operator
-  place: home
-  rules:
-  - apiGroups:
-    - coordination.k8s.io
-    resources:
-    - leases
-    verbs:
-    - create
-  - apiGroups:
-    - coordination.k8s.io
-    resourceNames:
-    - $lease
-    resources:
-    - leases
-    verbs:
-    - get
-    - update
-  when:
-  - leader-election
-- identity: operator
-  place: jobs
   rules:
   - apiGroups:
     - spark.apache.org
@@ -540,6 +345,39 @@ grants:
     - sparkapplications/finalizers
     verbs:
     - update
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - ingresses
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+    - patch
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - httproutes
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+    - patch
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - grpcroutes
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+    - delete
+    - patch
   - apiGroups:
     - spark.apache.org
     resources:
@@ -562,6 +400,12 @@ grants:
     verbs:
     - update
   - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - update
+  - apiGroups:
     - apps
     resources:
     - statefulsets
@@ -572,6 +416,7 @@ grants:
     - create
     - update
     - delete
+    - patch
   - apiGroups:
     - autoscaling
     resources:
@@ -583,6 +428,7 @@ grants:
     - create
     - update
     - delete
+    - patch
   - apiGroups:
     - policy
     resources:
@@ -594,6 +440,7 @@ grants:
     - create
     - update
     - delete
+    - patch
   - apiGroups:
     - networking.k8s.io
     resources:
@@ -605,61 +452,11 @@ grants:
     - create
     - update
     - delete
-  - apiGroups:
-    - ""
-    resources:
-    - services
-    verbs:
-    - update
-  - apiGroups:
-    - networking.k8s.io
-    resources:
-    - ingresses
-    verbs:
-    - create
-    - get
-    - list
-    - watch
-    - delete
-  - apiGroups:
-    - gateway.networking.k8s.io
-    resources:
-    - httproutes
-    verbs:
-    - create
-    - get
-    - list
-    - watch
-    - delete
-  - apiGroups:
-    - gateway.networking.k8s.io
-    resources:
-    - grpcroutes
-    verbs:
-    - create
-    - get
-    - list
-    - watch
-    - delete
+    - patch
+  scope: jobs
   when:
   - apache
 - identity: operator
-  place: cluster
-  rules:
-  - apiGroups:
-    - apiextensions.k8s.io
-    resourceNames:
-    - sparkapplications.spark.apache.org
-    - sparkclusters.spark.apache.org
-    resources:
-    - customresourcedefinitions
-    verbs:
-    - get
-  when:
-  - apache
-  - cluster-wide
-- identity: operator
-  place: jobs
   rules:
   - apiGroups:
     - kueue.x-k8s.io
@@ -671,17 +468,18 @@ grants:
     - list
     - watch
     - delete
+    - patch
   - apiGroups:
     - kueue.x-k8s.io
     resources:
     - workloads/status
     verbs:
     - patch
+  scope: jobs
   when:
   - apache
   - kueue
 - identity: operator
-  place: cluster
   rules:
   - apiGroups:
     - kueue.x-k8s.io
@@ -695,11 +493,26 @@ grants:
     - workloadpriorityclasses
     verbs:
     - get
+  scope: cluster
   when:
   - apache
   - kueue
 - identity: operator
-  place: jobs
+  rules:
+  - apiGroups:
+    - apiextensions.k8s.io
+    resourceNames:
+    - sparkapplications.spark.apache.org
+    - sparkclusters.spark.apache.org
+    resources:
+    - customresourcedefinitions
+    verbs:
+    - get
+  scope: cluster
+  when:
+  - apache
+  - cluster-wide
+- identity: operator
   rules:
   - apiGroups:
     - spark.stackable.tech
@@ -722,25 +535,17 @@ grants:
     verbs:
     - update
   - apiGroups:
-    - spark.stackable.tech
+    - batch
     resources:
-    - sparkconnectservers
+    - jobs
     verbs:
-    - list
-    - watch
     - get
   - apiGroups:
     - spark.stackable.tech
     resources:
-    - sparkconnectservers/status
+    - sparkapptemplates
     verbs:
-    - update
-  - apiGroups:
-    - spark.stackable.tech
-    resources:
-    - sparkconnectservers/finalizers
-    verbs:
-    - update
+    - get
   - apiGroups:
     - spark.stackable.tech
     resources:
@@ -772,6 +577,7 @@ grants:
     - create
     - update
     - delete
+    - patch
   - apiGroups:
     - policy
     resources:
@@ -783,12 +589,7 @@ grants:
     - create
     - update
     - delete
-  - apiGroups:
-    - ""
-    resources:
-    - services
-    verbs:
-    - update
+    - patch
   - apiGroups:
     - ""
     resources:
@@ -798,9 +599,29 @@ grants:
   - apiGroups:
     - spark.stackable.tech
     resources:
-    - sparkapptemplates
+    - sparkconnectservers
     verbs:
+    - list
+    - watch
     - get
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkconnectservers/status
+    verbs:
+    - update
+  - apiGroups:
+    - spark.stackable.tech
+    resources:
+    - sparkconnectservers/finalizers
+    verbs:
+    - update
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - update
   - apiGroups:
     - s3.stackable.tech
     resources:
@@ -813,16 +634,10 @@ grants:
     - s3buckets
     verbs:
     - get
-  - apiGroups:
-    - batch
-    resources:
-    - jobs
-    verbs:
-    - get
+  scope: jobs
   when:
   - stackable
 - identity: operator
-  place: jobs
   rules:
   - apiGroups:
     - ""
@@ -830,27 +645,233 @@ grants:
     - secrets
     verbs:
     - list
+  scope: jobs
   when:
   - stackable
   - secrets-by-label
 - identity: operator
-  place: cluster
   rules:
   - apiGroups:
     - apiextensions.k8s.io
     resourceNames:
     - sparkapplications.spark.stackable.tech
-    - sparkconnectservers.spark.stackable.tech
     - sparkhistoryservers.spark.stackable.tech
+    - sparkconnectservers.spark.stackable.tech
     resources:
     - customresourcedefinitions
     verbs:
     - get
+  scope: cluster
   when:
   - stackable
   - cluster-wide
+- identity: operator
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - secrets
+    verbs:
+    - create
+  - apiGroups:
+    - events.k8s.io
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - resourcequotas
+    verbs:
+    - list
+    - watch
+  scope: jobs
+  when:
+  - spark
+- identity: operator
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - pods/log
+    verbs:
+    - get
+  scope: jobs
+  when:
+  - spark
+  - log-tails
+- identity: operator
+  rules:
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - patch
+    - delete
+  scope: jobs
+  when:
+  - spark
+  - disruption-budgets
+- identity: operator
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - serviceaccounts
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+    - patch
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resources:
+    - rolebindings
+    verbs:
+    - list
+    - watch
+    - create
+    - get
+    - delete
+    - patch
+  scope: jobs
+  when:
+  - jobs
+  - generated-accounts
+- identity: operator
+  rules:
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resourceNames:
+    - $jobRoles
+    resources:
+    - roles
+    verbs:
+    - bind
+  scope: jobs
+  when:
+  - jobs
+  - generated-accounts
+  - job-roles
+- identity: operator
+  rules:
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resourceNames:
+    - $jobRoles
+    resources:
+    - clusterroles
+    verbs:
+    - bind
+  scope: jobs
+  when:
+  - jobs
+  - generated-accounts
+  - job-cluster-roles
+- identity: operator
+  rules:
+  - apiGroups:
+    - authorization.k8s.io
+    resources:
+    - localsubjectaccessreviews
+    verbs:
+    - create
+  scope: jobs
+  when:
+  - jobs
+  - preflight
+- identity: operator
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - namespaces
+    verbs:
+    - list
+    - watch
+  scope: cluster
+  when:
+  - jobs
+  - namespace-selector
+- identity: operator
+  rules:
+  - apiGroups:
+    - coordination.k8s.io
+    resources:
+    - leases
+    verbs:
+    - create
+  - apiGroups:
+    - coordination.k8s.io
+    resourceNames:
+    - $lease
+    resources:
+    - leases
+    verbs:
+    - get
+    - update
+  scope: own
+  when:
+  - leader-election
 - identity: webhook
-  place: jobs
   rules:
   - apiGroups:
     - ""
@@ -858,11 +879,23 @@ grants:
     - resourcequotas
     verbs:
     - list
+  scope: jobs
   when:
   - spark
   - quota-enforcement
 - identity: webhook
-  place: home
+  rules:
+  - apiGroups:
+    - authorization.k8s.io
+    resources:
+    - localsubjectaccessreviews
+    verbs:
+    - create
+  scope: jobs
+  when:
+  - flink
+  - preflight
+- identity: webhook
   rules:
   - apiGroups:
     - ""
@@ -873,10 +906,10 @@ grants:
     verbs:
     - get
     - update
+  scope: own
   when:
   - own-certificate
 - identity: webhook
-  place: cluster
   rules:
   - apiGroups:
     - admissionregistration.k8s.io
@@ -887,10 +920,10 @@ grants:
     verbs:
     - get
     - update
+  scope: cluster
   when:
   - own-certificate
 - identity: submitter
-  place: jobs
   rules:
   - apiGroups:
     - ""
@@ -929,6 +962,7 @@ grants:
     - sparkapplications/finalizers
     verbs:
     - update
+  scope: jobs
   when:
   - kubeflow
 jobRoles:
@@ -1085,13 +1119,6 @@ jobRoles:
   - apiGroups:
     - ""
     resources:
-    - configmaps
-    verbs:
-    - list
-    - delete
-  - apiGroups:
-    - ""
-    resources:
     - services
     verbs:
     - list
@@ -1104,6 +1131,16 @@ jobRoles:
     - list
     - delete
   suffix: delete-singly
+- engine: spark
+  rules:
+  - apiGroups:
+    - ""
+    resources:
+    - persistentvolumeclaims
+    verbs:
+    - get
+    - patch
+  suffix: resize-claims
 - engine: spark
   rules:
   - apiGroups:
@@ -1189,7 +1226,8 @@ jobRoles:
     - get
     - update
   suffix: publish-ports
-mostDeclarations: 22
+maxDeclarations: 120
+maxReferences: 512
 sharedJobRoles:
   flink:
   - apiGroups:
@@ -1252,8 +1290,6 @@ sharedJobRoles:
     verbs:
     - create
     - deletecollection
-    - list
-    - delete
   - apiGroups:
     - ""
     resources:
@@ -1271,6 +1307,8 @@ sharedJobRoles:
     - list
     - deletecollection
     - delete
+    - get
+    - patch
   - apiGroups:
     - apps
     resources:

@@ -1,15 +1,17 @@
-{{- define "stoker.selector" -}}
+{{/* The labels that select all pods of the release. */}}
+{{- define "stoker.selectorLabels" -}}
 app.kubernetes.io/name: stoker
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end }}
 
+{{/* The labels of every object of the release. */}}
 {{- define "stoker.labels" -}}
-{{ include "stoker.selector" . }}
+{{ include "stoker.selectorLabels" . }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
-{{/* An object's metadata. Takes root and name, and may take namespace and annotations. */}}
+{{/* An object's metadata. Takes root and name, and optionally namespace and annotations. */}}
 {{- define "stoker.metadata" -}}
 metadata:
   name: {{ quote .name }}
@@ -22,87 +24,132 @@ metadata:
   {{- end }}
 {{- end }}
 
-{{/* The name of what lies outside the release's namespace, where two releases of one name could meet. */}}
-{{- define "stoker.wideName" -}}
+{{/* The name for objects outside the release's namespace, where two releases of the same name would collide. */}}
+{{- define "stoker.qualifiedName" -}}
 {{ .Release.Name }}.{{ .Release.Namespace }}
 {{- end }}
 
-{{- define "stoker.account" -}}
+{{/* The names of the ServiceAccounts of the operator, the webhook and the submitter. */}}
+{{- define "stoker.operatorServiceAccount" -}}
 {{ .Values.serviceAccount.name | default .Release.Name }}
 {{- end }}
 
-{{- define "stoker.webhookAccount" -}}
+{{- define "stoker.webhookServiceAccount" -}}
 {{ .Values.webhook.serviceAccount.name | default (printf "%s-webhook" .Release.Name) }}
 {{- end }}
 
-{{- define "stoker.submitterAccount" -}}
+{{- define "stoker.submitterServiceAccount" -}}
 {{ .Values.submitter.serviceAccount.name | default (printf "%s-submitter" .Release.Name) }}
 {{- end }}
 
-{{/* Stoker's own accounts, as a list in JSON. */}}
-{{- define "stoker.ownAccounts" -}}
-{{- $own := list (include "stoker.account" .) (include "stoker.webhookAccount" .) }}
-{{- if .Values.submitter.enabled }}{{ $own = append $own (include "stoker.submitterAccount" .) }}{{ end }}
+{{/* The names of Stoker's own ServiceAccounts, as a JSON list. */}}
+{{- define "stoker.ownServiceAccounts" -}}
+{{- $own := list (include "stoker.operatorServiceAccount" .) (include "stoker.webhookServiceAccount" .) }}
+{{- if .Values.submitter.enabled }}{{ $own = append $own (include "stoker.submitterServiceAccount" .) }}{{ end }}
 {{- toJson $own }}
 {{- end }}
 
-{{/* The shared job accounts of each engine that is on, as a map in JSON. Key says where rbac has their role. */}}
-{{- define "stoker.sharedAccounts" -}}
+{{/*
+The ServiceAccounts that jobs can name, as a JSON map by engine. Each entry has the fields of its value, the list
+names, and key, which is the prefix of its role under the value rbac.
+*/}}
+{{- define "stoker.sharedServiceAccounts" -}}
+{{- $engines := include "stoker.enabledEngines" . | fromJson }}
 {{- $all := dict }}
-{{- if include "stoker.hasSpark" . }}{{ $_ := set $all "spark" (merge (dict "key" "job") .Values.jobServiceAccount) }}{{ end }}
-{{- if .Values.apis.flink }}{{ $_ := set $all "flink" (merge (dict "key" "flink") .Values.flinkServiceAccount) }}{{ end }}
+{{- if $engines.spark }}{{ $_ := set $all "spark" (merge (dict "key" "job") .Values.jobServiceAccount) }}{{ end }}
+{{- if $engines.flink }}{{ $_ := set $all "flink" (merge (dict "key" "flink") .Values.flinkServiceAccount) }}{{ end }}
 {{- range $engine, $shared := $all }}
-{{- $_ := set $shared "names" (prepend ($shared.extraNames | default list) ($shared.name | default (print $.Release.Name "-" $engine)) | uniq) }}
+{{- $name := $shared.name | default (print $.Release.Name "-" $engine) }}
+{{- $_ := set $shared "names" (prepend ($shared.extraNames | default list) $name | uniq) }}
 {{- end }}
 {{- toJson $all }}
 {{- end }}
 
-{{/* The roles that generated accounts are bound to, as a list in JSON. */}}
+{{/*
+"true" if the release provides the ServiceAccount flink in a namespace, beside <release>-flink. Takes root and
+namespace. A ServiceAccount that belongs to someone else is left alone: Helm would refuse to install over it, and it
+must not gain permissions.
+*/}}
+{{- define "stoker.providesFlinkServiceAccount" -}}
+{{- $root := .root }}
+{{- $shared := $root.Values.flinkServiceAccount }}
+{{- $named := include "stoker.ownServiceAccounts" $root | fromJsonArray }}
+{{- range include "stoker.sharedServiceAccounts" $root | fromJson }}{{ $named = concat $named .names }}{{ end }}
+{{- $isWanted := and $root.Values.flink.createFlinkAccount (eq (toString $shared.create) "true") (not $shared.name) }}
+{{- if and $isWanted (not (has "flink" $named)) }}
+{{- $existing := lookup "v1" "ServiceAccount" .namespace "flink" | default dict }}
+{{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" $existing }}
+{{- $releaseNamespace := dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" $existing }}
+{{- $manager := dig "metadata" "labels" "app.kubernetes.io/managed-by" "" $existing }}
+{{- $isOurs := and (eq $manager "Helm") (eq $release $root.Release.Name)
+  (eq $releaseNamespace $root.Release.Namespace) }}
+{{- if or (not $existing) $isOurs }}true{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* The roles to which generated ServiceAccounts are bound, as a JSON list. */}}
 {{- define "stoker.jobRoles" -}}
-{{- $on := include "stoker.features" . | fromJson }}
+{{- $features := include "stoker.features" . | fromJson }}
 {{- $roles := list }}
 {{- range (.Files.Get "files/permissions.yaml" | fromYaml).jobRoles }}
-{{- if get $on (.engine | default "jobs") }}{{ $roles = append $roles . }}{{ end }}
+{{- if get $features (.engine | default "jobs") }}{{ $roles = append $roles . }}{{ end }}
 {{- end }}
 {{- toJson $roles }}
 {{- end }}
 
+{{/* The prefix of the names of the job roles. */}}
 {{- define "stoker.jobRolePrefix" -}}
 {{ .Values.rbac.generatedRoles.prefix | default (printf "%s-job-" .Release.Name) }}
 {{- end }}
 
-{{- define "stoker.apis" -}}
-{{- $on := list }}
-{{- range $api, $enabled := .Values.apis }}{{ if $enabled }}{{ $on = append $on $api }}{{ end }}{{ end }}
-{{- join "," $on }}
+{{/* The names of the enabled APIs, with commas between them. */}}
+{{- define "stoker.enabledAPIs" -}}
+{{- $enabled := list }}
+{{- range $api, $isEnabled := .Values.apis }}{{ if $isEnabled }}{{ $enabled = append $enabled $api }}{{ end }}{{ end }}
+{{- join "," $enabled }}
 {{- end }}
 
-{{- define "stoker.hasSpark" -}}
-{{ if or .Values.apis.kubeflow .Values.apis.apache .Values.apis.stackable }}true{{ end }}
+{{/* The entries of files/kinds.yaml whose API is enabled, as a JSON list. */}}
+{{- define "stoker.enabledKinds" -}}
+{{- $enabled := list }}
+{{- range (.Files.Get "files/kinds.yaml" | fromYaml).kinds }}
+{{- if get $.Values.apis .api }}{{ $enabled = append $enabled . }}{{ end }}
+{{- end }}
+{{- toJson $enabled }}
 {{- end }}
 
+{{/* The engines of the enabled APIs, as a JSON map from spark or flink to true. */}}
+{{- define "stoker.enabledEngines" -}}
+{{- $engines := dict }}
+{{- range include "stoker.enabledKinds" . | fromJsonArray }}{{ $_ := set $engines .engine true }}{{ end }}
+{{- toJson $engines }}
+{{- end }}
+
+{{/* "true" if the release has the webhook. */}}
 {{- define "stoker.hasWebhook" -}}
-{{ if and .Values.webhook.enabled .Values.clusterResources (include "stoker.apis" .) }}true{{ end }}
+{{ if and .Values.webhook.enabled .Values.clusterResources (include "stoker.enabledAPIs" .) }}true{{ end }}
 {{- end }}
 
-{{/* A pod's labels. Takes root and component. */}}
+{{/* The labels of a pod. Takes root and component. */}}
 {{- define "stoker.podLabels" -}}
-{{ merge (include "stoker.labels" .root | fromYaml) (dict "app.kubernetes.io/component" .component) .root.Values.podLabels | toYaml }}
+{{ merge (include "stoker.labels" .root | fromYaml)
+  (dict "app.kubernetes.io/component" .component) .root.Values.podLabels | toYaml }}
 {{- end }}
 
-{{/* A workload's pod metadata. Takes root and component. */}}
+{{/* The metadata of a pod template. Takes root and component. */}}
 {{- define "stoker.podMetadata" -}}
 metadata:
   labels: {{- include "stoker.podLabels" . | nindent 4 }}
-  {{- /* The file is read at the start, so a change to it must replace the pods. */}}
-  {{- $defaults := ternary dict (dict "stoker.dev/spark-defaults" (sha256sum .root.Values.sparkDefaults)) (empty .root.Values.sparkDefaults) }}
-  {{- with merge $defaults .root.Values.podAnnotations }}
+  {{- $checksums := dict }}
+  {{- /* spark-defaults.conf is read only at the start, so a change to it must replace the pods. */}}
+  {{- with .root.Values.sparkDefaults }}{{ $_ := set $checksums "stoker.dev/spark-defaults" (sha256sum .) }}{{ end }}
+  {{- with merge $checksums .root.Values.podAnnotations }}
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
 {{- end }}
 
-{{/* What all of the chart's pods have in common. */}}
-{{- define "stoker.pod" -}}
+{{/* The fields of the pod spec that all of the chart's pods share. */}}
+{{- define "stoker.podSpec" -}}
 enableServiceLinks: false
 securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
 {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
@@ -112,9 +159,12 @@ securityContext: {{- toYaml .Values.podSecurityContext | nindent 2 }}
 {{- end }}
 {{- end }}
 
-{{/* What the operator, the webhook and the submitter have besides. Takes root and component, and may take volumes. */}}
-{{- define "stoker.serverPod" -}}
-{{ include "stoker.pod" .root }}
+{{/*
+The pod spec of a server: the operator, the webhook or the submitter. Takes root and component, and optionally
+volumes.
+*/}}
+{{- define "stoker.serverPodSpec" -}}
+{{ include "stoker.podSpec" .root }}
 {{- $selector := dict "labelSelector" (dict "matchLabels" (include "stoker.componentSelector" . | fromYaml)) }}
 {{- with .root.Values.topologySpreadConstraints }}
 topologySpreadConstraints:
@@ -127,7 +177,7 @@ volumes: {{- toYaml . | nindent 2 }}
 {{- end }}
 {{- end }}
 
-{{/* The same for their container. Takes root, and may take mounts. */}}
+{{/* The fields of a server's container, except its resources, args and ports. Takes root, and optionally mounts. */}}
 {{- define "stoker.serverContainer" -}}
 {{ include "stoker.container" .root }}
 {{- range $field, $items := dict "env" .root.Values.extraEnv "envFrom" .root.Values.extraEnvFrom
@@ -139,30 +189,38 @@ volumes: {{- toYaml . | nindent 2 }}
 {{ include "stoker.probes" .root }}
 {{- end }}
 
-{{/* Takes root and component. */}}
+{{/* The labels that select the pods of one component. Takes root and component. */}}
 {{- define "stoker.componentSelector" -}}
-{{ include "stoker.selector" .root }}
+{{ include "stoker.selectorLabels" .root }}
 app.kubernetes.io/component: {{ .component }}
 {{- end }}
 
-{{/* The volumes and mounts of the files that the settings name, as a map in JSON. */}}
-{{- define "stoker.settingsFiles" -}}
+{{/* The volumes and the mounts for the files that settings name, as a JSON map. */}}
+{{- define "stoker.settingsVolumes" -}}
 {{- $files := dict "volumes" list "mounts" list }}
 {{- if .Values.sparkDefaults }}
-{{- $_ := set $files "volumes" (list (dict "name" "spark-defaults" "configMap" (dict "name" (print .Release.Name "-spark-defaults")))) }}
+{{- $configMap := dict "name" (print .Release.Name "-spark-defaults") }}
+{{- $_ := set $files "volumes" (list (dict "name" "spark-defaults" "configMap" $configMap)) }}
 {{- $_ := set $files "mounts" (list (dict "name" "spark-defaults" "mountPath" "/etc/stoker/spark" "readOnly" true)) }}
 {{- end }}
 {{- toJson $files }}
 {{- end }}
 
-{{/* Each of the chart's servers that is on, with its name and its replicas, as a map in JSON. */}}
+{{/* The name and the replicas of each enabled server, as a JSON map by component. */}}
 {{- define "stoker.servers" -}}
 {{- $servers := dict "controller" (dict "name" .Release.Name "replicas" .Values.replicas) }}
-{{- if include "stoker.hasWebhook" . }}{{ $_ := set $servers "webhook" (dict "name" (print .Release.Name "-webhook") "replicas" .Values.webhook.replicas) }}{{ end }}
-{{- if .Values.submitter.enabled }}{{ $_ := set $servers "submitter" (dict "name" (print .Release.Name "-submitter") "replicas" .Values.submitter.replicas) }}{{ end }}
+{{- if include "stoker.hasWebhook" . }}
+{{- $_ := set $servers "webhook" (dict "name" (print .Release.Name "-webhook") "replicas" .Values.webhook.replicas) }}
+{{- end }}
+{{- with .Values.submitter }}
+{{- if .enabled }}
+{{- $_ := set $servers "submitter" (dict "name" (print $.Release.Name "-submitter") "replicas" .replicas) }}
+{{- end }}
+{{- end }}
 {{- toJson $servers }}
 {{- end }}
 
+{{/* The fields that all of the chart's containers share. */}}
 {{- define "stoker.container" -}}
 name: stoker
 image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
@@ -171,6 +229,7 @@ securityContext: {{- toYaml .Values.securityContext | nindent 2 }}
 terminationMessagePolicy: FallbackToLogsOnError
 {{- end }}
 
+{{/* The liveness and readiness probes of a server. */}}
 {{- define "stoker.probes" -}}
 livenessProbe:
   httpGet: {path: /healthz, port: probes}

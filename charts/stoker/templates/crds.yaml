@@ -1,29 +1,20 @@
-{{- include "stoker.addValues" . }}
-{{- /* Templates and not the chart's crds/ folder, which Helm would install once and never upgrade. */}}
+{{- /* The CRDs are templates. Helm would install those in a chart's crds/ folder once, and never upgrade them. */}}
 {{- if and .Values.crds.install .Values.clusterResources }}
-{{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
-{{- $crd := $.Files.Get $path }}
-{{- /* Only the head of a CRD is parsed. Its schema is most of it. */}}
-{{- $metadata := ($crd | splitList "\nspec:" | first | fromYaml).metadata }}
-{{- $api := index $metadata.annotations "stoker.dev/api" }}
-{{- $jobs := "sparkapplications.sparkoperator.k8s.io" }}
-{{- /* Whoever owns the CRD of Kubeflow's jobs owns its other two as well. */}}
-{{- $skips := or (has $metadata.name $.Values.crds.skip) (and (eq $api "kubeflow") (has $jobs $.Values.crds.skip)) }}
-{{- /* One of those two that another operator has left behind must not make an upgrade fail. */}}
-{{- if and $.Release.IsUpgrade (eq $api "kubeflow") (ne $metadata.name $jobs) (not $skips) }}
-{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $metadata.name }}
-{{- $skips = not (hasKey (.metadata.annotations | default dict) "stoker.dev/api") }}
+{{- $kindsByCRD := dict }}
+{{- range include "stoker.enabledKinds" . | fromJsonArray }}{{ $_ := set $kindsByCRD .crd . }}{{ end }}
+{{- /* Whoever owns the CRD of Kubeflow's SparkApplication owns Kubeflow's other CRDs too. */}}
+{{- $skipsKubeflow := has "sparkapplications.sparkoperator.k8s.io" .Values.crds.skip }}
+{{- range $name, $kind := $kindsByCRD }}
+{{- $isSkipped := or (has $name $.Values.crds.skip) (and $skipsKubeflow (eq $kind.api "kubeflow")) }}
+{{- /* Stackable 26.3 has cluster-scoped templates. The scope of a CRD cannot change, and Stoker reads either. */}}
+{{- if and (eq $name "sparkapptemplates.spark.stackable.tech") (not $isSkipped) }}
+{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+{{- $isSkipped = eq .spec.scope "Cluster" }}
 {{- end }}
 {{- end }}
-{{- /* Stackable 26.3 has templates in no namespace. A scope cannot change, and Stoker reads either. */}}
-{{- if and (index $.Values.apis $api) (eq $metadata.name "sparkapptemplates.spark.stackable.tech") (not $skips) }}
-{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $metadata.name }}
-{{- $skips = eq .spec.scope "Cluster" }}
-{{- end }}
-{{- end }}
-{{- if and (index $.Values.apis $api) (not $skips) }}
+{{- if not $isSkipped }}
 ---
-{{ $crd }}
+{{ $.Files.Get (print "files/crds/" $name ".yaml") }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -1,9 +1,10 @@
-{{- include "stoker.addValues" . }}
-{{- $server := merge (dict "root" . "component" "controller") (include "stoker.settingsFiles" . | fromJson) }}
-{{- $delegates := .Values.featureGates.RestSubmitter }}
-{{- with and $delegates .Values.restSubmitter.tlsSecret }}
-{{- $_ := set $server "volumes" (append ($server.volumes | default list) (dict "name" "tls" "secret" (dict "secretName" .))) }}
-{{- $_ := set $server "mounts" (append ($server.mounts | default list) (dict "name" "tls" "mountPath" "/etc/stoker/tls" "readOnly" true)) }}
+{{- $server := merge (dict "root" . "component" "controller") (include "stoker.settingsVolumes" . | fromJson) }}
+{{- $usesSubmitter := .Values.featureGates.RestSubmitter }}
+{{- with and $usesSubmitter .Values.restSubmitter.tlsSecret }}
+{{- $_ := set $server "volumes" (append ($server.volumes | default list)
+  (dict "name" "tls" "secret" (dict "secretName" .))) }}
+{{- $_ := set $server "mounts" (append ($server.mounts | default list)
+  (dict "name" "tls" "mountPath" "/etc/stoker/tls" "readOnly" true)) }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -15,24 +16,23 @@ spec:
   template:
     {{- include "stoker.podMetadata" $server | nindent 4 }}
     spec:
-      serviceAccountName: {{ include "stoker.account" . | quote }}
-      {{- include "stoker.serverPod" $server | nindent 6 }}
+      serviceAccountName: {{ include "stoker.operatorServiceAccount" . | quote }}
+      {{- include "stoker.serverPodSpec" $server | nindent 6 }}
       containers:
         - {{ include "stoker.serverContainer" $server | indent 10 | trim }}
           resources: {{- toYaml .Values.resources | nindent 12 }}
           args:
             - controller
             - start
-            - --instance={{ include "stoker.wideName" . }}
+            - --instance={{ include "stoker.qualifiedName" . }}
             {{- include "stoker.installArgs" . | nindent 12 }}
             {{- include "stoker.serverArgs" . | nindent 12 }}
-            - --driver-finalizer={{ .Values.driverFinalizer }}
-            - --enable-ui-service={{ .Values.uiService }}
+            {{- include "stoker.controllerSettingsArgs" . | nindent 12 }}
             {{- include "stoker.flag" (list "metrics-prefix" .Values.metrics.prefix) | nindent 12 }}
             {{- include "stoker.flag" (list "metrics-labels" (join "," .Values.metrics.labels)) | nindent 12 }}
             - --short-controller-names={{ .Values.metrics.shortControllerNames }}
-            {{- if $delegates }}
-            {{- include "stoker.delegateArgs" . | nindent 12 }}
+            {{- if $usesSubmitter }}
+            {{- include "stoker.remoteSubmitArgs" . | nindent 12 }}
             {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
@@ -40,7 +40,7 @@ spec:
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
-          {{- if $delegates }}
+          {{- if $usesSubmitter }}
           # The operator serves no probe until the submitter has answered.
           startupProbe:
             httpGet: {path: /healthz, port: probes}
@@ -57,7 +57,8 @@ spec:
 ---
 apiVersion: v1
 kind: ConfigMap
-{{ include "stoker.metadata" (dict "root" $ "name" (print $.Release.Name "-spark-defaults") "namespace" $.Release.Namespace) }}
+{{ include "stoker.metadata" (dict "root" $ "name" (print $.Release.Name "-spark-defaults")
+  "namespace" $.Release.Namespace) }}
 data:
   spark-defaults.conf: {{ quote . }}
 {{- end }}

@@ -1,5 +1,4 @@
-{{- include "stoker.addValues" . }}
-{{- /* Takes root, name and labels. */}}
+{{- /* The metadata of a monitoring object, with further labels for its selectors. Takes root, name and labels. */}}
 {{- define "stoker.monitoringMetadata" -}}
 metadata:
   name: {{ quote .name }}
@@ -38,6 +37,7 @@ apiVersion: v1
 kind: ConfigMap
 {{ include "stoker.monitoringMetadata" (dict "root" $ "name" (print $.Release.Name "-dashboard") "labels" .labels) }}
 data:
-  stoker.json: {{ $.Files.Get "files/dashboard.json" | replace "spark_" (print (regexReplaceAll "[^a-zA-Z0-9_]" $.Values.metrics.prefix "_") "spark_") | quote }}
+  stoker.json: {{ $.Files.Get "files/dashboard.json" | replace "spark_"
+    (print (regexReplaceAll "[^a-zA-Z0-9_]" $.Values.metrics.prefix "_") "spark_") | quote }}
 {{- end }}
 {{- end }}

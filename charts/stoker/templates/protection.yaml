@@ -1,8 +1,8 @@
-{{- include "stoker.addValues" . }}
+{{- /* The PodDisruptionBudget and the NetworkPolicy of each server. */}}
 {{- range $component, $server := include "stoker.servers" . | fromJson }}
 {{- $metadata := include "stoker.metadata" (dict "root" $ "name" $server.name "namespace" $.Release.Namespace) }}
 {{- $selector := include "stoker.componentSelector" (dict "root" $ "component" $component) | fromYaml }}
-{{- /* For a single replica, a budget would either guard nothing or block every drain. */}}
+{{- /* For a single replica, a PodDisruptionBudget would either protect nothing or block every drain. */}}
 {{- if and $.Values.podDisruptionBudget.enabled (gt (int $server.replicas) 1) }}
 ---
 apiVersion: policy/v1
@@ -16,8 +16,12 @@ spec:
 {{- end }}
 {{- with $.Values.networkPolicy }}
 {{- if .enabled }}
-{{- $operator := list (dict "podSelector" (dict "matchLabels" (include "stoker.componentSelector" (dict "root" $ "component" "controller") | fromYaml))) }}
-{{- $in := get (dict "controller" (list "metrics" .metricsFrom) "webhook" (list "webhook" .webhookFrom) "submitter" (list "submit" (concat $operator .submitterFrom))) $component }}
+{{- $operatorLabels := include "stoker.componentSelector" (dict "root" $ "component" "controller") | fromYaml }}
+{{- $operatorPeer := dict "podSelector" (dict "matchLabels" $operatorLabels) }}
+{{- $ingress := get (dict
+  "controller" (dict "port" "metrics" "from" .metricsFrom)
+  "webhook" (dict "port" "webhook" "from" .webhookFrom)
+  "submitter" (dict "port" "submit" "from" (prepend .submitterFrom $operatorPeer))) $component }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -27,8 +31,8 @@ spec:
     matchLabels: {{ toJson $selector }}
   policyTypes: [Ingress{{ if .egress }}, Egress{{ end }}]
   ingress:
-    - ports: [{port: {{ first $in }}}]
-      {{- with last $in }}
+    - ports: [{port: {{ $ingress.port }}}]
+      {{- with $ingress.from }}
       from: {{ toJson . }}
       {{- end }}
   {{- with .egress }}

@@ -1,9 +1,8 @@
-{{- include "stoker.addValues" . }}
 {{- with .Values.submitter }}
 {{- if .enabled }}
-{{- $namespaces := include "stoker.texts" .namespaces | fromJsonArray }}
+{{- $namespaces := include "stoker.toStrings" .namespaces | fromJsonArray }}
 {{- if not $namespaces }}
-{{- fail "submitter.namespaces: the submitter creates pods on request, so it serves only those that are named; list them" }}
+{{- fail "submitter.namespaces: the submitter creates pods on request, so it serves only the namespaces that are named; list them" }}
 {{- end }}
 {{- if not $.Values.apis.kubeflow }}
 {{- fail "submitter.enabled: the submitter belongs to Kubeflow's API; set apis.kubeflow too, with crds.skip if another operator serves it" }}
@@ -11,8 +10,9 @@
 {{- if not (or .tlsSecret .allowUnauthenticated) }}
 {{- fail "submitter.tlsSecret: the submitter demands client certificates; name a Secret with tls.crt, tls.key and ca.crt, or set submitter.allowUnauthenticated" }}
 {{- end }}
-{{- $metadata := include "stoker.metadata" (dict "root" $ "name" (print $.Release.Name "-submitter") "namespace" $.Release.Namespace) }}
-{{- $account := include "stoker.submitterAccount" $ }}
+{{- $metadata := include "stoker.metadata"
+  (dict "root" $ "name" (print $.Release.Name "-submitter") "namespace" $.Release.Namespace) }}
+{{- $serviceAccount := include "stoker.submitterServiceAccount" $ }}
 {{- $server := dict "root" $ "component" "submitter" }}
 {{- with .tlsSecret }}
 {{- $_ := set $server "volumes" (list (dict "name" "tls" "secret" (dict "secretName" .))) }}
@@ -28,8 +28,8 @@ spec:
   template:
     {{- include "stoker.podMetadata" $server | nindent 4 }}
     spec:
-      serviceAccountName: {{ quote $account }}
-      {{- include "stoker.serverPod" $server | nindent 6 }}
+      serviceAccountName: {{ quote $serviceAccount }}
+      {{- include "stoker.serverPodSpec" $server | nindent 6 }}
       containers:
         - {{ include "stoker.serverContainer" $server | indent 10 | trim }}
           resources: {{- toYaml .resources | nindent 12 }}
@@ -39,7 +39,7 @@ spec:
             - --namespaces={{ join "," $namespaces }}
             - --spark-version={{ .sparkVersion }}
             - --max-request-bytes={{ int64 .maxRequestBytes }}
-            {{- include "stoker.namedAccountArgs" $ | nindent 12 }}
+            {{- include "stoker.namedServiceAccountArgs" $ | nindent 12 }}
             {{- include "stoker.logArgs" $ | nindent 12 }}
             {{- if .tlsSecret }}
             - --tls-cert-file=/etc/stoker/tls/tls.crt
@@ -58,12 +58,14 @@ spec:
   ports:
     - {name: submit, port: 8080, targetPort: submit}
 {{- if .serviceAccount.create }}
-{{- include "stoker.serviceAccount" (dict "root" $ "name" $account "namespace" $.Release.Namespace "annotations" .serviceAccount.annotations) }}
+{{- include "stoker.serviceAccount" (dict "root" $ "name" $serviceAccount "namespace" $.Release.Namespace
+  "annotations" .serviceAccount.annotations) }}
 {{- end }}
 {{- range $namespaces }}
-{{- include "stoker.grant" (dict "root" $ "key" "submitter" "name" (print (include "stoker.wideName" $) "-submitter") "namespace" .
-  "rules" (include "stoker.rules" (dict "root" $ "identity" "submitter" "places" (list "jobs")) | fromJsonArray)
-  "accounts" (list $account) "accountNamespace" $.Release.Namespace) }}
+{{- include "stoker.roleAndBinding" (dict "root" $
+  "key" "submitter" "name" (print (include "stoker.qualifiedName" $) "-submitter") "namespace" .
+  "rules" (include "stoker.rules" (dict "root" $ "identity" "submitter" "scopes" (list "jobs")) | fromJsonArray)
+  "serviceAccounts" (list $serviceAccount) "subjectNamespace" $.Release.Namespace) }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -1,12 +1,13 @@
-{{- include "stoker.addValues" . }}
 {{- if include "stoker.hasWebhook" . }}
 {{- $name := print .Release.Name "-webhook" }}
 {{- $metadata := include "stoker.metadata" (dict "root" . "name" $name "namespace" .Release.Namespace) }}
 {{- $certManager := .Values.webhook.certManager.enabled }}
-{{- $server := merge (dict "root" . "component" "webhook") (include "stoker.settingsFiles" . | fromJson) }}
+{{- $server := merge (dict "root" . "component" "webhook") (include "stoker.settingsVolumes" . | fromJson) }}
 {{- if $certManager }}
-{{- $_ := set $server "volumes" (append ($server.volumes | default list) (dict "name" "certificate" "secret" (dict "secretName" (print $name "-issued")))) }}
-{{- $_ := set $server "mounts" (append ($server.mounts | default list) (dict "name" "certificate" "mountPath" "/etc/k8s-webhook-server/serving-certs" "readOnly" true)) }}
+{{- $_ := set $server "volumes" (append ($server.volumes | default list)
+  (dict "name" "certificate" "secret" (dict "secretName" (print $name "-issued")))) }}
+{{- $_ := set $server "mounts" (append ($server.mounts | default list)
+  (dict "name" "certificate" "mountPath" "/etc/k8s-webhook-server/serving-certs" "readOnly" true)) }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -18,9 +19,10 @@ spec:
   template:
     {{- include "stoker.podMetadata" $server | nindent 4 }}
     spec:
-      serviceAccountName: {{ include "stoker.webhookAccount" . | quote }}
-      automountServiceAccountToken: {{ or (not $certManager) .Values.webhook.resourceQuotaEnforcement }}
-      {{- include "stoker.serverPod" $server | nindent 6 }}
+      serviceAccountName: {{ include "stoker.webhookServiceAccount" . | quote }}
+      {{- $checksFlinkHA := and .Values.preflight (hasKey (include "stoker.enabledEngines" . | fromJson) "flink") }}
+      automountServiceAccountToken: {{ or (not $certManager) .Values.webhook.resourceQuotaEnforcement $checksFlinkHA }}
+      {{- include "stoker.serverPodSpec" $server | nindent 6 }}
       containers:
         - {{ include "stoker.serverContainer" $server | indent 10 | trim }}
           resources: {{- toYaml .Values.webhook.resources | nindent 12 }}
@@ -28,7 +30,8 @@ spec:
             - webhook
             - start
             {{- include "stoker.settingsArgs" . | nindent 12 }}
-            {{- include "stoker.webhookAccessArgs" . | nindent 12 }}
+            {{- include "stoker.webhookPermissionArgs" . | nindent 12 }}
+            - --preflight={{ .Values.preflight }}
             - --webhook-svc-name={{ $name }}
             {{- include "stoker.serverArgs" . | nindent 12 }}
           ports:
@@ -45,37 +48,37 @@ spec:
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
-{{ include "stoker.metadata" (dict "root" . "name" (include "stoker.wideName" .)
-  "annotations" (ternary (dict "cert-manager.io/inject-ca-from" (print .Release.Namespace "/" $name)) dict $certManager)) }}
+{{ include "stoker.metadata" (dict "root" . "name" (include "stoker.qualifiedName" .)
+  "annotations" (ternary (dict "cert-manager.io/inject-ca-from"
+  (print .Release.Namespace "/" $name)) dict $certManager)) }}
 webhooks:
-  {{- range $scope, $selector := include "stoker.scopes" . | fromJson }}
-  {{- range $path, $_ := $.Files.Glob "files/crds/*.yaml" }}
-  {{- /* Only the head of a CRD is parsed. Its schema is most of it. */}}
-  {{- $crd := $.Files.Get $path | splitList "\n  scope:" | first | fromYaml }}
-  {{- $api := index $crd.metadata.annotations "stoker.dev/api" }}
-  {{- $version := regexFind `(?m)^  [ -] name: \w+$` ($.Files.Get $path) | splitList " " | last }}
-  {{- if index $.Values.apis $api }}
-  - name: {{ $scope }}.{{ $crd.spec.names.plural }}.{{ $api }}.stoker.dev
+  {{- $kindsByCRD := dict }}
+  {{- range include "stoker.enabledKinds" . | fromJsonArray }}{{ $_ := set $kindsByCRD .crd . }}{{ end }}
+  {{- range $selectorName, $selector := include "stoker.namespaceSelectors" . | fromJson }}
+  {{- range $kindsByCRD }}
+  - name: {{ $selectorName }}.{{ .plural }}.{{ .api }}.stoker.dev
     clientConfig:
-      service: {namespace: {{ quote $.Release.Namespace }}, name: {{ quote $name }}, path: /validate-{{ replace "." "-" $crd.spec.group }}-{{ $version }}-{{ $crd.spec.names.singular }}}
+      service: {namespace: {{ quote $.Release.Namespace }}, name: {{ quote $name }}, path: {{ .webhookPath }}}
     rules:
-      - {apiGroups: [{{ $crd.spec.group }}], apiVersions: [{{ $version }}], resources: [{{ $crd.spec.names.plural }}], operations: [CREATE, UPDATE]}
+      - apiGroups: [{{ .group }}]
+        apiVersions: [{{ .version }}]
+        resources: [{{ .plural }}]
+        operations: [CREATE, UPDATE]
     namespaceSelector: {{ toJson $selector }}
-    {{- with include "stoker.expressions" (dict "root" $ "key" "jobSelector") | fromJsonArray }}
+    {{- with include "stoker.selectorExpressions" (dict "root" $ "key" "jobSelector") | fromJsonArray }}
     objectSelector: {matchExpressions: {{ toJson . }}}
     {{- end }}
-    # The operator makes the same checks.
+    # The operator makes the same checks, so a job may be admitted while the webhook is down.
     failurePolicy: Ignore
     timeoutSeconds: {{ $.Values.webhook.timeoutSeconds }}
     sideEffects: None
     admissionReviewVersions: [v1]
   {{- end }}
   {{- end }}
-  {{- end }}
 
 {{- if not $certManager }}
 ---
-# The webhook fills this in. Created here, it spares the webhook the right to create Secrets.
+# The webhook stores its certificate here. The chart creates the Secret, so that the webhook needs no permission to.
 apiVersion: v1
 kind: Secret
 {{ $metadata }}
@@ -98,19 +101,25 @@ spec:
   issuerRef: {{ .Values.webhook.certManager.issuerRef | default (dict "kind" "Issuer" "name" $name) | toJson }}
 {{- end }}
 
-{{- $account := include "stoker.webhookAccount" . }}
+{{- $serviceAccount := include "stoker.webhookServiceAccount" . }}
 {{- with .Values.webhook.serviceAccount }}
 {{- if .create }}
-{{- include "stoker.serviceAccount" (dict "root" $ "name" $account "namespace" $.Release.Namespace "annotations" .annotations) }}
+{{- include "stoker.serviceAccount" (dict "root" $ "name" $serviceAccount "namespace" $.Release.Namespace
+  "annotations" .annotations) }}
 {{- end }}
 {{- end }}
-{{- $holder := dict "root" . "key" "webhook" "accounts" (list $account) "accountNamespace" .Release.Namespace }}
-{{- range $place, $namespace := dict "home" .Release.Namespace "cluster" "" }}
-{{- include "stoker.grant" (merge (dict "name" (print (include "stoker.wideName" $) "-webhook") "namespace" $namespace
-  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "places" (list $place)) | fromJsonArray)) $holder) }}
+{{- $binding := dict "root" . "key" "webhook" "serviceAccounts" (list $serviceAccount)
+  "subjectNamespace" .Release.Namespace }}
+{{- range $scope, $namespace := dict "own" .Release.Namespace "cluster" "" }}
+{{- include "stoker.roleAndBinding" (merge
+  (dict "name" (print (include "stoker.qualifiedName" $) "-webhook") "namespace" $namespace
+  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "scopes" (list $scope))
+  | fromJsonArray)) $binding) }}
 {{- end }}
 {{- range include "stoker.roleNamespaces" . | fromJsonArray }}
-{{- include "stoker.grant" (merge (dict "key" "quota" "name" (print (include "stoker.wideName" $) "-quotas") "namespace" .
-  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "places" (list "jobs")) | fromJsonArray)) $holder) }}
+{{- include "stoker.roleAndBinding" (merge
+  (dict "key" "quota" "name" (print (include "stoker.qualifiedName" $) "-quotas") "namespace" .
+  "rules" (include "stoker.rules" (dict "root" $ "identity" "webhook" "scopes" (list "jobs"))
+  | fromJsonArray)) $binding) }}
 {{- end }}
 {{- end }}

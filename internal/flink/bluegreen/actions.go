@@ -11,116 +11,119 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/fleet"
-	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/flinkkinds"
+	"stoker.dev/stoker/internal/flink/flinkplan"
+	"stoker.dev/stoker/internal/flink/scaling"
+	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/kube/objectmeta"
+	"stoker.dev/stoker/internal/manifest/fingerprint"
 )
 
-// Actions is what to do once a status is stored, in this order. Each can be repeated without harm.
+// Actions is what to do once a status is stored, in this order. Each action can be repeated without harm.
 type Actions struct {
-	// Ingress is the one that is to be there. If it is nil, none is, unless KeepsIngress.
-	Ingress      *networkingv1.Ingress
-	KeepsIngress bool
-	// Delete is a FlinkDeployment, and Forget names one whose record is to go.
-	Delete *dialect.Object
-	Forget string
-	// Snapshot and Create are to be created.
-	Snapshot *v1beta1.FlinkStateSnapshot
-	Create   *dialect.Object
-	Edits    []Edit
+	// Ingress is the Ingress that should exist. If it is nil, an existing Ingress is deleted unless KeepIngress is set.
+	Ingress     *networkingv1.Ingress
+	KeepIngress bool
+
+	DeleteChild *kinds.Object
+	// DeleteStateRecordOf is the name of a FlinkDeployment whose state record is to be deleted, or empty.
+	DeleteStateRecordOf string
+	CreateSnapshot      *v1beta1.FlinkStateSnapshot
+	CreateChild         *kinds.Object
+	EditChildren        []Edit
 }
 
-// Edit is a FlinkDeployment as it has been read, and as it is to be.
-type Edit struct{ Before, After *dialect.Object }
+// Edit is a FlinkDeployment as it was read, and as it should be.
+type Edit struct{ Before, After *kinds.Object }
 
-// Writes reports whether there is anything to do but for the Ingress.
-func (a *Actions) Writes() bool {
-	return a.Delete != nil && a.Delete.DeletionTimestamp == nil || a.Forget != "" || a.Snapshot != nil || a.Create != nil || len(a.Edits) > 0
-}
-
-func (s *step) ingress() *networkingv1.Ingress {
-	ingress := s.pair.Ingresses[s.Active].DeepCopy()
-	if ingress != nil {
-		meta := flink.BlueGreen.Meta(s.Object, 0)
-		ingress.Labels, ingress.OwnerReferences = fleet.Merged(ingress.Labels, meta.Labels), meta.OwnerReferences
-		fleet.Stamp(ingress, dialect.FingerprintOf(ingress))
+// ingress returns the Ingress that leads to the active color, or nil.
+func (d *decision) ingress() *networkingv1.Ingress {
+	ingress := d.plan.Ingresses[d.state.ActiveColor].DeepCopy()
+	if ingress == nil {
+		return nil
 	}
+	childMeta := flinkkinds.BlueGreen.ChildMeta(d.Object, 0)
+	ingress.Labels = objectmeta.MergeMaps(ingress.Labels, childMeta.Labels)
+	ingress.OwnerReferences = childMeta.OwnerReferences
+	objectmeta.SetFingerprint(ingress, fingerprint.OfValue(ingress))
 	return ingress
 }
 
-func (s *step) savepoint() *v1beta1.FlinkStateSnapshot {
-	options := s.pair.Template.Options.Snapshots
-	return &v1beta1.FlinkStateSnapshot{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: s.Object.Namespace, Name: snapshotName(s.Object.Name, s.Switchover),
-			Labels: map[string]string{v1beta1.LabelSnapshotTrigger: string(v1beta1.TriggerUpgrade)},
-		},
-		Spec: v1beta1.FlinkStateSnapshotSpec{
-			JobReference: &v1beta1.JobReference{Kind: flink.Deployment.Kind, Name: s.nameOf(s.Active)}, BackoffLimit: new(int32(2)),
-			Savepoint: &v1beta1.SavepointSpec{Path: s.pair.Template.SavepointDir, FormatType: options.Format, DisposeOnDelete: &options.Dispose},
-		},
-	}
+// FirstDeployment returns the first FlinkDeployment that a FlinkBlueGreenDeployment would create.
+func FirstDeployment(object *kinds.Object, plan *flinkplan.BlueGreenPlan) *kinds.Object {
+	state := &v1beta1.BlueGreenLifecycle{Phase: v1beta1.SwitchStarting, StartNumber: 1, Restore: fromTemplatePath}
+	d := &decision{Input: Input{Object: object}, plan: plan, state: state}
+	return d.newChild()
 }
 
-// fill makes an object the template's deployment of that colour, with the path that it first starts from.
-func (s *step) fill(object *dialect.Object, colour v1beta1.Colour, path string) {
-	isIncoming := s.Phase == v1beta1.SwitchStarting
-	fields := map[string]string{"initialSavepointPath": path}
-	if child := s.Children[colour]; isIncoming && s.Restore.Initial || child != nil && child.isRedeployed(s.pair) {
-		delete(fields, "initialSavepointPath")
+// newChild returns the FlinkDeployment of the color that is being started.
+func (d *decision) newChild() *kinds.Object {
+	object := &kinds.Object{
+		TypeMeta: metav1.TypeMeta{APIVersion: v1beta1.GroupVersion.String(), Kind: flinkkinds.Deployment.Kind},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:       d.Object.Namespace,
+			Name:            d.otherName(),
+			OwnerReferences: flinkkinds.BlueGreen.ChildMeta(d.Object, 0).OwnerReferences,
+			Annotations:     map[string]string{commonv1.AnnotationStartNumber: strconv.Itoa(int(d.state.StartNumber))},
+		},
+	}
+	// Without the autoscaler's parallelism, the new job would start small and be scaled up while it catches up.
+	if active := d.activeChild(); active != nil {
+		overrides := scaling.Overrides(active.status.Autoscaler)
+		if len(overrides) > 0 &&
+			!flinkplan.IsNewNonce(d.plan.Template.Job.AutoscalerResetNonce, active.job().AutoscalerResetNonce) {
+			encoded, _ := json.Marshal(overrides) //nolint:errchkjson // The value holds only text and numbers.
+			object.Annotations[commonv1.AnnotationParallelism] = string(encoded)
+		}
+	}
+	d.applyTemplate(object, d.state.ActiveColor.Other(), d.state.Restore.Path)
+	return object
+}
+
+// applyTemplate gives a FlinkDeployment the template's spec and metadata for that color. initialPath replaces the
+// template's initialSavepointPath, except for a start or a redeploy from the template's own path.
+func (d *decision) applyTemplate(object *kinds.Object, color v1beta1.Color, initialPath string) {
+	isStarting, child := d.state.Phase == v1beta1.SwitchStarting, d.Children[color]
+	jobFields := map[string]string{}
+	usesTemplatePath := isStarting && d.state.Restore.Initial || child != nil && child.needsRedeploy(d.plan)
+	if !usesTemplatePath {
+		jobFields["initialSavepointPath"] = initialPath
 	}
 	// A suspension waits for the end of a switch.
-	if isIncoming && s.Active != "" && s.pair.Template.IsSuspended() {
-		fields["state"] = v1beta1.JobRunning
+	if isStarting && d.hasActiveColor() && d.plan.Template.IsSuspended() {
+		jobFields["state"] = v1beta1.JobRunning
 	}
-	object.Spec = flink.Steer(s.pair.Colours[colour].Spec, fields)
-	object.Labels = fleet.Merged(object.Labels, s.pair.Labels, map[string]string{v1beta1.LabelColour: strings.ToUpper(string(colour))})
-	object.Annotations = fleet.Merged(object.Annotations, s.pair.Annotations, map[string]string{
-		commonv1.AnnotationTemplate: s.pair.Template.Fingerprint, commonv1.AnnotationFingerprint: dialect.Fingerprint(object.Spec),
+
+	object.Spec = flinkplan.WithJobFields(d.plan.Colors[color].Spec, jobFields)
+	object.Labels = objectmeta.MergeMaps(object.Labels, d.plan.Labels, map[string]string{
+		v1beta1.LabelColor: strings.ToUpper(string(color)),
 	})
-}
-
-// Deployment returns the first that a resource would create.
-func Deployment(object *dialect.Object, pair *flink.Pair) *dialect.Object {
-	s := &step{Input: Input{Object: object}, pair: pair, Switchover: &v1beta1.Switchover{Phase: v1beta1.SwitchStarting, Number: 1, Restore: initially}}
-	s.create()
-	return s.actions.Create
-}
-
-func (s *step) create() {
-	colour := s.Active.Other()
-	object := &dialect.Object{
-		TypeMeta: metav1.TypeMeta{APIVersion: v1beta1.GroupVersion.String(), Kind: flink.Deployment.Kind},
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: s.Object.Namespace, Name: s.nameOf(colour), OwnerReferences: flink.BlueGreen.Meta(s.Object, 0).OwnerReferences,
-			Annotations: map[string]string{commonv1.AnnotationStart: strconv.Itoa(int(s.Number))},
-		},
+	object.Annotations = objectmeta.MergeMaps(object.Annotations, d.plan.Annotations, map[string]string{
+		commonv1.AnnotationTemplateFingerprint: d.plan.Template.Fingerprint,
+		commonv1.AnnotationFingerprint:         fingerprint.OfJSON(object.Spec),
+	})
+	// The child's state record has to outlast a prune of the parent.
+	if flinkkinds.IsGitOpsManaged(&d.Object.ObjectMeta) {
+		object.Annotations[commonv1.AnnotationAskOnRecreate] = "true"
 	}
-	// Or else it would start small, and have to be scaled up while it catches up.
-	if serving := s.Children[s.Active]; serving != nil && serving.State.Autoscaler != nil && len(serving.State.Autoscaler.Overrides) > 0 &&
-		!flink.IsNew(s.pair.Template.Job.AutoscalerResetNonce, serving.job().AutoscalerResetNonce) {
-		text, _ := json.Marshal(serving.State.Autoscaler.Overrides) //nolint:errchkjson // Text and numbers.
-		object.Annotations[commonv1.AnnotationParallelism] = string(text)
-	}
-	s.fill(object, colour, s.Restore.Path)
-	s.actions.Create = object
 }
 
-// write brings a child in line with the template, and reports whether it was not.
-func (s *step) write(child *Child, path string) bool {
+// updateChild has a child edited to follow the template, and reports whether an edit is needed.
+// The annotations include a fingerprint of the spec, so comparing the metadata is enough.
+func (d *decision) updateChild(child *Child, initialPath string) bool {
 	after := child.DeepCopy()
-	s.fill(after, child.Colour, path)
+	d.applyTemplate(after, child.color, initialPath)
 	if maps.Equal(child.Labels, after.Labels) && maps.Equal(child.Annotations, after.Annotations) {
 		return false
 	}
-	s.actions.Edits = append(s.actions.Edits, Edit{child.Object, after})
+	d.actions.EditChildren = append(d.actions.EditChildren, Edit{Before: child.Object, After: after})
 	return true
 }
 
-// steer changes only some fields of a child's job.
-func (s *step) steer(child *Child, fields map[string]string) {
+// setJobFields has only some fields of a child's spec.job edited.
+func (d *decision) setJobFields(child *Child, jobFields map[string]string) {
 	after := child.DeepCopy()
-	after.Spec = flink.Steer(child.Spec, fields)
-	metav1.SetMetaDataAnnotation(&after.ObjectMeta, commonv1.AnnotationFingerprint, dialect.Fingerprint(after.Spec))
-	s.actions.Edits = append(s.actions.Edits, Edit{child.Object, after})
+	after.Spec = flinkplan.WithJobFields(child.Spec, jobFields)
+	metav1.SetMetaDataAnnotation(&after.ObjectMeta, commonv1.AnnotationFingerprint, fingerprint.OfJSON(after.Spec))
+	d.actions.EditChildren = append(d.actions.EditChildren, Edit{Before: child.Object, After: after})
 }

@@ -1,189 +1,171 @@
+// Package bluegreen decides how a FlinkBlueGreenDeployment switches from one color to the other. It does no I/O, and
+// its actions concern only FlinkDeployments, FlinkStateSnapshots and an Ingress: nothing here talks to Flink.
+//
+// A switch moves through these phases. The first start begins in Idle, and has no old color to retire.
+//
+//	Active -> Preparing -> Starting -> Retiring -> Active
 package bluegreen
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/flink"
-	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/flink/flinkplan"
+	"stoker.dev/stoker/internal/flink/staterecord"
+	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/status/messages"
+	"stoker.dev/stoker/internal/status/reasons"
+	"stoker.dev/stoker/internal/status/timers"
 )
 
-// The reasons that only this kind gives. Scripts match them, so they never change.
 const (
-	ReasonPending       = "Pending"
-	ReasonClearing      = "Clearing"
-	ReasonSavepointing  = "Savepointing"
-	ReasonStarting      = "Starting"
-	ReasonOverlapping   = "Overlapping"
-	ReasonRetiring      = "Retiring"
-	ReasonSwitchPending = "SwitchPending"
-	ReasonAborted       = "SwitchAborted"
-	ReasonStateUnknown  = "StateUnknown"
+	maxMessageLength = 2048
+	// maxPhaseChanges limits how many phases one decision moves through.
+	maxPhaseChanges = 12
 )
 
-// Outcome is a decision. Its events and its actions follow once the status is stored.
+// Input is all that a decision depends on.
+type Input struct {
+	Object *kinds.Object
+	// Desired is the resource's spec. If that spec is invalid, LastReconciled is the last valid one, or nil.
+	Desired, LastReconciled *flinkplan.BlueGreenPlan
+	Status                  v1beta1.BlueGreenStatus
+	// Children holds the FlinkDeployments that the resource owns.
+	Children map[v1beta1.Color]*Child
+	// StateRecords holds the state record of each color whose FlinkDeployment is gone or being deleted.
+	StateRecords map[v1beta1.Color]*staterecord.Record
+	// Snapshot is the status of the FlinkStateSnapshot that status.savepointTriggerId names, or nil.
+	Snapshot *v1beta1.FlinkStateSnapshotStatus
+	// WriteFailure says why the API server has refused the last actions, or is zero.
+	WriteFailure diagnose.Problem
+	Now          time.Time
+}
+
+// Outcome is the result of a decision. The events and the actions follow once the status is stored.
 type Outcome struct {
 	Status  v1beta1.BlueGreenStatus
-	Events  []dialect.Event
+	Events  []kinds.Event
 	Actions Actions
-	// Wake is when to decide again, or zero for no need.
-	Wake time.Duration
+	// RequeueAfter is when to decide again, or zero if there is no need.
+	RequeueAfter time.Duration
 }
 
-type step struct {
+// decision is one decision in progress. Its Input.Status is a copy, which the decision turns into the next status.
+type decision struct {
 	Input
-	*v1beta1.Switchover
-	// pair is the spec to go by. After an invalid edit that is the one before it.
-	pair    *flink.Pair
-	actions Actions
-	events  []dialect.Event
-	stalled bool
-	wake    time.Duration
+	// state points into Input.Status.
+	state *v1beta1.BlueGreenLifecycle
+	// plan is the spec to follow: the desired spec, or after an invalid edit the spec before that edit.
+	plan *flinkplan.BlueGreenPlan
+
+	actions      Actions
+	events       []kinds.Event
+	isStalled    bool
+	requeueAfter time.Duration
 }
 
-// Decide moves through as many phases as need nothing done in between.
+// Decide returns the next status and the actions. It moves through as many phases as need no action in between.
 func Decide(in Input) Outcome {
 	in.Status = *in.Status.DeepCopy()
-	s := &step{Input: in, Switchover: cmp.Or(in.Status.Lifecycle, &v1beta1.Switchover{}), pair: in.Written}
-	if s.Status.Lifecycle = s.Switchover; in.Written.Invalid != "" {
-		s.pair = in.Recorded
+	if in.Status.Lifecycle == nil {
+		in.Status.Lifecycle = &v1beta1.BlueGreenLifecycle{}
 	}
-	if s.pair == nil || s.pair.Invalid != "" {
-		s.stall(lifecycle.ReasonInvalidSpec, in.Written.Invalid)
+	d := &decision{Input: in, state: in.Status.Lifecycle, plan: in.Desired}
+	if in.Desired.Invalid != "" {
+		d.plan = in.LastReconciled
+	}
+
+	if d.plan == nil || d.plan.Invalid != "" {
+		d.stall(reasons.InvalidSpec, in.Desired.Invalid)
 	} else {
-		s.run()
+		d.advance()
 	}
-	s.report()
-	return Outcome{Status: s.Status, Events: s.events, Actions: s.actions, Wake: s.wake}
+	d.deriveStatus()
+	return Outcome{Status: d.Status, Events: d.events, Actions: d.actions, RequeueAfter: d.requeueAfter}
 }
 
-func (s *step) run() {
-	phases := map[v1beta1.SwitchPhase]func(){
-		"": s.begin, v1beta1.SwitchIdle: s.idle, v1beta1.SwitchPreparing: s.preparing, v1beta1.SwitchStarting: s.starting,
-		v1beta1.SwitchRetiring: s.retiring, v1beta1.SwitchActive: s.active,
+// advance runs the handler of each phase until the phase stays the same. Only the last handler's actions count.
+func (d *decision) advance() {
+	handlers := map[v1beta1.SwitchPhase]func(){
+		"":                      d.handleNew,
+		v1beta1.SwitchIdle:      d.handleIdle,
+		v1beta1.SwitchPreparing: d.handlePreparing,
+		v1beta1.SwitchStarting:  d.handleStarting,
+		v1beta1.SwitchRetiring:  d.handleRetiring,
+		v1beta1.SwitchActive:    d.handleActive,
 	}
-	for range 2 * len(phases) {
-		before, advance := s.Phase, phases[s.Phase]
-		if s.actions, s.stalled, s.wake = (Actions{}), false, 0; advance == nil {
+	for range maxPhaseChanges {
+		d.actions = Actions{}
+		d.isStalled = false
+		d.requeueAfter = 0
+
+		before := d.state.Phase
+		handle, isKnown := handlers[before]
+		if !isKnown {
 			return
 		}
-		if advance(); s.Phase == before {
+		handle()
+		if d.state.Phase == before {
 			break
 		}
 	}
-	s.actions.Ingress, s.actions.KeepsIngress = s.ingress(), s.Active == ""
+	d.actions.Ingress = d.ingress()
+	d.actions.KeepIngress = !d.hasActiveColor()
 }
 
-// begin takes up a resource without Stoker's record: a new one, another operator's, or one that has lost its status.
-func (s *step) begin() {
-	told, _ := strings.CutPrefix(s.Status.BlueGreenState, "TRANSITIONING_TO_")
-	incoming := v1beta1.Colour(strings.ToLower(told))
-	for _, child := range []*Child{s.Children[v1beta1.Blue], s.Children[v1beta1.Green]} {
-		if child.isLive() && child.Colour != incoming && (s.Active == "" || s.outranks(child, s.Children[s.Active])) {
-			s.Active = child.Colour
-		}
-	}
-	switch child := s.Children[incoming]; {
-	case child.isLive() && s.Active.Other() == incoming:
-		s.Target, s.Restore = targetOf(s.pair), pathTo(child.job().InitialSavepointPath)
-		s.enter(v1beta1.SwitchStarting)
-	// The other colour has gone already.
-	case child.isLive():
-		s.Active = incoming
-		fallthrough
-	case s.Active != "":
-		s.settle()
-	default:
-		s.Phase = v1beta1.SwitchIdle
-		if path := cmp.Or(s.Traces[v1beta1.Blue], s.Traces[v1beta1.Green]); len(s.Traces) > 0 || strings.HasPrefix(s.Status.BlueGreenState, "ACTIVE_") {
-			s.doubt(path, "this resource has no deployment, and yet there is the record of an earlier one")
-		}
-	}
+func (d *decision) hasActiveColor() bool { return d.state.ActiveColor != "" }
+
+// activeChild returns the FlinkDeployment that serves, or nil. otherChild returns that of the other color, or nil.
+func (d *decision) activeChild() *Child { return d.Children[d.state.ActiveColor] }
+func (d *decision) otherChild() *Child  { return d.Children[d.state.ActiveColor.Other()] }
+
+func (d *decision) activeName() string { return d.state.ActiveColor.DeploymentName(d.Object.Name) }
+func (d *decision) otherName() string {
+	return d.state.ActiveColor.Other().DeploymentName(d.Object.Name)
 }
 
-// outranks prefers the child that the status names, then one that is not suspended, and then the older.
-func (s *step) outranks(child, other *Child) bool {
-	if _, named, isNamed := strings.Cut(s.Status.BlueGreenState, "_"); isNamed {
-		return strings.EqualFold(named, string(child.Colour))
-	}
-	if child.Plan.IsSuspended() != other.Plan.IsSuspended() {
-		return other.Plan.IsSuspended()
-	}
-	return child.CreationTimestamp.Before(&other.CreationTimestamp)
+func (d *decision) setReason(reason, message string) {
+	d.state.Reason = reason
+	d.state.Message = messages.Shorten(message, maxMessageLength)
 }
 
-func pathTo(path string) v1beta1.RestorePoint {
-	if path == "" {
-		return v1beta1.RestorePoint{From: v1beta1.FromEmpty}
+// stall reports a problem that only a user can solve, with one warning for as long as the reason stays the same.
+func (d *decision) stall(reason, message string) {
+	d.isStalled = true
+	if d.state.Reason != reason {
+		d.events = append(d.events, kinds.Event{Warning: true, Reason: reason, Message: message})
 	}
-	return v1beta1.RestorePoint{From: v1beta1.FromPath, Path: path}
+	d.setReason(reason, message)
 }
 
-// initially stands for the template's own initialSavepointPath, whatever that is or becomes.
-var initially = v1beta1.RestorePoint{From: v1beta1.FromPath, Initial: true}
-
-func (s *step) doubt(path, why string) {
-	s.Restore, s.RedeployNonce = v1beta1.RestorePoint{From: v1beta1.FromUnknown, Path: path, Doubt: why}, s.pair.Template.Job.SavepointRedeployNonce
+// enterPhase begins a phase of a switch, and that phase's timer.
+func (d *decision) enterPhase(phase v1beta1.SwitchPhase) {
+	d.state.Phase = phase
+	d.state.WaitingSince = timers.Timestamp(d.Now)
+	d.state.ReadyTime = nil
 }
 
-func (s *step) idle() {
-	job := s.pair.Template.Job
-	isTold := flink.IsNew(job.SavepointRedeployNonce, s.RedeployNonce) && job.InitialSavepointPath != ""
-	switch isInDoubt := s.Restore.From == v1beta1.FromUnknown; {
-	case s.pair.Template.IsSuspended():
-		s.say(lifecycle.ReasonSuspended, "the job is suspended")
-	case isInDoubt && s.pair.Template.IsStateful() && !isTold:
-		s.stall(ReasonStateUnknown, fmt.Sprintf("the job is not started, since %s. Its newest known path is %s. To start from a path, set the template's "+
-			"job.initialSavepointPath and a new job.savepointRedeployNonce; to start empty, set its upgradeMode to stateless.",
-			s.Restore.Doubt, cmp.Or(s.Restore.Path, "none")))
-	case isInDoubt && !isTold && s.Number > 0:
-		s.prepare(pathTo(""))
-	default:
-		s.prepare(initially)
+// endSwitch enters the phase Active, in which no timer runs.
+func (d *decision) endSwitch() {
+	d.state.Phase = v1beta1.SwitchActive
+	d.state.WaitingSince = nil
+	d.state.ReadyTime = nil
+}
+
+// hasElapsed reports whether a duration has passed since a time. If not, the resource is requeued for its end.
+func (d *decision) hasElapsed(since *metav1.Time, duration time.Duration) bool {
+	remaining := since.Add(min(duration, timers.MaxDuration)).Sub(d.Now)
+	if remaining > 0 {
+		d.requeueWithin(remaining)
+	}
+	return remaining <= 0
+}
+
+func (d *decision) requeueWithin(delay time.Duration) {
+	if d.requeueAfter == 0 || delay < d.requeueAfter {
+		d.requeueAfter = delay
 	}
 }
-
-func (s *step) say(reason, message string) {
-	const longest = 2048
-	s.Reason, s.Message = reason, lifecycle.Shorten(message, longest)
-}
-
-// stall says what only a person can mend, and announces it once.
-func (s *step) stall(reason, message string) {
-	if s.stalled = true; s.Reason != reason {
-		s.events = append(s.events, dialect.Event{Warning: true, Reason: reason, Message: message})
-	}
-	s.say(reason, message)
-}
-
-func (s *step) tell(reason, message string) {
-	s.events = append(s.events, dialect.Event{Reason: reason, Message: message})
-}
-
-// stamp drops what the API server would, so that a status equals itself after it has been stored.
-func (s *step) stamp() *metav1.Time { return new(metav1.NewTime(s.Now.Truncate(time.Second))) }
-
-func (s *step) enter(phase v1beta1.SwitchPhase) {
-	s.Phase, s.Since, s.ReadyTime = phase, s.stamp(), nil
-}
-
-func (s *step) settle() { s.Phase, s.Since, s.ReadyTime = v1beta1.SwitchActive, nil, nil }
-
-// isPast reports whether a wait is over, and otherwise has the resource looked at when it is.
-func (s *step) isPast(since *metav1.Time, limit time.Duration) bool {
-	left := since.Add(min(limit, lifecycle.Longest)).Sub(s.Now)
-	if left > 0 {
-		s.wakeIn(left)
-	}
-	return left <= 0
-}
-
-func (s *step) wakeIn(wait time.Duration) { s.wake = min(cmp.Or(s.wake, wait), wait) }
-
-func (s *step) nameOf(colour v1beta1.Colour) string { return colour.Of(s.Object.Name) }

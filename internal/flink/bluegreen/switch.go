@@ -5,8 +5,12 @@ import (
 	"fmt"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/lifecycle"
+	"stoker.dev/stoker/internal/flink/restorepoint"
+	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/manifest/fingerprint"
+	"stoker.dev/stoker/internal/status/messages"
+	"stoker.dev/stoker/internal/status/reasons"
+	"stoker.dev/stoker/internal/status/timers"
 )
 
 // The reasons of events.
@@ -15,142 +19,190 @@ const (
 	eventSwitched  = "Switched"
 )
 
-// prepare begins a start of the other colour. With a zero restore point, that is from a savepoint which is yet to be taken.
-func (s *step) prepare(restore v1beta1.RestorePoint) {
-	s.Number, s.Target, s.GivenUp, s.Restore, s.RedeployNonce = s.Number+1, targetOf(s.pair), "", restore, nil
-	s.enter(v1beta1.SwitchPreparing)
-	// It is that of an earlier start.
-	s.Snapshot = nil
-	if s.Active != "" {
-		s.tell(eventSwitching, fmt.Sprintf("switching from %s to %s", s.nameOf(s.Active), s.nameOf(s.Active.Other())))
+// fromNewSavepoint stands for a savepoint that the active color has yet to take.
+var fromNewSavepoint = v1beta1.RestorePoint{}
+
+// target returns a fingerprint of all in the template that calls for a start.
+// The names of the fields are part of that fingerprint.
+func (d *decision) target() string {
+	nonces := d.plan.Template.Nonces()
+	return fingerprint.OfValue(struct {
+		Template          string
+		Restart, Redeploy *int64
+	}{d.plan.Template.Fingerprint, nonces.Restart, nonces.Redeploy})
+}
+
+// beginSwitch begins a start of the other color from a restore point.
+func (d *decision) beginSwitch(restore v1beta1.RestorePoint) {
+	d.state.StartNumber++
+	d.state.TargetFingerprint = d.target()
+	d.state.Restore = restore
+	d.state.AbortMessage = ""
+	d.state.RedeployNonce = nil
+	d.enterPhase(v1beta1.SwitchPreparing)
+	// The observed snapshot belongs to an earlier start.
+	d.Snapshot = nil
+	if d.hasActiveColor() {
+		message := fmt.Sprintf("switching from %s to %s", d.activeName(), d.otherName())
+		d.events = append(d.events, kinds.Event{Reason: eventSwitching, Message: message})
 	}
 }
 
-// isCalledOff ends a switch that is no longer asked for, or has nothing left to switch from.
-func (s *step) isCalledOff(evenIfSuspended bool) bool {
-	serving := s.Children[s.Active]
-	isOff := s.Active != "" && (serving.isLive() && serving.serves(s.pair) || evenIfSuspended && (!serving.isLive() || s.pair.Template.IsSuspended()))
-	if isOff {
-		s.settle()
-	}
-	return isOff
+// isEditReverted reports whether the active child matches the template again, so that the switch is no longer wanted.
+func (d *decision) isEditReverted() bool {
+	return d.activeChild().isPresent() && d.activeChild().matches(d.plan)
 }
 
-// preparing clears the way first, so that the savepoint is as young as it can be.
-func (s *step) preparing() {
-	if s.isCalledOff(true) {
+// shouldStopPreparing reports whether the switch is no longer wanted, has nothing to switch from, or has to begin again
+// because an edit has changed what it starts from.
+func (d *decision) shouldStopPreparing() bool {
+	active := d.activeChild()
+	if !active.isPresent() || d.isEditReverted() || d.plan.Template.IsSuspended() {
+		return true
+	}
+	return d.state.TargetFingerprint != d.target() && active.needsRedeploy(d.plan) != d.state.Restore.Initial
+}
+
+// handlePreparing removes the remains of the other color, and only then takes the savepoint, so that the savepoint is
+// as recent as possible.
+func (d *decision) handlePreparing() {
+	if d.hasActiveColor() && d.shouldStopPreparing() {
+		d.endSwitch()
 		return
 	}
-	// What to start from may have changed with it.
-	if s.Active != "" && s.Target != targetOf(s.pair) && s.Children[s.Active].isRedeployed(s.pair) != s.Restore.Initial {
-		s.settle()
-		return
-	}
-	incoming := s.Active.Other()
-	_, hasTrace := s.Traces[incoming]
-	switch snapshot := cmp.Or(s.Snapshot, &v1beta1.FlinkStateSnapshotStatus{}); {
-	case s.Children[incoming] != nil:
-		s.actions.Delete = s.Children[incoming].Object
-		s.await(ReasonClearing, "the last "+s.nameOf(incoming)+" to go")
-	// It would have the new deployment doubt the path that it is given.
-	case hasTrace:
-		s.actions.Forget = s.nameOf(incoming)
-		s.await(ReasonClearing, "the last "+s.nameOf(incoming)+" to go")
-	case s.Restore.From != "":
-		s.enter(v1beta1.SwitchStarting)
-	case snapshot.State == v1beta1.SnapshotCompleted && snapshot.Path != "":
-		s.Restore = pathTo(snapshot.Path)
-		s.enter(v1beta1.SwitchStarting)
-	case snapshot.State == v1beta1.SnapshotFailed, snapshot.State == v1beta1.SnapshotAbandoned:
-		s.abort("no savepoint could be taken: " + snapshot.Error)
-	default:
-		if s.Snapshot == nil {
-			s.actions.Snapshot = s.savepoint()
-		}
-		s.await(ReasonSavepointing, "a savepoint of "+s.nameOf(s.Active))
-	}
-}
 
-// await gives a step up once it has had its time. The first start has nothing to return to, and only says so.
-func (s *step) await(reason, what string) {
-	if s.Refusal.Reason != "" {
-		reason, what = s.Refusal.Reason, what+": "+s.Refusal.Message
-	}
-	s.wakeIn(s.pair.Interval)
-	switch late := fmt.Sprintf("after %s it was still waiting for %s", s.pair.Grace, what); {
-	case !s.isPast(s.Since, s.pair.Grace):
-		s.say(reason, "waiting for "+what)
-	case s.Active == "":
-		s.stall(lifecycle.ReasonStartDeadlineExceeded, late)
-	default:
-		s.abort(late)
-	}
-}
-
-func (s *step) abort(why string) {
-	const longest = 1024
-	what := fmt.Sprintf("the switch to %s was given up, and %s serves as before: ", s.nameOf(s.Active.Other()), s.nameOf(s.Active))
-	s.GivenUp = lifecycle.Shorten(what+why, longest)
-	s.events = append(s.events, dialect.Event{Warning: true, Reason: ReasonAborted, Message: s.GivenUp})
-	s.settle()
-}
-
-func (s *step) starting() {
-	if s.isCalledOff(false) {
-		return
-	}
-	// An edit goes to the incoming colour, and has all its time.
-	if target := targetOf(s.pair); s.Target != target {
-		s.Target = target
-		s.enter(v1beta1.SwitchStarting)
-	}
-	name, child := s.nameOf(s.Active.Other()), s.Children[s.Active.Other()]
-	if child.isLive() && child.isOfStart(s.Number) && child.isRedeployed(s.pair) {
-		s.Restore = initially
-	}
+	savepoint := cmp.Or(d.Snapshot, &v1beta1.FlinkStateSnapshotStatus{})
 	switch {
-	case child == nil:
-		s.create()
-		s.await(ReasonStarting, name+" to be created")
-	case !child.isLive() || !child.isOfStart(s.Number):
-		s.actions.Delete = child.Object
-		s.await(ReasonClearing, "the last "+name+" to go")
-	case s.write(child, s.Restore.Path):
-		s.ReadyTime = nil
-		s.await(ReasonStarting, name+" to take its new spec")
-	case s.Active == "" && child.Plan.IsSuspended():
-		s.Active = child.Colour
-		s.settle()
-	case child.hasFailed() && s.Active != "":
-		s.abort(child.condition().Message)
-	case child.hasFailed():
-		s.stall(child.condition().Reason, name+": "+child.condition().Message)
-	case !child.isReady():
-		s.ReadyTime = nil
-		s.await(ReasonStarting, name+" to run: "+child.condition().Message)
+	case d.otherChild() != nil:
+		d.actions.DeleteChild = d.otherChild().Object
+		d.waitForOldChild()
+	// With the old state record in place, the new FlinkDeployment would report StateUnknown.
+	case d.StateRecords[d.state.ActiveColor.Other()] != nil:
+		d.actions.DeleteStateRecordOf = d.otherName()
+		d.waitForOldChild()
+	case d.state.Restore.From != fromNewSavepoint.From:
+		d.enterPhase(v1beta1.SwitchStarting)
+	case savepoint.State == v1beta1.SnapshotCompleted && savepoint.Path != "":
+		d.state.Restore = restorepoint.FromPath(savepoint.Path)
+		d.enterPhase(v1beta1.SwitchStarting)
+	case savepoint.State == v1beta1.SnapshotFailed, savepoint.State == v1beta1.SnapshotAbandoned:
+		d.abortSwitch("no savepoint could be taken: " + savepoint.Error)
 	default:
-		s.overlap(child)
+		if d.Snapshot == nil {
+			d.actions.CreateSnapshot = d.newSavepoint()
+		}
+		d.waitFor(reasons.Savepointing, "a savepoint of "+d.activeName())
 	}
 }
 
-// overlap lets both colours run for the delay. One that fails within it is given up like one that never ran.
-func (s *step) overlap(incoming *Child) {
-	if s.ReadyTime = cmp.Or(s.ReadyTime, s.stamp()); s.Active != "" && !s.isPast(s.ReadyTime, s.pair.Delay) {
-		s.say(ReasonOverlapping, fmt.Sprintf("%s runs, and %s goes once it has for %s", incoming.Name, s.nameOf(s.Active), s.pair.Delay))
-		return
-	}
-	s.Active = incoming.Colour
-	s.enter(v1beta1.SwitchRetiring)
-	s.tell(eventSwitched, incoming.Name+" serves")
+func (d *decision) waitForOldChild() {
+	d.waitFor(reasons.Clearing, "the old "+d.otherName()+" to be deleted")
 }
 
-// retiring deletes the old colour. Should that hang, it holds up only the next switch.
-func (s *step) retiring() {
-	old := s.Children[s.Active.Other()]
-	if old == nil || !old.isLive() && s.isPast(s.Since, s.pair.Grace) {
-		s.settle()
+// waitFor reports a wait, and aborts the switch once the phase has outlasted the grace period.
+// A first start has no color to return to, so it only stalls.
+func (d *decision) waitFor(reason, what string) {
+	if d.WriteFailure.Reason != "" {
+		reason = d.WriteFailure.Reason
+		what += ": " + d.WriteFailure.Message
+	}
+	d.requeueWithin(d.plan.ReconcileInterval)
+	if !d.hasElapsed(d.state.WaitingSince, d.plan.AbortGracePeriod) {
+		d.setReason(reason, "waiting for "+what)
 		return
 	}
-	s.actions.Delete = old.Object
-	s.say(ReasonRetiring, s.nameOf(s.Active)+" serves; waiting for "+old.Name+" to go")
+
+	message := fmt.Sprintf("after %s it was still waiting for %s", d.plan.AbortGracePeriod, what)
+	if d.hasActiveColor() {
+		d.abortSwitch(message)
+	} else {
+		d.stall(reasons.StartDeadlineExceeded, message)
+	}
+}
+
+// abortSwitch leaves the active color serving. The same target is not tried again.
+func (d *decision) abortSwitch(why string) {
+	message := fmt.Sprintf(
+		"the switch to %s was given up, and %s serves as before: %s",
+		d.otherName(),
+		d.activeName(),
+		why,
+	)
+	d.state.AbortMessage = messages.Shorten(message, maxMessageLength/2)
+	d.events = append(d.events, kinds.Event{Warning: true, Reason: reasons.SwitchAborted, Message: d.state.AbortMessage})
+	d.endSwitch()
+}
+
+// handleStarting creates the FlinkDeployment of the other color, and waits for its job to run.
+func (d *decision) handleStarting() {
+	if d.isEditReverted() {
+		d.endSwitch()
+		return
+	}
+	// An edit goes to the color that is starting, and restarts the grace period.
+	if d.state.TargetFingerprint != d.target() {
+		d.state.TargetFingerprint = d.target()
+		d.enterPhase(v1beta1.SwitchStarting)
+	}
+
+	name, child := d.otherName(), d.otherChild()
+	if child == nil {
+		d.actions.CreateChild = d.newChild()
+		d.waitFor(reasons.Starting, name+" to be created")
+		return
+	}
+	if !child.isPresent() || !child.belongsToStart(d.state.StartNumber) {
+		d.actions.DeleteChild = child.Object
+		d.waitForOldChild()
+		return
+	}
+	if child.needsRedeploy(d.plan) {
+		d.state.Restore = fromTemplatePath
+	}
+
+	condition := child.summaryCondition()
+	switch isEdited := d.updateChild(child, d.state.Restore.Path); {
+	case isEdited:
+		d.state.ReadyTime = nil
+		d.waitFor(reasons.Starting, name+" to take its new spec")
+	case !d.hasActiveColor() && child.plan.IsSuspended():
+		d.state.ActiveColor = child.color
+		d.endSwitch()
+	case child.hasFailed() && d.hasActiveColor():
+		d.abortSwitch(condition.Message)
+	case child.hasFailed():
+		d.stall(condition.Reason, name+": "+condition.Message)
+	case !child.isReady():
+		d.state.ReadyTime = nil
+		d.waitFor(reasons.Starting, name+" to run: "+condition.Message)
+	default:
+		d.promoteAfterDelay(child)
+	}
+}
+
+// promoteAfterDelay lets both colors run for the deletion delay, and then makes the new child active.
+// A child that fails within the delay aborts the switch, like a child that never ran.
+func (d *decision) promoteAfterDelay(child *Child) {
+	if d.state.ReadyTime == nil {
+		d.state.ReadyTime = timers.Timestamp(d.Now)
+	}
+	if d.hasActiveColor() && !d.hasElapsed(d.state.ReadyTime, d.plan.DeletionDelay) {
+		d.setReason(reasons.Overlapping,
+			fmt.Sprintf("%s runs; once it has run for %s, %s is deleted", child.Name, d.plan.DeletionDelay, d.activeName()))
+		return
+	}
+	d.state.ActiveColor = child.color
+	d.enterPhase(v1beta1.SwitchRetiring)
+	d.events = append(d.events, kinds.Event{Reason: eventSwitched, Message: child.Name + " serves"})
+}
+
+// handleRetiring deletes the old color. A deletion that hangs holds up only the next switch.
+func (d *decision) handleRetiring() {
+	old := d.otherChild()
+	if old == nil || !old.isPresent() && d.hasElapsed(d.state.WaitingSince, d.plan.AbortGracePeriod) {
+		d.endSwitch()
+		return
+	}
+	d.actions.DeleteChild = old.Object
+	d.setReason(reasons.Retiring, d.activeName()+" serves; waiting for "+old.Name+" to be deleted")
 }

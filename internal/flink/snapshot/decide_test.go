@@ -11,7 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/operatorconfig"
+	"stoker.dev/stoker/internal/flink/restapi"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -31,27 +32,36 @@ func TestSnapshotThatAnEarlierReleaseStoredIsLeftAsItIs(t *testing.T) {
 	}
 }
 
-// The controller looks for the jobs that need a savepoint only if MayAskToDispose holds.
+// The controller looks for the jobs that need a savepoint only if MayRequestDisposal holds.
 func TestNoDisposalIsAskedForUnlessItsNeedHasBeenLookedFor(t *testing.T) {
 	now := time.Now()
 	for name, c := range map[string]struct {
 		id        string
-		operation *flink.Operation
+		operation *restapi.Operation
 		asks      bool
 	}{
 		"not asked yet":     {"", nil, true},
 		"no answer":         {"id", nil, false},
-		"under way":         {"id", &flink.Operation{State: flink.OperationPending}, false},
-		"done":              {"id", &flink.Operation{State: flink.OperationDone}, false},
-		"Flink has lost it": {"id", &flink.Operation{State: flink.OperationUnknown}, true},
+		"under way":         {"id", &restapi.Operation{State: restapi.OperationPending}, false},
+		"done":              {"id", &restapi.Operation{State: restapi.OperationDone}, false},
+		"Flink has lost it": {"id", &restapi.Operation{State: restapi.OperationUnknown}, true},
 	} {
-		in := Input{Job: &Job{HasCluster: true}, Operation: c.operation, Pace: flink.Pace{CleanupTimeout: time.Hour}, Now: now}
+		in := Input{
+			Job:       &Job{HasCluster: true},
+			Operation: c.operation,
+			Config:    operatorconfig.InstallOptions{CleanupTimeout: time.Hour},
+			Now:       now,
+		}
 		in.Snapshot = &v1beta1.FlinkStateSnapshot{
 			ObjectMeta: metav1.ObjectMeta{DeletionTimestamp: new(metav1.NewTime(now))},
-			Status:     v1beta1.FlinkStateSnapshotStatus{State: v1beta1.SnapshotCompleted, Path: "s3://savepoints/1", DisposalID: c.id},
+			Status: v1beta1.FlinkStateSnapshotStatus{
+				State:      v1beta1.SnapshotCompleted,
+				Path:       "s3://savepoints/1",
+				DisposalID: c.id,
+			},
 		}
 		h.Check(t, yaml.Unmarshal([]byte("{savepoint: {disposeOnDelete: true}}"), &in.Snapshot.Spec))
-		if may, does := in.MayAskToDispose(), Decide(in).Dispose; may != c.asks || does != c.asks {
+		if may, does := in.MayRequestDisposal(), Decide(in).Dispose; may != c.asks || does != c.asks {
 			t.Errorf("%s: it may ask: %t, and asks: %t; want %t", name, may, does, c.asks)
 		}
 	}

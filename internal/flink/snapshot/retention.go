@@ -9,112 +9,109 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/dialect"
-	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/flinkplan"
+	"stoker.dev/stoker/internal/flink/operatorconfig"
+	"stoker.dev/stoker/internal/kinds"
 )
 
-// Summary is what a job needs to know of one of its snapshots.
-type Summary struct {
-	Name         string
-	UID          types.UID
-	IsCheckpoint bool
-	// Existed says that the resource only records it, and Deleted that the resource is on its way out.
-	Existed, Deleted bool
-	Trigger          v1beta1.TriggerType
-	State            v1beta1.SnapshotState
-	Path, Format     string
-	// Ended is when the resource was created, until there is a result.
-	Ended time.Time
+// isSubjectToRetention reports whether the snapshot is deleted once it is too old or there are too many.
+// A FlinkStateSnapshot that a user has created never is.
+func (s Summary) isSubjectToRetention(options operatorconfig.SnapshotOptions) bool {
+	return s.Trigger == v1beta1.TriggerPeriodic || s.Trigger == v1beta1.TriggerUpgrade ||
+		options.HistoryInStatus && s.Nonce != nil
 }
 
-// Summarise sums a snapshot up.
-func Summarise(s *v1beta1.FlinkStateSnapshot) Summary {
-	summary := Summary{
-		Name: s.Name, UID: s.UID, IsCheckpoint: s.Spec.Savepoint == nil, Deleted: s.DeletionTimestamp != nil, Trigger: triggerOf(s),
-		State: s.Status.State, Path: s.Status.Path, Format: "FULL", Ended: s.CreationTimestamp.Time,
+// Expired returns the snapshots under retention that are too many or too old, newest first. The newest complete
+// savepoint, the newest complete checkpoint and the snapshots at the needed paths never expire.
+func Expired(
+	all []Summary,
+	options operatorconfig.SnapshotOptions,
+	neededPaths []string,
+	now time.Time,
+) (expired []Summary) {
+	if !options.CleanUp {
+		return nil
 	}
-	if savepoint := s.Spec.Savepoint; savepoint != nil {
-		summary.Existed, summary.Format = savepoint.AlreadyExists, cmp.Or(savepoint.FormatType, "CANONICAL")
+
+	type tally struct {
+		count       int32
+		hasComplete bool
 	}
-	if ended, err := time.Parse(time.RFC3339, s.Status.ResultTimestamp); err == nil {
-		summary.Ended = ended
-	}
-	return summary
-}
+	var savepoints, checkpoints tally
+	newestFirst := func(a, b Summary) int { return cmp.Or(b.Ended.Compare(a.Ended), strings.Compare(b.Name, a.Name)) }
+	for _, snapshot := range slices.SortedFunc(slices.Values(all), newestFirst) {
+		if snapshot.IsDeleted || !snapshot.HasEnded() || !snapshot.isSubjectToRetention(options) {
+			continue
+		}
+		seen, maxCount := &savepoints, options.MaxSavepoints
+		if snapshot.IsCheckpoint {
+			seen, maxCount = &checkpoints, options.MaxCheckpoints
+		}
 
-func triggerOf(s *v1beta1.FlinkStateSnapshot) v1beta1.TriggerType {
-	return cmp.Or(v1beta1.TriggerType(s.Labels[v1beta1.LabelSnapshotTrigger]), v1beta1.TriggerManual)
-}
-
-// IsOver reports whether nothing more comes of it.
-func (s Summary) IsOver() bool { return isOver(s.State) }
-
-// IsSavepointUnderWay reports whether Flink may be writing it.
-func (s Summary) IsSavepointUnderWay() bool {
-	return !s.IsCheckpoint && s.State == v1beta1.SnapshotInProgress
-}
-
-// Needed returns the paths that a job restores from, or may yet be told to. Either argument may be nil.
-func Needed(job *v1beta1.JobSpec, record *v1beta1.Lifecycle) (paths []string) {
-	if record != nil {
-		if paths = append(paths, record.Restore.Path); record.Checkpoint != nil {
-			paths = append(paths, record.Checkpoint.Path)
+		seen.count++
+		if snapshot.State == v1beta1.SnapshotCompleted && !seen.hasComplete {
+			seen.hasComplete = true
+			continue
+		}
+		isTooOld := !snapshot.IsCheckpoint && now.Sub(snapshot.Ended) > options.MaxAge
+		if (seen.count > maxCount || isTooOld) && !containsPath(neededPaths, snapshot.Path) {
+			expired = append(expired, snapshot)
 		}
 	}
-	if job != nil && (record == nil || record.Phase == v1beta1.PhaseNew || record.Restore.Initial || record.Restore.From == v1beta1.FromUnknown ||
-		flink.IsNew(job.SavepointRedeployNonce, record.Nonces.Redeploy)) {
+	return expired
+}
+
+// NeededPaths returns the paths that a job restores from, or may yet be told to. Either argument may be nil.
+func NeededPaths(job *v1beta1.JobSpec, state *v1beta1.Lifecycle) (paths []string) {
+	if state != nil {
+		paths = append(paths, state.Restore.Path)
+		if state.Checkpoint != nil {
+			paths = append(paths, state.Checkpoint.Path)
+		}
+		for _, point := range []*v1beta1.RestorePoint{state.EarlierState, state.StateBeforeRestore} {
+			if point != nil {
+				paths = append(paths, point.Path)
+			}
+		}
+	}
+	if job != nil && mayUseInitialPath(job, state) {
 		paths = append(paths, job.InitialSavepointPath)
 	}
 	return paths
 }
 
-// IsNeededBy reports whether a deployment or a session job needs a savepoint. What cannot be read of one needs nothing.
-func IsNeededBy(savepoint string, job *dialect.Object) bool {
-	var (
-		spec   struct{ Job *v1beta1.JobSpec }
-		status v1beta1.Status
-	)
-	_, _ = json.Unmarshal(job.Spec, &spec), json.Unmarshal(job.Status, &status)
-	return IsAmong(savepoint, append(Needed(spec.Job, status.Lifecycle), status.JobStatus.UpgradeSavepointPath))
+func mayUseInitialPath(job *v1beta1.JobSpec, state *v1beta1.Lifecycle) bool {
+	if state == nil || state.Phase == v1beta1.PhaseNew {
+		return true
+	}
+	return state.Restore.Initial || state.Restore.From == v1beta1.FromUnknown ||
+		flinkplan.IsNewNonce(job.SavepointRedeployNonce, state.Nonces.Redeploy)
 }
 
-// IsAmong reports whether a savepoint is one of those paths, however they are spelt.
-func IsAmong(savepoint string, paths []string) bool {
-	return savepoint != "" && slices.ContainsFunc(paths, func(other string) bool { return other != "" && plain(other) == plain(savepoint) })
+// IsNeededBy reports whether a FlinkDeployment or a FlinkSessionJob needs a savepoint.
+// A part of the resource that cannot be decoded needs nothing.
+func IsNeededBy(savepointPath string, job *kinds.Object) bool {
+	var spec struct{ Job *v1beta1.JobSpec }
+	_ = json.Unmarshal(job.Spec, &spec)
+	var status v1beta1.Status
+	_ = json.Unmarshal(job.Status, &status)
+
+	needed := append(NeededPaths(spec.Job, status.Lifecycle), status.JobStatus.UpgradeSavepointPath)
+	return containsPath(needed, savepointPath)
 }
 
-// plain leaves out the scheme, since s3 and s3a are one store, and file is the default.
-func plain(location string) string {
+// containsPath reports whether one of the paths names the savepoint, however the path is spelled.
+func containsPath(paths []string, savepointPath string) bool {
+	return savepointPath != "" && slices.ContainsFunc(paths, func(other string) bool {
+		return other != "" && normalizePath(other) == normalizePath(savepointPath)
+	})
+}
+
+// normalizePath drops the name of the metadata file, and the scheme: s3 and s3a are one store, and file is the default.
+func normalizePath(location string) string {
 	if address, err := url.Parse(location); err == nil {
 		location = address.Host + "/" + address.Path
 	}
 	return strings.TrimSuffix(path.Clean("/"+location), "/_metadata")
-}
-
-// Expired returns the periodic snapshots and the upgrades' that are too many or too old. The newest that is complete
-// stays, and so does one that is needed.
-func Expired(all []Summary, options flink.SnapshotOptions, needed []string, now time.Time) (expired []Summary) {
-	if !options.CleanUp {
-		return nil
-	}
-	counts, hasComplete := map[bool]int32{}, map[bool]bool{}
-	for _, s := range slices.SortedFunc(slices.Values(all), func(a, b Summary) int { return cmp.Or(b.Ended.Compare(a.Ended), strings.Compare(b.Name, a.Name)) }) {
-		if s.Deleted || !s.IsOver() || s.Trigger != v1beta1.TriggerPeriodic && s.Trigger != v1beta1.TriggerUpgrade {
-			continue
-		}
-		isNewestComplete := s.State == v1beta1.SnapshotCompleted && !hasComplete[s.IsCheckpoint]
-		hasComplete[s.IsCheckpoint] = hasComplete[s.IsCheckpoint] || isNewestComplete
-		counts[s.IsCheckpoint]++
-		isSurplus := counts[false] > options.MaxSavepoints || now.Sub(s.Ended) > options.MaxAge
-		if s.IsCheckpoint {
-			isSurplus = counts[true] > options.MaxCheckpoints
-		}
-		if isSurplus && !isNewestComplete && !IsAmong(s.Path, needed) {
-			expired = append(expired, s)
-		}
-	}
-	return expired
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/flink"
+	"stoker.dev/stoker/internal/flink/operatorconfig"
 )
 
 func TestExpired(t *testing.T) {
@@ -31,13 +31,29 @@ func TestExpired(t *testing.T) {
 		var all []Summary
 		for i, letter := range c.all {
 			all = append(all, Summary{
-				Name: fmt.Sprint(i), Path: fmt.Sprint("s3://bucket/", i), Ended: now.Add(-time.Duration(i) * time.Hour), IsCheckpoint: letter == 'C',
-				Trigger: cmp.Or(map[rune]v1beta1.TriggerType{'U': v1beta1.TriggerUpgrade, 'M': v1beta1.TriggerManual}[letter], v1beta1.TriggerPeriodic),
-				State:   cmp.Or(map[rune]v1beta1.SnapshotState{'F': v1beta1.SnapshotFailed, 'I': v1beta1.SnapshotInProgress}[letter], v1beta1.SnapshotCompleted),
+				Name: fmt.Sprint(
+					i,
+				),
+				Path:         fmt.Sprint("s3://bucket/", i),
+				Ended:        now.Add(-time.Duration(i) * time.Hour),
+				IsCheckpoint: letter == 'C',
+				Trigger: cmp.Or(
+					map[rune]v1beta1.TriggerType{'U': v1beta1.TriggerUpgrade, 'M': v1beta1.TriggerManual}[letter],
+					v1beta1.TriggerPeriodic,
+				),
+				State: cmp.Or(
+					map[rune]v1beta1.SnapshotState{'F': v1beta1.SnapshotFailed, 'I': v1beta1.SnapshotInProgress}[letter],
+					v1beta1.SnapshotCompleted,
+				),
 			})
 		}
 		var names []string
-		options := flink.SnapshotOptions{CleanUp: true, MaxSavepoints: c.count, MaxAge: c.age * time.Hour, MaxCheckpoints: 2}
+		options := operatorconfig.SnapshotOptions{
+			CleanUp:        true,
+			MaxSavepoints:  c.count,
+			MaxAge:         c.age * time.Hour,
+			MaxCheckpoints: 2,
+		}
 		for _, expired := range Expired(all, options, []string{c.needed}, now) {
 			names = append(names, expired.Name)
 		}
@@ -52,10 +68,21 @@ func TestExpired(t *testing.T) {
 
 func TestPathsAreComparedByWhatTheyName(t *testing.T) {
 	for other, want := range map[string]bool{
-		"/data/sp-1": true, "file:///data/sp-1/": true, "file:/data//sp-1/_metadata": true, "/data/sp-10": false, "/data": false, "": false,
+		"/data/sp-1": true, "file:///data/sp-1/": true, "file:/data//sp-1/_metadata": true,
+		"/data/sp-10": false, "/data": false, "": false,
 	} {
-		if IsAmong("file:/data/sp-1", []string{other}) != want {
+		if containsPath([]string{other}, "file:/data/sp-1") != want {
 			t.Errorf("%q: want %t", other, want)
 		}
+	}
+}
+
+func TestStateOfAnEarlierJobIsNeeded(t *testing.T) {
+	record := &v1beta1.Lifecycle{
+		Phase:        v1beta1.PhaseDeployed,
+		EarlierState: &v1beta1.RestorePoint{From: v1beta1.FromPath, Path: "s3://bucket/old"},
+	}
+	if needed := NeededPaths(nil, record); !containsPath(needed, "s3://bucket/old") {
+		t.Errorf("got %q", needed)
 	}
 }

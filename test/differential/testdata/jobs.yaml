@@ -142,7 +142,7 @@ spec:
     annotations: {example.com/run: "{{APP_ID}}/{{EXECUTOR_ID}}", note: "a: b"}
     serviceLabels: {exposed: "no"}
     serviceAnnotations: {example.com/owner: data}
-  executor: {labels: {tier: bronze}, annotations: {example.com/id: "{{EXECUTOR_ID}}"}}
+  executor: {instances: 1, labels: {tier: bronze}, annotations: {example.com/id: "{{EXECUTOR_ID}}"}}
 ---
 apiVersion: sparkoperator.k8s.io/v1beta2
 kind: SparkApplication

@@ -35,8 +35,9 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: FlinkBlueGreenDeployment upgrades a job by starting a second
-          one beside it. For a while both run, and both write output.
+        description: |-
+          FlinkBlueGreenDeployment upgrades a job by starting the new version beside the old one. For a while both run, and
+          both write output.
         properties:
           apiVersion:
             type: string
@@ -46,20 +47,20 @@ spec:
             type: object
           spec:
             description: What to run. An edit that would upgrade a FlinkDeployment
-              starts a switch.
+              starts a switch to the other color.
             properties:
               configuration:
                 additionalProperties:
                   type: string
-                description: The keys under kubernetes.operator.bluegreen.
+                description: Options for the switch, whose keys start with kubernetes.operator.bluegreen.
                 type: object
               ingress:
-                description: An Ingress that leads to the colour which serves.
+                description: An Ingress that routes to the active color.
                 properties:
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Its annotations.
+                    description: The Ingress's annotations.
                     type: object
                   className:
                     description: The Ingress's class.
@@ -67,14 +68,14 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Its labels.
+                    description: The Ingress's labels.
                     type: object
                   template:
                     description: The host and the path, in which {{name}} and {{namespace}}
                       are filled in. Either may be left out.
                     type: string
                   tls:
-                    description: Its certificates.
+                    description: The Ingress's TLS settings.
                     items:
                       properties:
                         hosts:
@@ -88,11 +89,10 @@ spec:
                     type: array
                 type: object
               template:
-                description: The FlinkDeployments NAME-blue and NAME-green are made
-                  from it.
+                description: The template for the FlinkDeployments NAME-blue and NAME-green.
                 properties:
                   metadata:
-                    description: Its labels and annotations.
+                    description: The FlinkDeployment's labels and annotations.
                     properties:
                       annotations:
                         additionalProperties:
@@ -112,28 +112,27 @@ spec:
                         type: string
                     type: object
                   spec:
-                    description: Its spec, which has a job.
+                    description: The FlinkDeployment's spec, which must have a job.
                     properties:
                       activeDeadlineSeconds:
                         description: Stops the job as an upgrade would, and fails
-                          it, that many seconds after the last edit or suspension.
+                          it, this many seconds after the last edit or suspension.
                         format: int64
                         type: integer
                         x-kubernetes-validations:
                         - message: write a number of seconds above 0, such as 3600
                           rule: self > 0
                       cleanup:
-                        description: How long the JobManager and its logs outlive
-                          a job that has ended. This resource and the job's state
-                          stay.
+                        description: How long the JobManager and its logs are kept
+                          after the job ends. This resource and the job's state stay.
                         properties:
                           afterFailed:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: 'After it has failed, with or without a driver:
-                              a duration such as 10m, 1d or 15d2h, 0 for at once,
-                              or never.'
+                            description: |-
+                              How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                              delete them at once, or never.
                             maxLength: 64
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -145,8 +144,9 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            description: 'After the job has succeeded: a duration
-                              such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                            description: |-
+                              How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                              never.
                             maxLength: 64
                             x-kubernetes-int-or-string: true
                             x-kubernetes-validations:
@@ -156,8 +156,8 @@ spec:
                                 && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                         type: object
                       flinkConfiguration:
-                        description: Flink's options, by dotted key or nested. A typed
-                          field wins over the option that it stands for, and null
+                        description: Flink's options, with dotted or nested keys.
+                          A typed field overrides the equivalent option, and null
                           means unset.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
@@ -178,7 +178,7 @@ spec:
                           annotations:
                             additionalProperties:
                               type: string
-                            description: Its annotations.
+                            description: The Ingress's annotations.
                             type: object
                           className:
                             description: The Ingress's class.
@@ -186,7 +186,7 @@ spec:
                           labels:
                             additionalProperties:
                               type: string
-                            description: Its labels.
+                            description: The Ingress's labels.
                             type: object
                           template:
                             description: The host and the path, in which {{name}}
@@ -194,7 +194,7 @@ spec:
                               out.
                             type: string
                           tls:
-                            description: Its certificates.
+                            description: The Ingress's TLS settings.
                             items:
                               properties:
                                 hosts:
@@ -208,29 +208,29 @@ spec:
                             type: array
                         type: object
                       job:
-                        description: The job that the cluster exists for.
+                        description: The job to run. Leave it out for a session cluster.
                         properties:
                           allowNonRestoredState:
-                            description: Lets the job start from state that holds
-                              operators which it does not have.
+                            description: Lets the job start from a snapshot that has
+                              state for operators which the job no longer has.
                             type: boolean
                           args:
-                            description: Its arguments, passed on as they are.
+                            description: The job's arguments, passed on unchanged.
                             items:
                               type: string
                             type: array
                           autoscalerResetNonce:
-                            description: A new value erases all that the autoscaler
-                              has learnt and decided.
+                            description: Changing this value erases the autoscaler's
+                              samples and decisions.
                             format: int64
                             type: integer
                           checkpointTriggerNonce:
-                            description: A new value takes one checkpoint.
+                            description: Changing this value takes one checkpoint.
                             format: int64
                             type: integer
                           entryClass:
-                            description: The class whose main method starts it. By
-                              default the jar's own.
+                            description: The class whose main method starts the job.
+                              The default is the jar's main class.
                             type: string
                           initialSavepointPath:
                             description: The savepoint that the job first starts from.
@@ -239,47 +239,49 @@ spec:
                             description: The job's jar, such as local:///opt/flink/usrlib/job.jar.
                             type: string
                           parallelism:
-                            description: Its default parallelism.
+                            description: The job's default parallelism.
                             format: int32
                             type: integer
                           savepointRedeployNonce:
-                            description: A new value drops the job's state, and starts
-                              it from initialSavepointPath.
+                            description: Changing this value discards the job's state,
+                              and starts the job from initialSavepointPath.
                             format: int64
                             type: integer
                           savepointTriggerNonce:
-                            description: A new value takes one savepoint.
+                            description: Changing this value takes one savepoint.
                             format: int64
                             type: integer
                           state:
-                            description: running, the default, or suspended.
+                            description: 'The desired state of the job: running (the
+                              default) or suspended.'
                             type: string
                           upgradeMode:
-                            description: 'What an upgrade keeps: nothing under stateless,
-                              the default; a new savepoint; or under last-state the
-                              newest checkpoint.'
+                            description: |-
+                              Which state an upgrade keeps: stateless (the default) keeps none, savepoint takes a new savepoint, and last-state
+                              uses the newest checkpoint.
                             type: string
                         type: object
                       jobManager:
                         description: The JobManager's pods.
                         properties:
                           podTemplate:
-                            description: Merged over the shared template. Lists merge
-                              by position, unless kubernetes.operator.pod-template.merge-arrays-by-name
-                              is true.
+                            description: |-
+                              A pod template that is merged over spec.podTemplate. Lists merge by position, unless
+                              kubernetes.operator.pod-template.merge-arrays-by-name is true.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           replicas:
-                            description: How many there are. More than one JobManager
-                              takes HA. For TaskManagers it wins over the job's parallelism.
+                            description: The number of pods. More than one JobManager
+                              needs HA. For TaskManagers, this overrides the job's
+                              parallelism.
                             format: int32
                             type: integer
                           resource:
-                            description: The size of each, in the older form. It is
-                              ignored if resources is set.
+                            description: The size of each pod, in the older form.
+                              It is ignored if resources is set.
                             properties:
                               cpu:
-                                description: Cores, such as 0.5.
+                                description: The number of cores, such as 0.5.
                                 type: number
                               ephemeralStorage:
                                 description: Scratch space, as a Kubernetes quantity.
@@ -290,8 +292,8 @@ spec:
                                 type: string
                             type: object
                           resources:
-                            description: The size of each. Flink's process gets the
-                              requested memory.
+                            description: The size of each pod. Flink's process gets
+                              the requested memory.
                             properties:
                               claims:
                                 description: The pod's resource claims that Flink's
@@ -309,13 +311,13 @@ spec:
                               limits:
                                 additionalProperties:
                                   x-kubernetes-int-or-string: true
-                                description: What it is limited to.
+                                description: The container's limits, by resource name.
                                 type: object
                               requests:
                                 additionalProperties:
                                   x-kubernetes-int-or-string: true
-                                description: What it requests, by the name of the
-                                  resource.
+                                description: The container's requests, by resource
+                                  name.
                                 type: object
                             type: object
                         type: object
@@ -330,29 +332,30 @@ spec:
                           its TaskManagers. In standalone mode they are a Deployment.
                         type: string
                       podTemplate:
-                        description: The pod that both roles start from. Flink runs
-                          in its container flink-main-container.
+                        description: The pod template for the JobManager and the TaskManagers.
+                          Flink runs in the container flink-main-container.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       restartNonce:
-                        description: A new value restarts the cluster, as an upgrade
-                          does.
+                        description: Changing this value restarts the cluster, as
+                          an upgrade does.
                         format: int64
                         type: integer
                       serviceAccount:
-                        description: The account of the pods. Without one, the cluster
-                          gets its own, which may manage only its own TaskManagers
+                        description: |-
+                          The ServiceAccount of the pods. If unset, Stoker generates one that may manage only this cluster's TaskManagers
                           and HA data.
                         type: string
                       serviceAccountAnnotations:
                         additionalProperties:
                           type: string
-                        description: Annotations for the cluster's own account, such
-                          as its cloud role. An administrator says which are allowed.
+                        description: |-
+                          Annotations for the generated ServiceAccount, for example to attach a cloud role. An administrator decides which
+                          are allowed.
                         type: object
                       startDeadlineSeconds:
-                        description: Fails a job that is not running that many seconds
-                          after it was started. Its state is kept.
+                        description: Fails a job that is not running this many seconds
+                          after it was started. The job's state is kept.
                         format: int64
                         type: integer
                         x-kubernetes-validations:
@@ -362,22 +365,23 @@ spec:
                         description: The TaskManagers' pods.
                         properties:
                           podTemplate:
-                            description: Merged over the shared template. Lists merge
-                              by position, unless kubernetes.operator.pod-template.merge-arrays-by-name
-                              is true.
+                            description: |-
+                              A pod template that is merged over spec.podTemplate. Lists merge by position, unless
+                              kubernetes.operator.pod-template.merge-arrays-by-name is true.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           replicas:
-                            description: How many there are. More than one JobManager
-                              takes HA. For TaskManagers it wins over the job's parallelism.
+                            description: The number of pods. More than one JobManager
+                              needs HA. For TaskManagers, this overrides the job's
+                              parallelism.
                             format: int32
                             type: integer
                           resource:
-                            description: The size of each, in the older form. It is
-                              ignored if resources is set.
+                            description: The size of each pod, in the older form.
+                              It is ignored if resources is set.
                             properties:
                               cpu:
-                                description: Cores, such as 0.5.
+                                description: The number of cores, such as 0.5.
                                 type: number
                               ephemeralStorage:
                                 description: Scratch space, as a Kubernetes quantity.
@@ -388,8 +392,8 @@ spec:
                                 type: string
                             type: object
                           resources:
-                            description: The size of each. Flink's process gets the
-                              requested memory.
+                            description: The size of each pod. Flink's process gets
+                              the requested memory.
                             properties:
                               claims:
                                 description: The pod's resource claims that Flink's
@@ -407,13 +411,13 @@ spec:
                               limits:
                                 additionalProperties:
                                   x-kubernetes-int-or-string: true
-                                description: What it is limited to.
+                                description: The container's limits, by resource name.
                                 type: object
                               requests:
                                 additionalProperties:
                                   x-kubernetes-int-or-string: true
-                                description: What it requests, by the name of the
-                                  resource.
+                                description: The container's requests, by resource
+                                  name.
                                 type: object
                             type: object
                         type: object
@@ -421,18 +425,19 @@ spec:
                 type: object
             type: object
           status:
-            description: Which colour serves, and how far a switch has got.
+            description: Which color is active, and the progress of a switch.
             properties:
               abortTimestamp:
-                description: When the step that is under way is given up.
+                description: When the current step of a switch times out and is aborted.
                 type: string
               blueGreenState:
                 description: INITIALIZING_BLUE, or one of ACTIVE_, SAVEPOINTING_ and
-                  TRANSITIONING_TO_ with BLUE or GREEN after it.
+                  TRANSITIONING_TO_ followed by BLUE or GREEN.
                 type: string
               conditions:
-                description: Ready, Reconciling and Stalled, as kstatus reads them;
-                  those of an end, from the job that serves; and SpecWarnings.
+                description: |-
+                  Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished come from the active
+                  job. SpecWarnings reports fields with no effect or a surprising one.
                 items:
                   properties:
                     lastTransitionTime:
@@ -472,224 +477,251 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deploymentReadyTimestamp:
-                description: When the incoming job was seen to run.
+                description: When Stoker saw the new job running.
                 type: string
               error:
-                description: What is wrong. Empty while nothing is.
+                description: The current error. Empty if there is none.
                 type: string
               jobStatus:
-                description: The job that serves. Its state is RECONCILING during
-                  a switch, and FAILING after one that was given up.
+                description: The active job. Its state is RECONCILING during a switch,
+                  and FAILING after an aborted switch.
                 properties:
                   checkpointInfo:
-                    description: The newest checkpoint that was asked for. FlinkStateSnapshots
-                      list them all.
+                    description: The newest checkpoint that was triggered on request.
+                      The FlinkStateSnapshot resources list all of these.
                     properties:
                       formatType:
-                        description: The format that it asks for.
+                        description: The requested snapshot format.
                         type: string
                       lastCheckpoint:
-                        description: The newest.
+                        description: The newest triggered checkpoint.
                         properties:
                           formatType:
-                            description: Its format.
+                            description: The snapshot's format.
                             type: string
                           timeStamp:
-                            description: When, in milliseconds since 1970.
+                            description: When the snapshot was taken, in milliseconds
+                              since 1970.
                             format: int64
                             type: integer
                           triggerNonce:
-                            description: The nonce that asked for it.
+                            description: The nonce that triggered the snapshot.
                             format: int64
                             type: integer
                           triggerType:
-                            description: MANUAL, PERIODIC or UPGRADE.
+                            description: 'Why the snapshot was taken: MANUAL, PERIODIC
+                              or UPGRADE.'
                             type: string
                         type: object
                       lastPeriodicCheckpointTimestamp:
-                        description: When the last periodic one was asked for, in
-                          milliseconds since 1970.
+                        description: When the last periodic checkpoint was triggered,
+                          in milliseconds since 1970.
                         format: int64
                         type: integer
                       triggerId:
-                        description: The id of the request that is under way.
+                        description: The ID of the request that is in progress.
                         type: string
                       triggerTimestamp:
-                        description: When it was made, in milliseconds since 1970.
+                        description: When the request was made, in milliseconds since
+                          1970.
                         format: int64
                         type: integer
                       triggerType:
-                        description: MANUAL, PERIODIC or UPGRADE.
+                        description: 'Why the snapshot was requested: MANUAL, PERIODIC
+                          or UPGRADE.'
                         type: string
                     type: object
                   jobId:
-                    description: Its id in Flink.
+                    description: The job's ID in Flink.
                     type: string
                   jobName:
-                    description: Its name in Flink.
+                    description: The job's name in Flink.
                     type: string
                   savepointInfo:
-                    description: Its newest savepoint. FlinkStateSnapshots list them
-                      all.
+                    description: The job's newest savepoint. The FlinkStateSnapshot
+                      resources list all savepoints.
                     properties:
                       formatType:
-                        description: The format that it asks for.
+                        description: The requested snapshot format.
                         type: string
                       lastPeriodicSavepointTimestamp:
-                        description: When the last periodic one was asked for, in
-                          milliseconds since 1970.
+                        description: When the last periodic savepoint was triggered,
+                          in milliseconds since 1970.
                         format: int64
                         type: integer
                       lastSavepoint:
-                        description: The newest.
+                        description: The newest savepoint.
                         properties:
                           formatType:
-                            description: Its format.
+                            description: The snapshot's format.
                             type: string
                           location:
-                            description: Its path.
+                            description: The savepoint's path.
                             type: string
                           timeStamp:
-                            description: When, in milliseconds since 1970.
+                            description: When the snapshot was taken, in milliseconds
+                              since 1970.
                             format: int64
                             type: integer
                           triggerNonce:
-                            description: The nonce that asked for it.
+                            description: The nonce that triggered the snapshot.
                             format: int64
                             type: integer
                           triggerType:
-                            description: MANUAL, PERIODIC or UPGRADE.
+                            description: 'Why the snapshot was taken: MANUAL, PERIODIC
+                              or UPGRADE.'
                             type: string
                         type: object
                       savepointHistory:
-                        description: Those that an operator without FlinkStateSnapshots
-                          has taken.
+                        description: The savepoints that a previous operator took
+                          without FlinkStateSnapshot resources.
                         items:
                           properties:
                             formatType:
-                              description: Its format.
+                              description: The snapshot's format.
                               type: string
                             location:
-                              description: Its path.
+                              description: The savepoint's path.
                               type: string
                             timeStamp:
-                              description: When, in milliseconds since 1970.
+                              description: When the snapshot was taken, in milliseconds
+                                since 1970.
                               format: int64
                               type: integer
                             triggerNonce:
-                              description: The nonce that asked for it.
+                              description: The nonce that triggered the snapshot.
                               format: int64
                               type: integer
                             triggerType:
-                              description: MANUAL, PERIODIC or UPGRADE.
+                              description: 'Why the snapshot was taken: MANUAL, PERIODIC
+                                or UPGRADE.'
                               type: string
                           type: object
                         type: array
                         x-kubernetes-list-type: atomic
                       triggerId:
-                        description: The id of the request that is under way.
+                        description: The ID of the request that is in progress.
                         type: string
                       triggerTimestamp:
-                        description: When it was made, in milliseconds since 1970.
+                        description: When the request was made, in milliseconds since
+                          1970.
                         format: int64
                         type: integer
                       triggerType:
-                        description: MANUAL, PERIODIC or UPGRADE.
+                        description: 'Why the snapshot was requested: MANUAL, PERIODIC
+                          or UPGRADE.'
                         type: string
                     type: object
                   startTime:
-                    description: When it started, in milliseconds since 1970.
+                    description: When the job started, in milliseconds since 1970.
                     type: string
                   state:
-                    description: Flink's word for its state. RUNNING means that all
-                      its tasks run, and RECONCILING that the state is not known.
+                    description: The job's state in Flink. RUNNING means that all
+                      tasks run, and RECONCILING that the state is not known.
                     type: string
                   updateTime:
-                    description: When its state was last seen to change, in milliseconds
+                    description: When Stoker last saw the job's state change, in milliseconds
                       since 1970.
                     type: string
                   upgradeSavepointPath:
-                    description: What it was started from, or once it has stopped,
-                      what it will be.
+                    description: The savepoint or checkpoint that the job started
+                      from or, once it has stopped, will next start from.
                     type: string
                 type: object
               lastReconciledSpec:
-                description: The last spec that could work, as JSON text with the
-                  key spec.
+                description: The last valid spec, as JSON text with the key spec.
                 type: string
               lastReconciledTimestamp:
-                description: When that was first seen.
+                description: When Stoker first saw lastReconciledSpec.
                 type: string
               lifecycle:
                 description: Stoker's own record of the switch.
                 properties:
                   active:
-                    description: 'The colour that serves: blue, green, or none yet.'
+                    description: 'The active color: blue, green, or empty if there
+                      is none yet.'
                     type: string
                   givenUp:
-                    description: Why that start was given up. It is not tried again
-                      until the template changes.
+                    description: Why the newest start was aborted. Stoker does not
+                      retry it until the template changes.
                     type: string
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   number:
-                    description: Counts the starts of a colour.
+                    description: How many times Stoker has started a color.
                     format: int32
                     type: integer
                   phase:
                     description: Idle, Preparing, Starting, Retiring or Active.
                     type: string
                   readyTime:
-                    description: When the incoming job was seen to run.
+                    description: When Stoker saw the new job running.
                     format: date-time
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   redeployNonce:
-                    description: The savepointRedeployNonce at the time when that
-                      was found to be so.
+                    description: The value of savepointRedeployNonce when the state
+                      became unknown.
                     format: int64
                     type: integer
                   restore:
-                    description: What it is from. Unknown, while no colour serves,
-                      says that it takes a person to tell.
+                    description: |-
+                      The state that the newest start restores. If from is Unknown and no color is active, a user has to choose the
+                      state.
                     properties:
+                      checkpointDirectory:
+                        description: |-
+                          The job's own checkpoint directory, set when the exact path is not known. The newest state is the highest chk-N
+                          in this directory that has a _metadata file.
+                        type: string
                       checkpointId:
                         description: The number of the checkpoint that the HA data
                           names.
                         format: int64
                         type: integer
                       doubt:
-                        description: Why it is not known.
+                        description: Why the newest state is not known, if from is
+                          Unknown.
                         type: string
                       flinkVersion:
                         description: The version of Flink that wrote the HA data.
-                          No other reads it.
+                          No other version can read it.
                         type: string
                       from:
-                        description: Empty, Path, HA, or Unknown if it takes a person
-                          to say.
+                        description: |-
+                          Empty for no state, Path for a savepoint or checkpoint, HA for the HA data, or Unknown if a user has to choose
+                          the state.
                         type: string
                       initial:
-                        description: The path is the spec's initialSavepointPath,
+                        description: True if path is the spec's initialSavepointPath,
                           and the job has not yet run from it.
                         type: boolean
                       path:
-                        description: The savepoint or checkpoint. Under HA it is the
-                          same checkpoint that the HA data names, and empty if that
-                          is not known.
+                        description: |-
+                          The path of the savepoint or checkpoint. If from is HA, it is the checkpoint that the HA data names, or empty if
+                          that is not known. If from is Unknown, it is the state that the job last started from, which is the newest only
+                          if the job has written none since.
+                        type: string
+                      pathIsNewest:
+                        description: True if path is known to be the newest state
+                          although from is Unknown. A user only has to confirm it.
+                        type: boolean
+                      savepointPrefix:
+                        description: |-
+                          The start of the path of a savepoint that the job was being stopped with, and that Flink never reported. A
+                          complete savepoint with this prefix that is newer than the newest checkpoint is the newest state.
                         type: string
                     type: object
                   since:
-                    description: When the present wait began.
+                    description: When the current wait started.
                     format: date-time
                     type: string
                   target:
-                    description: Identifies the template that the newest of them is
-                      for.
+                    description: A hash of the template of the newest start.
                     type: string
                 type: object
               observedGeneration:

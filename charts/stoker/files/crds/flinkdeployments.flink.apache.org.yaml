@@ -45,11 +45,11 @@ spec:
           metadata:
             type: object
           spec:
-            description: What to run. Most changes are an upgrade, which keeps the
-              state that job.upgradeMode says.
+            description: What to run. Most changes cause an upgrade, and job.upgradeMode
+              says which state the upgrade keeps.
             properties:
               activeDeadlineSeconds:
-                description: Stops the job as an upgrade would, and fails it, that
+                description: Stops the job as an upgrade would, and fails it, this
                   many seconds after the last edit or suspension.
                 format: int64
                 type: integer
@@ -57,15 +57,16 @@ spec:
                 - message: write a number of seconds above 0, such as 3600
                   rule: self > 0
               cleanup:
-                description: How long the JobManager and its logs outlive a job that
-                  has ended. This resource and the job's state stay.
+                description: How long the JobManager and its logs are kept after the
+                  job ends. This resource and the job's state stay.
                 properties:
                   afterFailed:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After it has failed, with or without a driver: a
-                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                      delete them at once, or never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -76,8 +77,9 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After the job has succeeded: a duration such as
-                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                      never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -86,8 +88,8 @@ spec:
                       rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                 type: object
               flinkConfiguration:
-                description: Flink's options, by dotted key or nested. A typed field
-                  wins over the option that it stands for, and null means unset.
+                description: Flink's options, with dotted or nested keys. A typed
+                  field overrides the equivalent option, and null means unset.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               flinkVersion:
@@ -105,7 +107,7 @@ spec:
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Its annotations.
+                    description: The Ingress's annotations.
                     type: object
                   className:
                     description: The Ingress's class.
@@ -113,14 +115,14 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Its labels.
+                    description: The Ingress's labels.
                     type: object
                   template:
                     description: The host and the path, in which {{name}} and {{namespace}}
                       are filled in. Either may be left out.
                     type: string
                   tls:
-                    description: Its certificates.
+                    description: The Ingress's TLS settings.
                     items:
                       properties:
                         hosts:
@@ -134,29 +136,29 @@ spec:
                     type: array
                 type: object
               job:
-                description: The job that the cluster exists for.
+                description: The job to run. Leave it out for a session cluster.
                 properties:
                   allowNonRestoredState:
-                    description: Lets the job start from state that holds operators
-                      which it does not have.
+                    description: Lets the job start from a snapshot that has state
+                      for operators which the job no longer has.
                     type: boolean
                   args:
-                    description: Its arguments, passed on as they are.
+                    description: The job's arguments, passed on unchanged.
                     items:
                       type: string
                     type: array
                   autoscalerResetNonce:
-                    description: A new value erases all that the autoscaler has learnt
-                      and decided.
+                    description: Changing this value erases the autoscaler's samples
+                      and decisions.
                     format: int64
                     type: integer
                   checkpointTriggerNonce:
-                    description: A new value takes one checkpoint.
+                    description: Changing this value takes one checkpoint.
                     format: int64
                     type: integer
                   entryClass:
-                    description: The class whose main method starts it. By default
-                      the jar's own.
+                    description: The class whose main method starts the job. The default
+                      is the jar's main class.
                     type: string
                   initialSavepointPath:
                     description: The savepoint that the job first starts from.
@@ -165,47 +167,48 @@ spec:
                     description: The job's jar, such as local:///opt/flink/usrlib/job.jar.
                     type: string
                   parallelism:
-                    description: Its default parallelism.
+                    description: The job's default parallelism.
                     format: int32
                     type: integer
                   savepointRedeployNonce:
-                    description: A new value drops the job's state, and starts it
-                      from initialSavepointPath.
+                    description: Changing this value discards the job's state, and
+                      starts the job from initialSavepointPath.
                     format: int64
                     type: integer
                   savepointTriggerNonce:
-                    description: A new value takes one savepoint.
+                    description: Changing this value takes one savepoint.
                     format: int64
                     type: integer
                   state:
-                    description: running, the default, or suspended.
+                    description: 'The desired state of the job: running (the default)
+                      or suspended.'
                     type: string
                   upgradeMode:
-                    description: 'What an upgrade keeps: nothing under stateless,
-                      the default; a new savepoint; or under last-state the newest
-                      checkpoint.'
+                    description: |-
+                      Which state an upgrade keeps: stateless (the default) keeps none, savepoint takes a new savepoint, and last-state
+                      uses the newest checkpoint.
                     type: string
                 type: object
               jobManager:
                 description: The JobManager's pods.
                 properties:
                   podTemplate:
-                    description: Merged over the shared template. Lists merge by position,
-                      unless kubernetes.operator.pod-template.merge-arrays-by-name
-                      is true.
+                    description: |-
+                      A pod template that is merged over spec.podTemplate. Lists merge by position, unless
+                      kubernetes.operator.pod-template.merge-arrays-by-name is true.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
-                    description: How many there are. More than one JobManager takes
-                      HA. For TaskManagers it wins over the job's parallelism.
+                    description: The number of pods. More than one JobManager needs
+                      HA. For TaskManagers, this overrides the job's parallelism.
                     format: int32
                     type: integer
                   resource:
-                    description: The size of each, in the older form. It is ignored
+                    description: The size of each pod, in the older form. It is ignored
                       if resources is set.
                     properties:
                       cpu:
-                        description: Cores, such as 0.5.
+                        description: The number of cores, such as 0.5.
                         type: number
                       ephemeralStorage:
                         description: Scratch space, as a Kubernetes quantity.
@@ -216,7 +219,7 @@ spec:
                         type: string
                     type: object
                   resources:
-                    description: The size of each. Flink's process gets the requested
+                    description: The size of each pod. Flink's process gets the requested
                       memory.
                     properties:
                       claims:
@@ -235,12 +238,12 @@ spec:
                       limits:
                         additionalProperties:
                           x-kubernetes-int-or-string: true
-                        description: What it is limited to.
+                        description: The container's limits, by resource name.
                         type: object
                       requests:
                         additionalProperties:
                           x-kubernetes-int-or-string: true
-                        description: What it requests, by the name of the resource.
+                        description: The container's requests, by resource name.
                         type: object
                     type: object
                 type: object
@@ -255,27 +258,30 @@ spec:
                   TaskManagers. In standalone mode they are a Deployment.
                 type: string
               podTemplate:
-                description: The pod that both roles start from. Flink runs in its
-                  container flink-main-container.
+                description: The pod template for the JobManager and the TaskManagers.
+                  Flink runs in the container flink-main-container.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               restartNonce:
-                description: A new value restarts the cluster, as an upgrade does.
+                description: Changing this value restarts the cluster, as an upgrade
+                  does.
                 format: int64
                 type: integer
               serviceAccount:
-                description: The account of the pods. Without one, the cluster gets
-                  its own, which may manage only its own TaskManagers and HA data.
+                description: |-
+                  The ServiceAccount of the pods. If unset, Stoker generates one that may manage only this cluster's TaskManagers
+                  and HA data.
                 type: string
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the cluster's own account, such as its
-                  cloud role. An administrator says which are allowed.
+                description: |-
+                  Annotations for the generated ServiceAccount, for example to attach a cloud role. An administrator decides which
+                  are allowed.
                 type: object
               startDeadlineSeconds:
-                description: Fails a job that is not running that many seconds after
-                  it was started. Its state is kept.
+                description: Fails a job that is not running this many seconds after
+                  it was started. The job's state is kept.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -285,22 +291,22 @@ spec:
                 description: The TaskManagers' pods.
                 properties:
                   podTemplate:
-                    description: Merged over the shared template. Lists merge by position,
-                      unless kubernetes.operator.pod-template.merge-arrays-by-name
-                      is true.
+                    description: |-
+                      A pod template that is merged over spec.podTemplate. Lists merge by position, unless
+                      kubernetes.operator.pod-template.merge-arrays-by-name is true.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
-                    description: How many there are. More than one JobManager takes
-                      HA. For TaskManagers it wins over the job's parallelism.
+                    description: The number of pods. More than one JobManager needs
+                      HA. For TaskManagers, this overrides the job's parallelism.
                     format: int32
                     type: integer
                   resource:
-                    description: The size of each, in the older form. It is ignored
+                    description: The size of each pod, in the older form. It is ignored
                       if resources is set.
                     properties:
                       cpu:
-                        description: Cores, such as 0.5.
+                        description: The number of cores, such as 0.5.
                         type: number
                       ephemeralStorage:
                         description: Scratch space, as a Kubernetes quantity.
@@ -311,7 +317,7 @@ spec:
                         type: string
                     type: object
                   resources:
-                    description: The size of each. Flink's process gets the requested
+                    description: The size of each pod. Flink's process gets the requested
                       memory.
                     properties:
                       claims:
@@ -330,30 +336,31 @@ spec:
                       limits:
                         additionalProperties:
                           x-kubernetes-int-or-string: true
-                        description: What it is limited to.
+                        description: The container's limits, by resource name.
                         type: object
                       requests:
                         additionalProperties:
                           x-kubernetes-int-or-string: true
-                        description: What it requests, by the name of the resource.
+                        description: The container's requests, by resource name.
                         type: object
                     type: object
                 type: object
             type: object
           status:
-            description: How the cluster and its job are doing.
+            description: The observed state of the cluster and its job.
             properties:
               attempts:
-                description: The ten newest starts, oldest first.
+                description: The ten newest attempts, oldest first. Each start of
+                  the job is an attempt.
                 items:
                   properties:
                     adopted:
-                      description: Another operator began the attempt, and Stoker
-                        has taken it over.
+                      description: True if the previous operator started the attempt
+                        and Stoker took it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator, a submitter
-                        or the job's API chose one.
+                      description: Spark's application ID, if the previous operator,
+                        a submitter or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -375,16 +382,16 @@ spec:
                         log under the key log, until cleanup.
                       type: string
                     message:
-                      description: The cause in a sentence.
+                      description: A human-readable explanation of the outcome.
                       type: string
                     number:
-                      description: Counts from 1 over the job's whole life, and is
-                        never reused.
+                      description: The attempt's number. Numbers start at 1 and are
+                        never reused for the same resource.
                       format: int32
                       type: integer
                     outcome:
                       description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
-                        Empty while the attempt is live.
+                        Empty until the attempt ends.
                       type: string
                     reason:
                       description: The cause of the outcome, as a stable CamelCase
@@ -395,24 +402,25 @@ spec:
                       format: date-time
                       type: string
                     stage:
-                      description: How far it has got with its driver and its executors,
-                        in an API that grades that.
+                      description: The readiness of the driver and the executors,
+                        for an API that reports it.
                       type: string
                     stageTime:
-                      description: Since when.
+                      description: When the attempt entered its current stage.
                       format: date-time
                       type: string
                     startTime:
-                      description: When the attempt began.
+                      description: When the attempt started.
                       format: date-time
                       type: string
                     stoppingTime:
-                      description: When the driver pod was first seen being deleted
-                        while Spark had not ended.
+                      description: When Stoker first saw the driver pod being deleted
+                        before Spark had ended.
                       format: date-time
                       type: string
                     submissionID:
-                      description: That operator's id for it.
+                      description: The previous operator's ID for the attempt, or
+                        the ID on a driver pod that Stoker adopted after a restore.
                       type: string
                   required:
                   - number
@@ -421,40 +429,42 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               autoscaler:
-                description: What the autoscaler has decided, while it is on.
+                description: The autoscaler's decisions, while it is enabled.
                 properties:
                   awaitsRestart:
-                    description: The job has to be restarted to get that parallelism.
+                    description: True if the job has to restart to apply the overrides.
                     type: boolean
                   decisions:
                     description: The newest decisions, oldest first.
                     items:
                       properties:
                         changes:
-                          description: The vertices that it changes, as far as the
-                            twenty that change most.
+                          description: The changed vertices, limited to the twenty
+                            that change most.
                           items:
                             properties:
                               capacity:
-                                description: The records a second that it could take
-                                  when never idle. Unset if it had no input.
+                                description: The records per second that the vertex
+                                  could process if it were never idle. Unset if it
+                                  had no input.
                                 type: number
                               from:
-                                description: Its parallelism before.
+                                description: The parallelism before the change.
                                 format: int32
                                 type: integer
                               id:
-                                description: Its id in Flink.
+                                description: The vertex's ID in Flink.
                                 type: string
                               name:
-                                description: The beginning of its name.
+                                description: The beginning of the vertex's name.
                                 type: string
                               needed:
-                                description: The capacity that it needs for its input,
-                                  its share of the backlog and the target utilisation.
+                                description: The capacity that the vertex needs for
+                                  its input and its share of the backlog, at the target
+                                  utilization.
                                 type: number
                               to:
-                                description: And after.
+                                description: The parallelism after the change.
                                 format: int32
                                 type: integer
                             required:
@@ -465,11 +475,11 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         message:
-                          description: The decision in a sentence.
+                          description: A human-readable explanation of the decision.
                           type: string
                         method:
-                          description: InPlace, Restart, or Advice if it was not carried
-                            out.
+                          description: InPlace, Restart, or Advice if the decision
+                            was not applied.
                           type: string
                         restartSeconds:
                           description: How long it took until the job ran with the
@@ -477,7 +487,7 @@ spec:
                           format: int32
                           type: integer
                         time:
-                          description: When it was made.
+                          description: When the decision was made.
                           format: date-time
                           type: string
                       required:
@@ -487,34 +497,36 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   overrides:
                     additionalProperties:
                       format: int32
                       type: integer
-                    description: The parallelism of each vertex, by its id. It wins
-                      over the spec's.
+                    description: The parallelism of each vertex, by vertex ID. It
+                      overrides the parallelism in the spec.
                     type: object
                   reason:
-                    description: What it does or waits for, as a stable CamelCase
-                      word.
+                    description: What the autoscaler does or waits for, as a stable
+                      CamelCase word.
                     type: string
                   resetNonce:
-                    description: The autoscalerResetNonce that has been acted on.
+                    description: The last handled value of autoscalerResetNonce.
                     format: int64
                     type: integer
                 type: object
               clusterInfo:
                 additionalProperties:
                   type: string
-                description: The version and the revision that the JobManager reports,
-                  and the cluster's total CPU and memory.
+                description: |-
+                  The version and the revision that the JobManager reports, the cluster's total CPU and memory, and the job's state
+                  size.
                 type: object
               conditions:
                 description: |-
-                  Running; Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings and PermissionsMissing while there is something to say.
+                  Running says whether the job runs. Ready, Reconciling and Stalled follow the kstatus conventions. Complete,
+                  Failed and Finished appear when the job ends. SpecWarnings, PermissionsMissing and HighAvailabilityOff appear
+                  while they apply.
                 items:
                   properties:
                     lastTransitionTime:
@@ -554,265 +566,362 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               error:
-                description: What is wrong, as JSON text with a type and a message.
-                  Empty while nothing is.
+                description: The current error, as JSON text with a type and a message.
+                  Empty if there is none.
                 type: string
               jobManagerDeploymentStatus:
-                description: MISSING, DEPLOYING, DEPLOYED_NOT_READY, READY or ERROR.
+                description: 'The state of the JobManager: MISSING, DEPLOYING, DEPLOYED_NOT_READY,
+                  READY or ERROR.'
                 type: string
               jobStatus:
                 description: The job, as Flink last reported it.
                 properties:
                   checkpointInfo:
-                    description: The newest checkpoint that was asked for. FlinkStateSnapshots
-                      list them all.
+                    description: The newest checkpoint that was triggered on request.
+                      The FlinkStateSnapshot resources list all of these.
                     properties:
                       formatType:
-                        description: The format that it asks for.
+                        description: The requested snapshot format.
                         type: string
                       lastCheckpoint:
-                        description: The newest.
+                        description: The newest triggered checkpoint.
                         properties:
                           formatType:
-                            description: Its format.
+                            description: The snapshot's format.
                             type: string
                           timeStamp:
-                            description: When, in milliseconds since 1970.
+                            description: When the snapshot was taken, in milliseconds
+                              since 1970.
                             format: int64
                             type: integer
                           triggerNonce:
-                            description: The nonce that asked for it.
+                            description: The nonce that triggered the snapshot.
                             format: int64
                             type: integer
                           triggerType:
-                            description: MANUAL, PERIODIC or UPGRADE.
+                            description: 'Why the snapshot was taken: MANUAL, PERIODIC
+                              or UPGRADE.'
                             type: string
                         type: object
                       lastPeriodicCheckpointTimestamp:
-                        description: When the last periodic one was asked for, in
-                          milliseconds since 1970.
+                        description: When the last periodic checkpoint was triggered,
+                          in milliseconds since 1970.
                         format: int64
                         type: integer
                       triggerId:
-                        description: The id of the request that is under way.
+                        description: The ID of the request that is in progress.
                         type: string
                       triggerTimestamp:
-                        description: When it was made, in milliseconds since 1970.
+                        description: When the request was made, in milliseconds since
+                          1970.
                         format: int64
                         type: integer
                       triggerType:
-                        description: MANUAL, PERIODIC or UPGRADE.
+                        description: 'Why the snapshot was requested: MANUAL, PERIODIC
+                          or UPGRADE.'
                         type: string
                     type: object
                   jobId:
-                    description: Its id in Flink.
+                    description: The job's ID in Flink.
                     type: string
                   jobName:
-                    description: Its name in Flink.
+                    description: The job's name in Flink.
                     type: string
                   savepointInfo:
-                    description: Its newest savepoint. FlinkStateSnapshots list them
-                      all.
+                    description: The job's newest savepoint. The FlinkStateSnapshot
+                      resources list all savepoints.
                     properties:
                       formatType:
-                        description: The format that it asks for.
+                        description: The requested snapshot format.
                         type: string
                       lastPeriodicSavepointTimestamp:
-                        description: When the last periodic one was asked for, in
-                          milliseconds since 1970.
+                        description: When the last periodic savepoint was triggered,
+                          in milliseconds since 1970.
                         format: int64
                         type: integer
                       lastSavepoint:
-                        description: The newest.
+                        description: The newest savepoint.
                         properties:
                           formatType:
-                            description: Its format.
+                            description: The snapshot's format.
                             type: string
                           location:
-                            description: Its path.
+                            description: The savepoint's path.
                             type: string
                           timeStamp:
-                            description: When, in milliseconds since 1970.
+                            description: When the snapshot was taken, in milliseconds
+                              since 1970.
                             format: int64
                             type: integer
                           triggerNonce:
-                            description: The nonce that asked for it.
+                            description: The nonce that triggered the snapshot.
                             format: int64
                             type: integer
                           triggerType:
-                            description: MANUAL, PERIODIC or UPGRADE.
+                            description: 'Why the snapshot was taken: MANUAL, PERIODIC
+                              or UPGRADE.'
                             type: string
                         type: object
                       savepointHistory:
-                        description: Those that an operator without FlinkStateSnapshots
-                          has taken.
+                        description: The savepoints that a previous operator took
+                          without FlinkStateSnapshot resources.
                         items:
                           properties:
                             formatType:
-                              description: Its format.
+                              description: The snapshot's format.
                               type: string
                             location:
-                              description: Its path.
+                              description: The savepoint's path.
                               type: string
                             timeStamp:
-                              description: When, in milliseconds since 1970.
+                              description: When the snapshot was taken, in milliseconds
+                                since 1970.
                               format: int64
                               type: integer
                             triggerNonce:
-                              description: The nonce that asked for it.
+                              description: The nonce that triggered the snapshot.
                               format: int64
                               type: integer
                             triggerType:
-                              description: MANUAL, PERIODIC or UPGRADE.
+                              description: 'Why the snapshot was taken: MANUAL, PERIODIC
+                                or UPGRADE.'
                               type: string
                           type: object
                         type: array
                         x-kubernetes-list-type: atomic
                       triggerId:
-                        description: The id of the request that is under way.
+                        description: The ID of the request that is in progress.
                         type: string
                       triggerTimestamp:
-                        description: When it was made, in milliseconds since 1970.
+                        description: When the request was made, in milliseconds since
+                          1970.
                         format: int64
                         type: integer
                       triggerType:
-                        description: MANUAL, PERIODIC or UPGRADE.
+                        description: 'Why the snapshot was requested: MANUAL, PERIODIC
+                          or UPGRADE.'
                         type: string
                     type: object
                   startTime:
-                    description: When it started, in milliseconds since 1970.
+                    description: When the job started, in milliseconds since 1970.
                     type: string
                   state:
-                    description: Flink's word for its state. RUNNING means that all
-                      its tasks run, and RECONCILING that the state is not known.
+                    description: The job's state in Flink. RUNNING means that all
+                      tasks run, and RECONCILING that the state is not known.
                     type: string
                   updateTime:
-                    description: When its state was last seen to change, in milliseconds
+                    description: When Stoker last saw the job's state change, in milliseconds
                       since 1970.
                     type: string
                   upgradeSavepointPath:
-                    description: What it was started from, or once it has stopped,
-                      what it will be.
+                    description: The savepoint or checkpoint that the job started
+                      from or, once it has stopped, will next start from.
                     type: string
                 type: object
               lifecycle:
-                description: Stoker's own record of where the job and its state stand.
+                description: Stoker's own record of the job's progress, and of where
+                  its state is stored.
                 properties:
                   activeSince:
                     description: When the first attempt since the last edit or suspension
-                      began.
+                      started.
                     format: date-time
                     type: string
                   adopted:
-                    description: The newest attempt was started by the Apache operator.
+                    description: True if the previous operator started the newest
+                      attempt and Stoker took it over.
                     type: boolean
                   cause:
-                    description: Why the job is being stopped, or last was.
+                    description: Why the job is being stopped, or was last stopped.
                     type: string
                   checkpoint:
-                    description: The newest checkpoint or savepoint that the job has
-                      reported. While it runs, this is renewed once a minute.
+                    description: |-
+                      The newest checkpoint or savepoint that the job has reported. While the job runs, this field is renewed once a
+                      minute, so Flink may have deleted that checkpoint. Do not restore from it.
                     properties:
                       id:
-                        description: Its number.
+                        description: The checkpoint's number.
                         format: int64
                         type: integer
                       path:
-                        description: Its path. Empty if it is kept in the JobManager's
-                          memory, or has been discarded.
+                        description: The checkpoint's path. Empty if the checkpoint
+                          is kept in the JobManager's memory, or has been discarded.
                         type: string
                       time:
-                        description: When it was recorded.
+                        description: When Stoker recorded the checkpoint.
                         format: date-time
                         type: string
                     required:
                     - time
                     type: object
                   cleanupTime:
-                    description: When the cluster of that job is removed. Unset means
-                      never, or that it has gone.
+                    description: When the cluster of the finished job is deleted.
+                      Unset means never, or that it has been deleted.
                     format: date-time
                     type: string
+                  defaultHADenied:
+                    description: Why the newest attempt did not get HA by default
+                      although its spec qualified.
+                    type: string
                   disruption:
-                    description: The last time that a JobManager was lost, and why.
+                    description: The most recent loss of a JobManager.
                     properties:
                       jobManager:
-                        description: The process that was lost.
+                        description: The JobManager process that was lost.
                         type: string
                       message:
-                        description: The reason in a sentence.
+                        description: A human-readable explanation of the reason.
                         type: string
                       reason:
                         description: Evicted, Preempted, NodeLost, Deleted, OutOfMemory
                           or JobManagerLost.
                         type: string
                       time:
-                        description: When that was seen.
+                        description: When Stoker observed the loss.
                         format: date-time
                         type: string
                     required:
                     - reason
                     - time
                     type: object
+                  earlierState:
+                    description: Where a deleted job of the same name left its state,
+                      if this job started without that state.
+                    properties:
+                      checkpointDirectory:
+                        description: |-
+                          The job's own checkpoint directory, set when the exact path is not known. The newest state is the highest chk-N
+                          in this directory that has a _metadata file.
+                        type: string
+                      checkpointId:
+                        description: The number of the checkpoint that the HA data
+                          names.
+                        format: int64
+                        type: integer
+                      doubt:
+                        description: Why the newest state is not known, if from is
+                          Unknown.
+                        type: string
+                      flinkVersion:
+                        description: The version of Flink that wrote the HA data.
+                          No other version can read it.
+                        type: string
+                      from:
+                        description: |-
+                          Empty for no state, Path for a savepoint or checkpoint, HA for the HA data, or Unknown if a user has to choose
+                          the state.
+                        type: string
+                      initial:
+                        description: True if path is the spec's initialSavepointPath,
+                          and the job has not yet run from it.
+                        type: boolean
+                      path:
+                        description: |-
+                          The path of the savepoint or checkpoint. If from is HA, it is the checkpoint that the HA data names, or empty if
+                          that is not known. If from is Unknown, it is the state that the job last started from, which is the newest only
+                          if the job has written none since.
+                        type: string
+                      pathIsNewest:
+                        description: True if path is known to be the newest state
+                          although from is Unknown. A user only has to confirm it.
+                        type: boolean
+                      savepointPrefix:
+                        description: |-
+                          The start of the path of a savepoint that the job was being stopped with, and that Flink never reported. A
+                          complete savepoint with this prefix that is newer than the newest checkpoint is the newest state.
+                        type: string
+                    type: object
                   fingerprint:
-                    description: Identifies the spec that was last acted on. A spec
-                      with another fingerprint is an upgrade.
+                    description: A hash of the last reconciled spec. A spec with a
+                      different hash causes an upgrade.
                     type: string
                   finishTime:
-                    description: When the job ended, if only an edit starts it again.
+                    description: When the job ended. It is set only if nothing but
+                      an edit will start the job again.
                     format: date-time
                     type: string
                   haClusterId:
-                    description: The id under which it keeps it in ZooKeeper. If this
-                      is empty, the id follows from the attempt.
+                    description: The cluster ID of the HA data in ZooKeeper. If this
+                      is empty, the ID is derived from the attempt.
                     type: string
                   highAvailability:
-                    description: 'Where the newest attempt''s cluster keeps HA data:
-                      Kubernetes, Other, or empty for nowhere.'
+                    description: 'Where the newest attempt''s cluster keeps its high
+                      availability (HA) data: Kubernetes, Other, or empty without
+                      HA.'
                     type: string
+                  inheritedConfiguration:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      The options for state and HA that a cluster had from the previous operator's defaults when Stoker took it over.
+                      They apply to later starts too, unless the spec or Stoker's defaults set them.
+                    type: object
+                  lastException:
+                    description: The newest exception that made the job restart or
+                      fail.
+                    properties:
+                      message:
+                        description: The exception's root cause, with configuration
+                          values redacted.
+                        type: string
+                      restarts:
+                        description: How often the job had restarted under its JobManager
+                          by then.
+                        format: int64
+                        type: integer
+                      timestamp:
+                        description: When Flink recorded the exception, in milliseconds
+                          since 1970.
+                        format: int64
+                        type: integer
+                    required:
+                    - timestamp
+                    type: object
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   nextTryTime:
-                    description: When the next try is due.
+                    description: When the next retry is due.
                     format: date-time
                     type: string
                   nonces:
-                    description: The nonces that have been acted on.
+                    description: The last value of each nonce that Stoker has handled.
                     properties:
                       checkpoint:
-                        description: That of checkpointTriggerNonce.
+                        description: The last handled value of checkpointTriggerNonce.
                         format: int64
                         type: integer
                       redeploy:
-                        description: That of savepointRedeployNonce.
+                        description: The last handled value of savepointRedeployNonce.
                         format: int64
                         type: integer
                       restart:
-                        description: That of restartNonce.
+                        description: The last handled value of restartNonce.
                         format: int64
                         type: integer
                       savepoint:
-                        description: That of savepointTriggerNonce.
+                        description: The last handled value of savepointTriggerNonce.
                         format: int64
                         type: integer
                     type: object
                   owedSnapshots:
-                    description: FlinkStateSnapshots that are yet to be created.
+                    description: The FlinkStateSnapshot resources that Stoker has
+                      yet to create.
                     items:
                       properties:
                         checkpoint:
-                          description: It is a checkpoint, and not a savepoint.
+                          description: True for a checkpoint, and false for a savepoint.
                           type: boolean
                         name:
-                          description: Its name.
+                          description: The name of the FlinkStateSnapshot.
                           type: string
                         path:
-                          description: The path of a savepoint that has been taken
-                            already.
+                          description: The savepoint's path, if it has already been
+                            taken.
                           type: string
                         trigger:
-                          description: MANUAL, PERIODIC or UPGRADE.
+                          description: 'Why the snapshot is taken: MANUAL, PERIODIC
+                            or UPGRADE.'
                           type: string
                       required:
                       - name
@@ -822,127 +931,247 @@ spec:
                     x-kubernetes-list-type: atomic
                   phase:
                     description: Launching, Deployed, Stopping, Clearing or Stopped.
-                      Empty before the first spec that can work.
+                      Empty until the resource has had a valid spec.
                     type: string
                   predecessor:
-                    description: The id of a session job that an earlier resource
-                      of this name has left behind. It is cancelled before another
-                      is submitted.
+                    description: |-
+                      The ID of a session job that a deleted resource of the same name left running. Stoker cancels that job before it
+                      submits a new one.
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   restore:
-                    description: What the job was started from, or once it has stopped,
-                      what it will be.
+                    description: The state that the job started from or, once it has
+                      stopped, will next start from.
                     properties:
+                      checkpointDirectory:
+                        description: |-
+                          The job's own checkpoint directory, set when the exact path is not known. The newest state is the highest chk-N
+                          in this directory that has a _metadata file.
+                        type: string
                       checkpointId:
                         description: The number of the checkpoint that the HA data
                           names.
                         format: int64
                         type: integer
                       doubt:
-                        description: Why it is not known.
+                        description: Why the newest state is not known, if from is
+                          Unknown.
                         type: string
                       flinkVersion:
                         description: The version of Flink that wrote the HA data.
-                          No other reads it.
+                          No other version can read it.
                         type: string
                       from:
-                        description: Empty, Path, HA, or Unknown if it takes a person
-                          to say.
+                        description: |-
+                          Empty for no state, Path for a savepoint or checkpoint, HA for the HA data, or Unknown if a user has to choose
+                          the state.
                         type: string
                       initial:
-                        description: The path is the spec's initialSavepointPath,
+                        description: True if path is the spec's initialSavepointPath,
                           and the job has not yet run from it.
                         type: boolean
                       path:
-                        description: The savepoint or checkpoint. Under HA it is the
-                          same checkpoint that the HA data names, and empty if that
-                          is not known.
+                        description: |-
+                          The path of the savepoint or checkpoint. If from is HA, it is the checkpoint that the HA data names, or empty if
+                          that is not known. If from is Unknown, it is the state that the job last started from, which is the newest only
+                          if the job has written none since.
+                        type: string
+                      pathIsNewest:
+                        description: True if path is known to be the newest state
+                          although from is Unknown. A user only has to confirm it.
+                        type: boolean
+                      savepointPrefix:
+                        description: |-
+                          The start of the path of a savepoint that the job was being stopped with, and that Flink never reported. A
+                          complete savepoint with this prefix that is newer than the newest checkpoint is the newest state.
                         type: string
                     type: object
                   rolledBack:
-                    description: That spec has been given up for the last stable one.
+                    description: True if the last reconciled spec was rolled back
+                      to the last stable spec.
                     type: boolean
                   seen:
-                    description: What has been seen of the newest attempt.
+                    description: What Stoker has observed of the newest attempt.
                     properties:
+                      absentSince:
+                        description: |-
+                          When the JobManager first said that it does not know a job which it had listed. For a session cluster that is
+                          being deleted, when the JobManager first listed no running job.
+                        format: date-time
+                        type: string
                       checkpoint:
-                        description: The job has reported a checkpoint or a savepoint.
+                        description: True once the job has reported a checkpoint or
+                          a savepoint.
                         type: boolean
                       job:
-                        description: Flink has listed the job.
+                        description: True once Flink has listed the job.
                         type: boolean
                       jobManager:
-                        description: 'The process that listed it: its pod''s UID,
-                          and how often that had restarted.'
+                        description: The JobManager process that listed the job, as
+                          its pod's UID and restart count.
                         type: string
+                      jobManagerExits:
+                        description: |-
+                          How often the JobManager's container had exited at the last reconciliation. It is tracked until the job is first
+                          listed.
+                        format: int32
+                        type: integer
                       replacement:
-                        description: A later process has taken that one's place.
+                        description: True if a later JobManager process has replaced
+                          the one that listed the job.
+                        type: boolean
+                      replayBlocked:
+                        description: |-
+                          True if the cluster has no HA, and Stoker has changed its configuration so that a replacement JobManager cannot
+                          run the job again.
                         type: boolean
                       restarts:
                         description: How often the job had restarted when the health
-                          check's window began.
+                          check's window started.
                         format: int64
                         type: integer
                       restartsTime:
-                        description: When that was.
+                        description: When the health check's window started.
                         format: date-time
                         type: string
                       start:
-                        description: Its JobManager has started, and so may have run
-                          the job.
+                        description: True once the JobManager has started, after which
+                          it may have run the job.
+                        type: boolean
+                      unobserved:
+                        description: |-
+                          True if a JobManager ran and ended while Stoker could not watch it, so the job may have run without ever being
+                          listed.
                         type: boolean
                     type: object
                   stable:
-                    description: That spec has been seen to run.
+                    description: True if the job has run with the last reconciled
+                      spec.
                     type: boolean
+                  stateBeforeRestore:
+                    description: |-
+                      The job's newest state before a new savepointRedeployNonce, kept until the job has run from the path that the
+                      nonce asks for.
+                    properties:
+                      checkpointDirectory:
+                        description: |-
+                          The job's own checkpoint directory, set when the exact path is not known. The newest state is the highest chk-N
+                          in this directory that has a _metadata file.
+                        type: string
+                      checkpointId:
+                        description: The number of the checkpoint that the HA data
+                          names.
+                        format: int64
+                        type: integer
+                      doubt:
+                        description: Why the newest state is not known, if from is
+                          Unknown.
+                        type: string
+                      flinkVersion:
+                        description: The version of Flink that wrote the HA data.
+                          No other version can read it.
+                        type: string
+                      from:
+                        description: |-
+                          Empty for no state, Path for a savepoint or checkpoint, HA for the HA data, or Unknown if a user has to choose
+                          the state.
+                        type: string
+                      initial:
+                        description: True if path is the spec's initialSavepointPath,
+                          and the job has not yet run from it.
+                        type: boolean
+                      path:
+                        description: |-
+                          The path of the savepoint or checkpoint. If from is HA, it is the checkpoint that the HA data names, or empty if
+                          that is not known. If from is Unknown, it is the state that the job last started from, which is the newest only
+                          if the job has written none since.
+                        type: string
+                      pathIsNewest:
+                        description: True if path is known to be the newest state
+                          although from is Unknown. A user only has to confirm it.
+                        type: boolean
+                      savepointPrefix:
+                        description: |-
+                          The start of the path of a savepoint that the job was being stopped with, and that Flink never reported. A
+                          complete savepoint with this prefix that is newer than the newest checkpoint is the newest state.
+                        type: string
+                    type: object
                   stop:
                     description: How the job is being stopped.
                     properties:
                       method:
-                        description: Savepoint, Cancel or KeepHA.
+                        description: 'How the job is stopped: Savepoint, Cancel, KeepHA
+                          or AtOnce.'
                         type: string
                       time:
                         description: When the request was stored.
                         format: date-time
                         type: string
                       triggerId:
-                        description: The id under which Flink is asked for the savepoint.
-                          A repeated request makes no second one.
+                        description: The ID of the savepoint request. Repeating a
+                          request with the same ID takes no second savepoint.
                         type: string
                     required:
                     - method
                     - time
                     type: object
+                  stoppingSessionJobs:
+                    description: |-
+                      True while the session cluster is about to be replaced. Its stateful jobs stop and keep their state, and no job
+                      is submitted.
+                    type: boolean
                   streak:
-                    description: Failed tries in a row. The wait before the next grows
-                      with it.
+                    description: The number of consecutive failures. The backoff grows
+                      with this number.
                     format: int32
                     type: integer
                   submission:
                     description: The last request to run a session job.
                     properties:
                       jobManager:
-                        description: The process that the last was sent to.
+                        description: The JobManager process that the last request
+                          was sent to.
                         type: string
                       time:
-                        description: When the last was made.
+                        description: When the last request was sent.
                         format: date-time
                         type: string
                       unanswered:
-                        description: How many have had no answer, and so may yet start
-                          the job.
+                        description: The number of requests that got no response,
+                          each of which may still start the job.
                         format: int32
                         type: integer
                     required:
                     - time
                     type: object
                   suspended:
-                    description: That spec asks for the job to be suspended.
+                    description: True if the last reconciled spec suspends the job.
                     type: boolean
+                  uploadedJar:
+                    description: The jar that was uploaded for a session job's next
+                      attempt while the current attempt still ran.
+                    properties:
+                      fingerprint:
+                        description: The fingerprint of the spec that named the jar.
+                        type: string
+                      id:
+                        description: The JobManager's ID for the jar.
+                        type: string
+                      jobManager:
+                        description: The JobManager process that holds the jar.
+                        type: string
+                    required:
+                    - id
+                    type: object
+                  waitingSince:
+                    description: |-
+                      When the current wait began. A wait that outlasts kubernetes.operator.job.stall-timeout makes the resource
+                      Stalled.
+                    format: date-time
+                    type: string
                 type: object
               lifecycleState:
                 description: CREATED, UPGRADING, DEPLOYED, STABLE, SUSPENDED, ROLLING_BACK,
@@ -953,19 +1182,19 @@ spec:
                 format: int64
                 type: integer
               reconciliationStatus:
-                description: The specs that have been acted on.
+                description: The specs that the operator has reconciled.
                 properties:
                   lastReconciledSpec:
-                    description: The spec that was last acted on. Its job's state
-                      is suspended while nothing runs.
+                    description: The spec that was last reconciled. In this copy,
+                      job.state is suspended while nothing runs.
                     type: string
                   lastStableSpec:
                     description: The last spec whose job was seen to run. A rollback
                       returns to it.
                     type: string
                   reconciliationTimestamp:
-                    description: When a spec was last acted on, in milliseconds since
-                      1970.
+                    description: When a spec was last reconciled, in milliseconds
+                      since 1970.
                     format: int64
                     type: integer
                   state:
@@ -976,10 +1205,12 @@ spec:
                 description: The TaskManagers that the job needs, for the scale subresource.
                 properties:
                   labelSelector:
-                    description: Selects their pods.
+                    description: The label selector of the TaskManager pods. Empty
+                      while there is no cluster.
                     type: string
                   replicas:
-                    description: How many the job's parallelism takes.
+                    description: The number of TaskManagers that the job's parallelism
+                      needs.
                     format: int32
                     type: integer
                 type: object

@@ -43,11 +43,12 @@ spec:
           metadata:
             type: object
           spec:
-            description: What to take, and of which job. It is taken once.
+            description: Which snapshot to take, and of which job. The snapshot is
+              taken once.
             properties:
               backoffLimit:
-                description: How often a failed try is repeated. The default, -1,
-                  is without end.
+                description: How often a failed snapshot is retried. The default,
+                  -1, means no limit.
                 format: int32
                 type: integer
               checkpoint:
@@ -60,35 +61,36 @@ spec:
                     description: FlinkDeployment or FlinkSessionJob.
                     type: string
                   name:
-                    description: Its name.
+                    description: The name of the FlinkDeployment or FlinkSessionJob.
                     type: string
                 type: object
               savepoint:
                 description: Asks for a savepoint.
                 properties:
                   alreadyExists:
-                    description: Takes nothing, and only records the savepoint at
-                      path.
+                    description: Records the existing savepoint at path instead of
+                      taking a new one.
                     type: boolean
                   disposeOnDelete:
-                    description: Removes the savepoint's files when this resource
-                      is deleted, unless a job restores from them. The default is
+                    description: |-
+                      Removes the savepoint's files when this resource is deleted, unless a job restores from them. The default is
                       true.
                     type: boolean
                   formatType:
                     description: CANONICAL, the default, or NATIVE.
                     type: string
                   path:
-                    description: The folder to write it in, by default the job's.
-                      With alreadyExists, the savepoint itself.
+                    description: |-
+                      The directory for the savepoint, by default the job's savepoint directory. With alreadyExists, the path of the
+                      savepoint itself.
                     type: string
                 type: object
             type: object
           status:
-            description: How far that has got.
+            description: The progress of the snapshot.
             properties:
               conditions:
-                description: Ready, Reconciling and Stalled, as kstatus reads them.
+                description: Ready, Reconciling and Stalled follow the kstatus conventions.
                 items:
                   properties:
                     lastTransitionTime:
@@ -128,24 +130,25 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               disposalId:
-                description: The id of the request to remove the savepoint's files.
+                description: The ID of the request to delete the savepoint's files.
                 type: string
               error:
                 description: Why the last try failed.
                 type: string
               failures:
-                description: How many have.
+                description: The number of failed tries.
                 format: int32
                 type: integer
               jobId:
-                description: The id in Flink of the job that was asked.
+                description: Flink's ID of the job that the snapshot was requested
+                  from.
                 type: string
               observedGeneration:
                 description: The generation of the spec that this status describes.
                 format: int64
                 type: integer
               path:
-                description: Where the snapshot is.
+                description: The path of the completed snapshot.
                 type: string
               resultTimestamp:
                 description: When the last try ended.
@@ -155,11 +158,11 @@ spec:
                   if the job was not running.
                 type: string
               triggerId:
-                description: The id under which Flink is asked. A repeated request
-                  makes no second snapshot.
+                description: The ID of the request to Flink. Repeating a request with
+                  the same ID takes no second snapshot.
                 type: string
               triggerTimestamp:
-                description: When that id was stored.
+                description: When triggerId was stored.
                 type: string
             type: object
         type: object

@@ -52,8 +52,8 @@ spec:
     name: v1beta2
     schema:
       openAPIV3Schema:
-        description: ScheduledSparkApplication creates a SparkApplication at each
-          tick of a schedule.
+        description: ScheduledSparkApplication creates a SparkApplication, called
+          a run, at each scheduled time.
         properties:
           apiVersion:
             type: string
@@ -62,24 +62,27 @@ spec:
           metadata:
             type: object
           spec:
-            description: When to run what. A change applies at once, and leaves the
-              runs that exist alone.
+            description: What to run, and when. A change applies at once, and does
+              not affect existing runs.
             properties:
               concurrencyPolicy:
-                description: 'What a tick does while a run is active: Allow (the default)
-                  starts another, Forbid waits, and Replace deletes that run first.'
+                description: |-
+                  What happens if a run is due while another is active: Allow (the default) starts it, Forbid waits, and Replace
+                  deletes the active run first.
                 type: string
               failedRunHistoryLimit:
                 description: How many failed runs are kept. The default is 1.
                 format: int32
                 type: integer
               schedule:
-                description: Five fields of cron, a word such as @hourly, or @every
-                  and a duration. CRON_TZ=ZONE before it wins over timeZone.
+                description: |-
+                  A five-field cron expression, a shorthand such as @hourly, or @every and a duration. The prefix CRON_TZ=ZONE
+                  overrides timeZone.
                 type: string
               startingDeadlineSeconds:
-                description: Skips a tick whose run could not be created within that
-                  many seconds. Unset means that it is run however late.
+                description: |-
+                  Skips a run that could not be created within this many seconds of its scheduled time. If unset, a run starts
+                  however late it is.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -90,30 +93,29 @@ spec:
                 format: int32
                 type: integer
               suspend:
-                description: While true, no tick starts a run. Runs that exist go
-                  on.
+                description: While true, no scheduled run starts. Existing runs continue.
                 type: boolean
               template:
                 description: The spec of each run.
                 properties:
                   activeDeadlineSeconds:
-                    description: Fails the job for good that many seconds after its
-                      first attempt began. An edit or a suspension starts the count
-                      anew.
+                    description: |-
+                      Fails the job, with no retry, this many seconds after its first attempt started. An edit or a suspension resets
+                      the timer.
                     format: int64
                     type: integer
                     x-kubernetes-validations:
                     - message: write a number of seconds above 0, such as 3600
                       rule: self > 0
                   arguments:
-                    description: The job's own arguments, passed on as they are.
+                    description: The job's arguments, passed on unchanged.
                     items:
                       type: string
                     type: array
                   batchScheduler:
                     description: |-
-                      The scheduler of both roles, which starts the job only when all its pods fit: volcano, yunikorn or one with the
-                      coscheduling plugin. It wins over their schedulerName.
+                      A gang scheduler, which starts the job only when all its pods fit: volcano, yunikorn or one with the coscheduling
+                      plugin. It overrides the schedulerName of driver and executor.
                     type: string
                   batchSchedulerOptions:
                     description: Settings for the batch scheduler.
@@ -131,20 +133,21 @@ spec:
                           - type: string
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
-                        description: What must be free before the job starts, in place
-                          of the sum over its pods.
+                        description: The resources that must be free before the job
+                          starts. The default is the sum over the job's pods.
                         type: object
                     type: object
                   cleanup:
-                    description: How long the driver, its logs and all else that was
-                      made for the run outlive it. This resource itself stays.
+                    description: How long the driver, its logs and the run's other
+                      objects are kept after the job ends. This resource stays.
                     properties:
                       afterFailed:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: 'After it has failed, with or without a driver:
-                          a duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                        description: |-
+                          How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                          delete them at once, or never.
                         maxLength: 64
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
@@ -155,8 +158,9 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: 'After the job has succeeded: a duration such
-                          as 10m, 1d or 15d2h, 0 for at once, or never.'
+                        description: |-
+                          How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                          never.
                         maxLength: 64
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
@@ -169,24 +173,26 @@ spec:
                       fetches these.
                     properties:
                       archives:
-                        description: 'Archives to unpack in the working directory;
-                          #name after one names its folder.'
+                        description: 'Archives to unpack in the working directory.
+                          The suffix #name sets the name of an archive''s directory.'
                         items:
                           type: string
                         type: array
                       excludePackages:
-                        description: Packages to leave out while resolving those,
+                        description: Packages to exclude while resolving packages,
                           as group:artifact.
                         items:
                           type: string
                         type: array
                       files:
-                        description: Files for the working directory of both roles.
+                        description: Files for the working directory of the driver
+                          and the executors.
                         items:
                           type: string
                         type: array
                       jars:
-                        description: Jars for the class path of both roles.
+                        description: Jars for the class path of the driver and the
+                          executors.
                         items:
                           type: string
                         type: array
@@ -662,7 +668,7 @@ spec:
                               description: The ConfigMap's name.
                               type: string
                             path:
-                              description: The folder to mount it at.
+                              description: The directory to mount the ConfigMap at.
                               type: string
                           required:
                           - name
@@ -676,8 +682,8 @@ spec:
                         description: The CPU request, such as 500m.
                         type: string
                       cores:
-                        description: The cores that Spark counts on, and the CPU request
-                          unless coreRequest is set. The default is 1.
+                        description: The number of cores that Spark uses, and the
+                          CPU request unless coreRequest is set. The default is 1.
                         format: int32
                         minimum: 1
                         type: integer
@@ -820,7 +826,7 @@ spec:
                         additionalProperties:
                           properties:
                             key:
-                              description: The key in it.
+                              description: The key in the Secret.
                               type: string
                             name:
                               description: The Secret's name.
@@ -843,7 +849,7 @@ spec:
                             description: The resource's name, such as nvidia.com/gpu.
                             type: string
                           quantity:
-                            description: How many each pod gets.
+                            description: The number of GPUs for each pod.
                             format: int64
                             type: integer
                         required:
@@ -869,7 +875,7 @@ spec:
                         description: Puts the pod on its node's network.
                         type: boolean
                       image:
-                        description: This role's image, in place of spec.image.
+                        description: The image of these pods. It overrides spec.image.
                         type: string
                       initContainers:
                         description: Containers that run before Spark.
@@ -1625,7 +1631,7 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels for the pod. They win over the job's own
+                        description: Labels for the pod. They override the job's own
                           labels, which the pod also gets.
                         type: object
                       lifecycle:
@@ -1894,7 +1900,7 @@ spec:
                               description: The Secret's name.
                               type: string
                             path:
-                              description: The folder to mount it at.
+                              description: The directory to mount the Secret at.
                               type: string
                             secretType:
                               description: |-
@@ -1981,12 +1987,12 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: The service account that the pod runs as.
+                        description: The ServiceAccount that the pod runs as.
                         type: string
                       serviceAnnotations:
                         additionalProperties:
                           type: string
-                        description: Annotations for that Service.
+                        description: Annotations for the driver's headless Service.
                         type: object
                       serviceLabels:
                         additionalProperties:
@@ -1998,8 +2004,8 @@ spec:
                         description: Lets the pod's containers see each other's processes.
                         type: boolean
                       sidecars:
-                        description: Containers that run beside Spark. They have no
-                          say in the job's outcome.
+                        description: Containers that run beside Spark. They do not
+                          affect the job's outcome.
                         items:
                           properties:
                             args:
@@ -2743,8 +2749,8 @@ spec:
                           type: object
                         type: array
                       template:
-                        description: A pod template to start from. The other fields
-                          add to it or win over it.
+                        description: A pod template. The other fields add to it or
+                          override it.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       terminationGracePeriodSeconds:
@@ -2823,9 +2829,9 @@ spec:
                             type: object
                           type: array
                         ingressURLFormat:
-                          description: The Ingress's URL, in which the placeholders
-                            $appName, $appNamespace and $appId, each in double braces,
-                            are filled in.
+                          description: |-
+                            The Ingress's URL, in which the placeholders $appName, $appNamespace and $appId, each in double braces, are
+                            filled in.
                           type: string
                         serviceAnnotations:
                           additionalProperties:
@@ -2842,7 +2848,7 @@ spec:
                           format: int32
                           type: integer
                         servicePortName:
-                          description: The name of that port.
+                          description: The name of the Service's port.
                           type: string
                         serviceType:
                           description: ClusterIP (the default), NodePort or LoadBalancer.
@@ -2860,19 +2866,19 @@ spec:
                     description: Lets Spark add and remove executors as the load changes.
                     properties:
                       enabled:
-                        description: Switches dynamic allocation on. The other fields
-                          count only then.
+                        description: Turns dynamic allocation on. The other fields
+                          apply only if this is true.
                         type: boolean
                       initialExecutors:
-                        description: Executors to start with.
+                        description: The initial number of executors.
                         format: int32
                         type: integer
                       maxExecutors:
-                        description: The most executors to run.
+                        description: The maximum number of executors.
                         format: int32
                         type: integer
                       minExecutors:
-                        description: The fewest executors to keep.
+                        description: The minimum number of executors.
                         format: int32
                         type: integer
                       shuffleTrackingEnabled:
@@ -2880,8 +2886,8 @@ spec:
                           data that is still needed. The default is true.
                         type: boolean
                       shuffleTrackingTimeout:
-                        description: Milliseconds after which such an executor is
-                          removed all the same.
+                        description: Milliseconds after which an idle executor is
+                          removed even if it holds shuffle data.
                         format: int64
                         type: integer
                     type: object
@@ -3341,7 +3347,7 @@ spec:
                               description: The ConfigMap's name.
                               type: string
                             path:
-                              description: The folder to mount it at.
+                              description: The directory to mount the ConfigMap at.
                               type: string
                           required:
                           - name
@@ -3355,8 +3361,8 @@ spec:
                         description: The CPU request, such as 500m.
                         type: string
                       cores:
-                        description: The cores that Spark counts on, and the CPU request
-                          unless coreRequest is set. The default is 1.
+                        description: The number of cores that Spark uses, and the
+                          CPU request unless coreRequest is set. The default is 1.
                         format: int32
                         minimum: 1
                         type: integer
@@ -3503,7 +3509,7 @@ spec:
                         additionalProperties:
                           properties:
                             key:
-                              description: The key in it.
+                              description: The key in the Secret.
                               type: string
                             name:
                               description: The Secret's name.
@@ -3526,7 +3532,7 @@ spec:
                             description: The resource's name, such as nvidia.com/gpu.
                             type: string
                           quantity:
-                            description: How many each pod gets.
+                            description: The number of GPUs for each pod.
                             format: int64
                             type: integer
                         required:
@@ -3552,7 +3558,7 @@ spec:
                         description: Puts the pod on its node's network.
                         type: boolean
                       image:
-                        description: This role's image, in place of spec.image.
+                        description: The image of these pods. It overrides spec.image.
                         type: string
                       initContainers:
                         description: Containers that run before Spark.
@@ -4302,7 +4308,7 @@ spec:
                         description: How many executors to run. The default is 1,
                           unless dynamic allocation is on.
                         format: int32
-                        minimum: 1
+                        minimum: 0
                         type: integer
                       javaOptions:
                         description: Options for the JVM.
@@ -4310,7 +4316,7 @@ spec:
                       labels:
                         additionalProperties:
                           type: string
-                        description: Labels for the pod. They win over the job's own
+                        description: Labels for the pod. They override the job's own
                           labels, which the pod also gets.
                         type: object
                       lifecycle:
@@ -4575,7 +4581,7 @@ spec:
                               description: The Secret's name.
                               type: string
                             path:
-                              description: The folder to mount it at.
+                              description: The directory to mount the Secret at.
                               type: string
                             secretType:
                               description: |-
@@ -4662,14 +4668,14 @@ spec:
                             type: object
                         type: object
                       serviceAccount:
-                        description: The service account that the pod runs as.
+                        description: The ServiceAccount that the pod runs as.
                         type: string
                       shareProcessNamespace:
                         description: Lets the pod's containers see each other's processes.
                         type: boolean
                       sidecars:
-                        description: Containers that run beside Spark. They have no
-                          say in the job's outcome.
+                        description: Containers that run beside Spark. They do not
+                          affect the job's outcome.
                         items:
                           properties:
                             args:
@@ -5413,8 +5419,8 @@ spec:
                           type: object
                         type: array
                       template:
-                        description: A pod template to start from. The other fields
-                          add to it or win over it.
+                        description: A pod template. The other fields add to it or
+                          override it.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       terminationGracePeriodSeconds:
@@ -5474,35 +5480,36 @@ spec:
                       use none, and which end the job at once.
                     properties:
                       maxDisruptions:
-                        description: How many evictions, preemptions and lost nodes
-                          use no retry. Further ones count as failures. The default
-                          is 10.
+                        description: |-
+                          How many evictions, preemptions and lost nodes are allowed without using a retry. Further ones count as failures.
+                          The default is 10.
                         format: int32
                         type: integer
                         x-kubernetes-validations:
                         - message: write a number that is 0 or more, such as 10
                           rule: self >= 0
                       rules:
-                        description: The first rule that matches a failed driver decides.
-                          With none, a disruption uses no retry and any other failure
-                          does.
+                        description: |-
+                          The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
+                          failure uses one.
                         items:
                           properties:
                             action:
-                              description: Ignore runs the job again at no cost, whatever
-                                the restart policy. Count uses up a retry. FailJob
-                                ends the job.
+                              description: |-
+                                Ignore reruns the job without using a retry, whatever the restart policy. Count uses up a retry. FailJob fails
+                                the job at once.
                               type: string
                             onExitCodes:
                               description: Matches by a container's exit code.
                               properties:
                                 containerName:
-                                  description: The container to look at. By default
-                                    Spark's, or the init container that kept it from
-                                    starting.
+                                  description: |-
+                                    The container whose exit code is matched. The default is the Spark container, or the init container that kept it
+                                    from starting.
                                   type: string
                                 operator:
-                                  description: In or NotIn.
+                                  description: In matches the listed exit codes, and
+                                    NotIn matches all others.
                                   type: string
                                 values:
                                   description: The exit codes.
@@ -5526,12 +5533,13 @@ spec:
                               items:
                                 properties:
                                   status:
-                                    description: Its status. The default is True.
+                                    description: The condition's status. The default
+                                      is True.
                                     type: string
                                   type:
-                                    description: Its type, such as DisruptionTarget.
-                                      That one matches only if the disruption is what
-                                      ended the driver.
+                                    description: The condition's type. DisruptionTarget
+                                      matches only if the disruption is what ended
+                                      the driver.
                                     type: string
                                 type: object
                                 x-kubernetes-validations:
@@ -5561,19 +5569,36 @@ spec:
                     description: Has no effect. Use restartPolicy.onFailureRetries.
                     format: int32
                     type: integer
+                  generatedServiceAccount:
+                    description: A stable name for the generated ServiceAccount, and
+                      further objects that the job's executors may use.
+                    properties:
+                      executorAccess:
+                        description: |-
+                          Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                          claim/data.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      name:
+                        description: |-
+                          Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                          the same name share it.
+                        type: string
+                    type: object
                   hadoopConf:
                     additionalProperties:
                       type: string
-                    description: Hadoop properties. Each reaches Spark with spark.hadoop.
-                      before its key.
+                    description: Hadoop properties. Spark receives each key with the
+                      prefix spark.hadoop.
                     type: object
                   hadoopConfigMap:
-                    description: A ConfigMap that becomes HADOOP_CONF_DIR in both
-                      roles.
+                    description: A ConfigMap to mount as HADOOP_CONF_DIR in all pods.
                     type: string
                   image:
                     description: The image of the driver and the executors, unless
-                      a role names its own.
+                      driver.image or executor.image is set.
                     type: string
                   imagePullPolicy:
                     description: Always, IfNotPresent or Never. The default is IfNotPresent.
@@ -5592,8 +5617,9 @@ spec:
                       job.
                     type: string
                   managedBy:
-                    description: Who runs the job. Stoker begins none that names anyone
-                      but sparkoperator.k8s.io/spark-operator, such as kueue.x-k8s.io/multikueue.
+                    description: |-
+                      The controller that runs the job. Stoker ignores a job that names another, such as kueue.x-k8s.io/multikueue. It
+                      is immutable.
                     type: string
                   memoryOverheadFactor:
                     description: 'The share of the heap that is added to each pod
@@ -5621,7 +5647,7 @@ spec:
                         type: string
                       metricsPropertiesFile:
                         description: The path of a metrics.properties in the image,
-                          in place of that text.
+                          to use instead of metricsProperties.
                         type: string
                       prometheus:
                         description: The Prometheus JMX exporter.
@@ -5638,14 +5664,15 @@ spec:
                             description: The path of the exporter's jar in the image.
                             type: string
                           port:
-                            description: The port that it listens on. The default
-                              is 8090.
+                            description: The port that the exporter listens on. The
+                              default is 8090.
                             format: int32
                             maximum: 49151
                             minimum: 1024
                             type: integer
                           portName:
-                            description: The name of that port. The default is jmx-exporter.
+                            description: The name of the exporter's port. The default
+                              is jmx-exporter.
                             type: string
                         required:
                         - jmxExporterJar
@@ -5657,11 +5684,11 @@ spec:
                   nodeSelector:
                     additionalProperties:
                       type: string
-                    description: Node labels that both roles require. A role's own
-                      nodeSelector wins, key by key.
+                    description: Node labels that all pods require. The nodeSelector
+                      of driver or executor overrides it, key by key.
                     type: object
                   proxyUser:
-                    description: The user that the job acts as towards Hadoop services.
+                    description: The user that the job impersonates in Hadoop.
                     type: string
                   pythonVersion:
                     description: The major version of Python. Spark 3.1 and later
@@ -5680,26 +5707,28 @@ spec:
                         minimum: 0
                         type: integer
                       onFailureRetryInterval:
-                        description: Seconds from the start of a failed attempt to
-                          the next, times the failures in a row. The default is 5.
+                        description: |-
+                          Seconds from the start of a failed attempt to the next, multiplied by the number of consecutive failures. The
+                          default is 5.
                         format: int64
                         minimum: 1
                         type: integer
                       onSubmissionFailureRetries:
-                        description: How often a driver pod that the cluster refused
+                        description: How often a driver pod that the cluster rejected
                           is retried under OnFailure. Unset means not at all.
                         format: int32
                         minimum: 0
                         type: integer
                       onSubmissionFailureRetryInterval:
-                        description: As onFailureRetryInterval, after the cluster
-                          refused the driver pod.
+                        description: The same as onFailureRetryInterval, for a driver
+                          pod that the cluster rejected.
                         format: int64
                         minimum: 1
                         type: integer
                       type:
-                        description: Never (the default), OnFailure within the limits
-                          below, or Always, after success too and without limit.
+                        description: |-
+                          Never (the default); OnFailure, within the retry limits; or Always, which also restarts after success and has no
+                          limit.
                         enum:
                         - Never
                         - Always
@@ -5713,19 +5742,29 @@ spec:
                   serviceAccountAnnotations:
                     additionalProperties:
                       type: string
-                    description: Annotations for the account that Stoker generates
-                      for a job that names none, such as that of a cloud role.
+                    description: Annotations for the ServiceAccount that Stoker generates
+                      if the job names none, for example to attach a cloud role.
                     type: object
+                  sidecarGracePeriodSeconds:
+                    description: |-
+                      Stops the driver's sidecars this many seconds after Spark ends. By default, a sidecar that the manifest declares
+                      may run until it finishes.
+                    format: int64
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: write a number of seconds that is 0 or more, such as
+                        120
+                      rule: self >= 0
                   sparkConf:
                     additionalProperties:
                       type: string
                     description: Spark properties. A typed field of driver or executor
-                      wins over the property that it stands for.
+                      overrides the equivalent property.
                     type: object
                   sparkConfigMap:
-                    description: A ConfigMap that becomes SPARK_CONF_DIR in both roles,
-                      for files such as log4j2.properties. Its spark-defaults.conf
-                      lies under sparkConf.
+                    description: |-
+                      A ConfigMap to mount as SPARK_CONF_DIR in all pods, for files such as log4j2.properties. sparkConf overrides its
+                      spark-defaults.conf.
                     type: string
                   sparkUIOptions:
                     description: The Service and Ingress of the Spark UI.
@@ -5763,7 +5802,8 @@ spec:
                         format: int32
                         type: integer
                       servicePortName:
-                        description: The name of that port. The default is spark-driver-ui-port.
+                        description: The name of the Service's port. The default is
+                          spark-driver-ui-port.
                         type: string
                       serviceType:
                         description: ClusterIP (the default), NodePort or LoadBalancer.
@@ -5774,8 +5814,8 @@ spec:
                       The driver is built as that version would build it.
                     type: string
                   startDeadlineSeconds:
-                    description: Fails an attempt whose Spark has not started that
-                      many seconds after it began. The restart policy applies.
+                    description: Fails an attempt if Spark has not started within
+                      this many seconds. The restart policy then applies.
                     format: int64
                     type: integer
                     x-kubernetes-validations:
@@ -5786,8 +5826,8 @@ spec:
                       a running job; clearing it starts the job afresh.
                     type: boolean
                   timeToLiveSeconds:
-                    description: Deletes this resource that many seconds after the
-                      job has ended for good. Unset means never.
+                    description: Deletes this resource this many seconds after the
+                      job ends with no retry to follow. Unset means never.
                     format: int64
                     type: integer
                   type:
@@ -5798,10 +5838,11 @@ spec:
                     - Python
                     - Scala
                     - R
+                    - ""
                     type: string
                   volumes:
-                    description: Volumes that the roles may mount. A pod gets those
-                      that one of its containers mounts.
+                    description: Volumes that the driver and the executors may mount.
+                      A pod gets only the volumes that its containers mount.
                     items:
                       properties:
                         awsElasticBlockStore:
@@ -6676,11 +6717,12 @@ spec:
             - template
             type: object
           status:
-            description: What has run, and what comes next.
+            description: The past runs, and the next scheduled time.
             properties:
               conditions:
-                description: Ready and Stalled, as kstatus reads them; Waiting while
-                  a tick is held back; and SpecWarnings.
+                description: |-
+                  Ready and Stalled follow the kstatus conventions. Waiting says why a due run has not started. SpecWarnings
+                  reports fields with no effect or a surprising one.
                 items:
                   properties:
                     lastTransitionTime:
@@ -6728,8 +6770,8 @@ spec:
                 description: The name of the last run.
                 type: string
               nextRun:
-                description: The tick that is next, or that waits. Setting it to a
-                  time in the past starts a run.
+                description: The scheduled time of the next run, or of a run that
+                  is waiting. Setting it to a past time starts a run.
                 format: date-time
                 nullable: true
                 type: string
@@ -6748,31 +6790,33 @@ spec:
                   type: string
                 type: array
               reason:
-                description: What is wrong with the spec, or what a tick waits for.
+                description: What is wrong with the spec, or what a due run waits
+                  for.
                 type: string
               scheduleState:
-                description: Scheduled, or FailedValidation while the spec cannot
-                  work.
+                description: Scheduled, or FailedValidation while the spec is invalid.
                 type: string
               ticks:
-                description: Stoker's own record of the ticks.
+                description: Stoker's own record of the schedule's progress. A tick
+                  is one scheduled time.
                 properties:
                   lastSkip:
-                    description: Which did last, and why.
+                    description: Which scheduled times were skipped most recently,
+                      and why.
                     type: string
                   pending:
-                    description: The run that is about to be created. It is stored
-                      first, so that a tick starts one run whatever is cut short.
+                    description: |-
+                      The run that is about to be created. Storing it first ensures that each scheduled time creates exactly one run,
+                      even if the operator restarts.
                     properties:
                       name:
-                        description: Its name.
+                        description: The name of the run's SparkApplication.
                         type: string
                       refusal:
-                        description: What the API server said when it did not take
-                          the run.
+                        description: The API server's error, if it rejected the run.
                         type: string
                       tick:
-                        description: The tick that it is for.
+                        description: The run's scheduled time.
                         format: date-time
                         type: string
                     required:
@@ -6780,15 +6824,15 @@ spec:
                     - tick
                     type: object
                   runNow:
-                    description: The value of the annotation stoker.dev/run-now that
-                      has been acted on.
+                    description: The last handled value of the annotation stoker.dev/run-now.
                     type: string
                   skips:
-                    description: How often one or more ticks have got no run.
+                    description: How often one or more scheduled times were skipped.
                     format: int32
                     type: integer
                   timing:
-                    description: The schedule and zone that nextRun follows from.
+                    description: The schedule and time zone from which nextRun was
+                      computed.
                     type: string
                 type: object
             type: object

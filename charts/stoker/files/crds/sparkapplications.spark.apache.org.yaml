@@ -46,12 +46,13 @@ spec:
             type: object
           spec:
             description: |-
-              What to run. A change to applicationTolerations, cleanup, failurePolicy or a deadline applies at once, and any other
-              to the next attempt.
+              What to run. A change to applicationTolerations, cleanup, failurePolicy or a deadline applies at once. Any other
+              change applies to the next attempt.
             properties:
               activeDeadlineSeconds:
-                description: Fails the job for good that many seconds after its first
-                  attempt began. An edit or a suspension starts the count anew.
+                description: |-
+                  Fails the job, with no retry, this many seconds after its first attempt started. An edit or a suspension resets
+                  the timer.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -65,59 +66,63 @@ spec:
                     description: How long each step of the start may take.
                     properties:
                       driverReadyTimeoutMillis:
-                        description: From then until the whole pod is ready.
+                        description: The time allowed from the Spark container being
+                          ready until the whole driver pod is ready.
                         format: int64
                         type: integer
                       driverStartTimeoutMillis:
-                        description: From the driver pod's creation until Spark's
-                          container is ready.
+                        description: The time allowed from the driver pod's creation
+                          until the Spark container is ready.
                         format: int64
                         type: integer
                       executorStartTimeoutMillis:
-                        description: From then until the first executor is ready,
-                          and from that until initExecutors are.
+                        description: |-
+                          The time allowed from the driver being ready until the first executor is ready, and again until initExecutors are
+                          ready.
                         format: int64
                         type: integer
                       forceTerminationGracePeriodMillis:
-                        description: The longest that a driver gets to stop in when
+                        description: The longest grace period that a driver gets when
                           Stoker deletes it. The default is 300000.
                         format: int64
                         type: integer
                       terminationRequeuePeriodMillis:
-                        description: 'It has no effect: Stoker sees a pod go, and
-                          need not poll for that.'
+                        description: Has no effect, because Stoker watches pods instead
+                          of polling them.
                         format: int64
                         type: integer
                     type: object
                   instanceConfig:
-                    description: How many ready executors count as healthy. None of
-                      these starts any.
+                    description: How many ready executors count as healthy. These
+                      fields do not start any executors.
                     properties:
                       initExecutors:
-                        description: How many the job needs to count as started. With
-                          0, it is healthy as soon as its driver is ready.
+                        description: How many executors the job needs to count as
+                          started. With 0, the job is healthy as soon as its driver
+                          is ready.
                         format: int32
                         type: integer
                       maxExecutors:
-                        description: How many make its full capacity, without dynamic
-                          allocation.
+                        description: How many executors count as full capacity, without
+                          dynamic allocation.
                         format: int32
                         type: integer
                       minExecutors:
-                        description: How many it needs from then on.
+                        description: How many executors the job needs once it has
+                          started.
                         format: int32
                         type: integer
                     type: object
                   resourceRetainDurationMillis:
                     default: -1
-                    description: For how many milliseconds it is kept then. Below
-                      0 is for ever.
+                    description: How many milliseconds a retained driver is kept.
+                      A negative value keeps it forever.
                     format: int64
                     type: integer
                   resourceRetainPolicy:
                     description: |-
-                      When the last attempt's driver is kept, with its logs: Always, OnFailure or Never. spec.cleanup wins over it.
-                      Unset follows the operator's settings, and else means Never.
+                      When the last attempt's driver and its logs are kept: Always, OnFailure or Never. spec.cleanup overrides this. If
+                      unset, the operator's settings apply, and otherwise Never.
                     enum:
                     - Always
                     - Never
@@ -127,43 +132,45 @@ spec:
                     description: When the job runs again.
                     properties:
                       maxRestartAttempts:
-                        description: The most restarts, whatever their cause. The
-                          default is 3.
+                        description: The maximum number of restarts for any cause.
+                          The default is 3.
                         format: int64
                         type: integer
                       maxRestartOnFailure:
-                        description: The most restarts after failures in a row.
+                        description: The maximum number of restarts after consecutive
+                          failures.
                         format: int64
                         type: integer
                       maxRestartOnSchedulingFailure:
-                        description: The most restarts after attempts in a row that
-                          got no driver pod. For those it stands in place of maxRestartOnFailure.
+                        description: |-
+                          The maximum number of restarts after consecutive attempts that got no driver pod. For such attempts, it replaces
+                          maxRestartOnFailure.
                         format: int64
                         type: integer
                       restartBackoffMillis:
                         description: The wait before a restart, in milliseconds. The
-                          default is 30000, and the least is 1000.
+                          default is 30000, and the minimum is 1000.
                         format: int64
                         type: integer
                       restartBackoffMillisForFailure:
-                        description: The wait after a failure.
+                        description: The wait after a failure, in milliseconds.
                         format: int64
                         type: integer
                       restartBackoffMillisForSchedulingFailure:
                         description: The wait after an attempt that got no driver
-                          pod.
+                          pod, in milliseconds.
                         format: int64
                         type: integer
                       restartCounterResetMillis:
                         default: -1
-                        description: An attempt that lasts that many milliseconds
-                          starts the counts anew. Below 0 is never.
+                        description: An attempt that runs this many milliseconds resets
+                          the restart counters. A negative value means never.
                         format: int64
                         type: integer
                       restartPolicy:
-                        description: Never, which is the default; Always; OnFailure;
-                          or OnInfrastructureFailure, for a job that got no driver
-                          or no executors in time.
+                        description: |-
+                          Never (the default), Always, OnFailure, or OnInfrastructureFailure for a job that got no driver or no executors
+                          in time.
                         enum:
                         - Always
                         - Never
@@ -173,21 +180,22 @@ spec:
                     type: object
                   ttlAfterStopMillis:
                     default: -1
-                    description: Deletes this resource that many milliseconds after
-                      the job has ended. Below 0 is never.
+                    description: Deletes this resource this many milliseconds after
+                      the job ends. A negative value means never.
                     format: int64
                     type: integer
                 type: object
               cleanup:
-                description: How long the driver, its logs and all else that was made
-                  for the run outlive it. This resource itself stays.
+                description: How long the driver, its logs and the run's other objects
+                  are kept after the job ends. This resource stays.
                 properties:
                   afterFailed:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After it has failed, with or without a driver: a
-                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                      delete them at once, or never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -198,8 +206,9 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After the job has succeeded: a duration such as
-                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                      never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -208,27 +217,27 @@ spec:
                       rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                 type: object
               configMapSpecs:
-                description: ConfigMaps to create with each attempt. Only a pod template
-                  mounts them.
+                description: ConfigMaps to create for each attempt. To mount one,
+                  refer to it in a pod template.
                 items:
                   properties:
                     annotations:
                       additionalProperties:
                         type: string
-                      description: Its annotations.
+                      description: The ConfigMap's annotations.
                       type: object
                     data:
                       additionalProperties:
                         type: string
-                      description: Its files.
+                      description: The ConfigMap's data.
                       type: object
                     labels:
                       additionalProperties:
                         type: string
-                      description: Its labels.
+                      description: The ConfigMap's labels.
                       type: object
                     name:
-                      description: Its name.
+                      description: The ConfigMap's name.
                       type: string
                   required:
                   - name
@@ -236,13 +245,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               deploymentMode:
-                description: ClusterMode, which is the default. ClientMode is refused.
+                description: ClusterMode, which is the default. ClientMode is rejected.
                 enum:
                 - ClientMode
                 - ClusterMode
                 type: string
               driverArgs:
-                description: The job's arguments. Each is passed as it stands.
+                description: The job's arguments, passed on unchanged.
                 items:
                   type: string
                 type: array
@@ -340,10 +349,10 @@ spec:
                 description: The driver's pod.
                 properties:
                   podTemplateSpec:
-                    description: The pod to start from.
+                    description: The pod template.
                     properties:
                       metadata:
-                        description: Its labels and annotations.
+                        description: The pod's labels and annotations.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       spec:
@@ -357,10 +366,10 @@ spec:
                 description: The executors' pods.
                 properties:
                   podTemplateSpec:
-                    description: The pod to start from.
+                    description: The pod template.
                     properties:
                       metadata:
-                        description: Its labels and annotations.
+                        description: The pod's labels and annotations.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       spec:
@@ -375,33 +384,36 @@ spec:
                   none, and which end the job at once.
                 properties:
                   maxDisruptions:
-                    description: How many evictions, preemptions and lost nodes use
-                      no retry. Further ones count as failures. The default is 10.
+                    description: |-
+                      How many evictions, preemptions and lost nodes are allowed without using a retry. Further ones count as failures.
+                      The default is 10.
                     format: int32
                     type: integer
                     x-kubernetes-validations:
                     - message: write a number that is 0 or more, such as 10
                       rule: self >= 0
                   rules:
-                    description: The first rule that matches a failed driver decides.
-                      With none, a disruption uses no retry and any other failure
-                      does.
+                    description: |-
+                      The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
+                      failure uses one.
                     items:
                       properties:
                         action:
-                          description: Ignore runs the job again at no cost, whatever
-                            the restart policy. Count uses up a retry. FailJob ends
-                            the job.
+                          description: |-
+                            Ignore reruns the job without using a retry, whatever the restart policy. Count uses up a retry. FailJob fails
+                            the job at once.
                           type: string
                         onExitCodes:
                           description: Matches by a container's exit code.
                           properties:
                             containerName:
-                              description: The container to look at. By default Spark's,
-                                or the init container that kept it from starting.
+                              description: |-
+                                The container whose exit code is matched. The default is the Spark container, or the init container that kept it
+                                from starting.
                               type: string
                             operator:
-                              description: In or NotIn.
+                              description: In matches the listed exit codes, and NotIn
+                                matches all others.
                               type: string
                             values:
                               description: The exit codes.
@@ -425,12 +437,13 @@ spec:
                           items:
                             properties:
                               status:
-                                description: Its status. The default is True.
+                                description: The condition's status. The default is
+                                  True.
                                 type: string
                               type:
-                                description: Its type, such as DisruptionTarget. That
-                                  one matches only if the disruption is what ended
-                                  the driver.
+                                description: The condition's type. DisruptionTarget
+                                  matches only if the disruption is what ended the
+                                  driver.
                                 type: string
                             type: object
                             x-kubernetes-validations:
@@ -456,35 +469,53 @@ spec:
                     x-kubernetes-list-type: atomic
                 type: object
               files:
-                description: Files for the working folder of the driver and the executors,
-                  with commas between them.
+                description: A comma-separated list of files for the working directory
+                  of the driver and the executors.
                 type: string
+              generatedServiceAccount:
+                description: A stable name for the generated ServiceAccount, and further
+                  objects that the job's executors may use.
+                properties:
+                  executorAccess:
+                    description: |-
+                      Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                      claim/data.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  name:
+                    description: |-
+                      Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                      the same name share it.
+                    type: string
+                type: object
               jars:
-                description: The job's jar, and after it any further jars, with commas
-                  between them.
+                description: A comma-separated list of the job's jar, followed by
+                  any further jars.
                 type: string
               mainClass:
                 description: The class to run. With no jars, it must be on the image's
                   class path.
                 type: string
               proxyUser:
-                description: The user that the job acts as towards Hadoop.
+                description: The user that the job impersonates in Hadoop.
                 type: string
               pyFiles:
-                description: The job's Python script, and after it any files that
-                  it imports, with commas between them.
+                description: A comma-separated list of the job's Python script, followed
+                  by any files that it imports.
                 type: string
               runtimeVersions:
                 description: The versions in the image.
                 properties:
                   jdkVersion:
-                    description: The version of Java. It is only a note.
+                    description: The version of Java, for information only.
                     type: string
                   scalaVersion:
-                    description: The version of Scala. It is only a note.
+                    description: The version of Scala, for information only.
                     type: string
                   sparkVersion:
-                    description: The version of Spark, such as 4.1.2. It stands for
+                    description: The version of Spark, such as 4.1.2. It replaces
                       {{SPARK_VERSION}} in the name of an image.
                     type: string
                 required:
@@ -493,47 +524,56 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  a job that names none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the job names none, for example to attach a cloud role.
                 type: object
+              sidecarGracePeriodSeconds:
+                description: |-
+                  Stops the driver's sidecars this many seconds after Spark ends. By default, a sidecar that the manifest declares
+                  may run until it finishes.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds that is 0 or more, such as 120
+                  rule: self >= 0
               sparkConf:
                 additionalProperties:
                   type: string
-                description: Spark properties, which also give the image, the sizes
-                  and the account.
+                description: Spark properties. They also set the image, the pods'
+                  sizes and the ServiceAccount.
                 type: object
               sparkRFiles:
                 description: The job's R script.
                 type: string
               startDeadlineSeconds:
-                description: Fails an attempt whose Spark has not started that many
-                  seconds after it began. The restart policy applies.
+                description: Fails an attempt if Spark has not started within this
+                  many seconds. The restart policy then applies.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
                 - message: write a number of seconds above 0, such as 600
                   rule: self > 0
               suspend:
-                description: While true, no attempt begins. One that has a driver
-                  runs on.
+                description: While true, no new attempt starts. An attempt that already
+                  has a driver keeps running.
                 type: boolean
             required:
             - runtimeVersions
             type: object
           status:
-            description: How the job is doing.
+            description: The observed state of the job.
             properties:
               attempts:
                 description: The ten newest attempts, oldest first.
                 items:
                   properties:
                     adopted:
-                      description: Another operator began the attempt, and Stoker
-                        has taken it over.
+                      description: True if the previous operator started the attempt
+                        and Stoker took it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator, a submitter
-                        or the job's API chose one.
+                      description: Spark's application ID, if the previous operator,
+                        a submitter or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -555,16 +595,16 @@ spec:
                         log under the key log, until cleanup.
                       type: string
                     message:
-                      description: The cause in a sentence.
+                      description: A human-readable explanation of the outcome.
                       type: string
                     number:
-                      description: Counts from 1 over the job's whole life, and is
-                        never reused.
+                      description: The attempt's number. Numbers start at 1 and are
+                        never reused for the same resource.
                       format: int32
                       type: integer
                     outcome:
                       description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
-                        Empty while the attempt is live.
+                        Empty until the attempt ends.
                       type: string
                     reason:
                       description: The cause of the outcome, as a stable CamelCase
@@ -575,24 +615,25 @@ spec:
                       format: date-time
                       type: string
                     stage:
-                      description: How far it has got with its driver and its executors,
-                        in an API that grades that.
+                      description: The readiness of the driver and the executors,
+                        for an API that reports it.
                       type: string
                     stageTime:
-                      description: Since when.
+                      description: When the attempt entered its current stage.
                       format: date-time
                       type: string
                     startTime:
-                      description: When the attempt began.
+                      description: When the attempt started.
                       format: date-time
                       type: string
                     stoppingTime:
-                      description: When the driver pod was first seen being deleted
-                        while Spark had not ended.
+                      description: When Stoker first saw the driver pod being deleted
+                        before Spark had ended.
                       format: date-time
                       type: string
                     submissionID:
-                      description: That operator's id for it.
+                      description: The previous operator's ID for the attempt, or
+                        the ID on a driver pod that Stoker adopted after a restore.
                       type: string
                   required:
                   - number
@@ -602,10 +643,11 @@ spec:
                 x-kubernetes-list-type: atomic
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
-                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished appear when the job
+                  ends. SpecWarnings reports fields with no effect or a surprising one. PermissionsMissing reports what the
+                  driver's ServiceAccount lacks. ExecutorsDegraded reports executors that cannot start or keep failing. EditPending
+                  reports an edit that waits for the next attempt. AdoptionWarnings reports how a job taken over from the previous
+                  operator behaves differently.
                 items:
                   properties:
                     lastTransitionTime:
@@ -645,25 +687,27 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               currentAttemptSummary:
-                description: The attempt that runs, or comes next.
+                description: The attempt that is running, or comes next.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -674,18 +718,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               currentState:
@@ -695,151 +739,169 @@ spec:
                     description: The state's name.
                     type: string
                   lastObservedDriverStatus:
-                    description: The phase, the conditions and the containers' states
-                      of the driver pod, as an attempt ended.
+                    description: The phase, conditions and container states of the
+                      driver pod when an attempt ended.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   lastTransitionTime:
-                    description: When it was entered.
+                    description: When the resource entered the state.
                     type: string
                   message:
-                    description: Why.
+                    description: Why the resource entered the state.
                     type: string
                 type: object
               executorCounts:
-                description: How many executors the newest attempt has and has had.
+                description: The number of executors of the newest attempt in each
+                  state.
                 properties:
                   completed:
-                    description: Those that have ended with no sign of failure.
+                    description: The number of executors that ended with no sign of
+                      failure.
                     format: int32
                     type: integer
                   failed:
-                    description: Those that have failed.
+                    description: The number of executors that failed.
                     format: int32
                     type: integer
                   lastFailure:
-                    description: How the last one failed.
+                    description: Why the most recent executor failed.
                     type: string
                   lastFailureTime:
-                    description: When that was seen.
+                    description: When Stoker observed the most recent failure.
                     format: date-time
                     type: string
                   pending:
-                    description: Those that wait to start.
+                    description: The number of executors that have not started.
                     format: int32
                     type: integer
                   recentFailures:
-                    description: Those that failed up to the last failure, with no
-                      gap of ten minutes between them.
+                    description: The number of failures in the latest series. A gap
+                      of ten minutes starts a new series.
                     format: int32
                     type: integer
                   running:
-                    description: Those that run.
+                    description: The number of running executors.
                     format: int32
                     type: integer
                 type: object
               executorState:
                 additionalProperties:
                   type: string
-                description: 'The state of each executor, by pod name: all live ones,
-                  and the newest of those that have ended.'
+                description: 'The state of each executor, by pod name: all active
+                  executors, and the newest that have ended.'
                 type: object
               lifecycle:
-                description: Stoker's own record of where the job stands.
+                description: Stoker's own record of the job's progress.
                 properties:
                   activeSince:
                     description: When the first attempt since the last edit or suspension
-                      began. activeDeadlineSeconds counts from here.
+                      started. activeDeadlineSeconds counts from here.
                     format: date-time
                     type: string
                   cleanedAttempt:
                     description: The saved logs of all attempts up to this number
-                      are removed too.
+                      are deleted, in addition to the objects of clearedAttempt.
                     format: int32
                     type: integer
                   cleanupTime:
-                    description: When the objects of the finished job are removed.
+                    description: When the objects of the finished job are deleted.
                       Unset means never.
                     format: date-time
                     type: string
                   clearedAttempt:
-                    description: The objects of all attempts up to this number are
-                      removed.
+                    description: The pods and other objects of all attempts up to
+                      this number are deleted. Saved logs are kept; see cleanedAttempt.
                     format: int32
                     type: integer
                   coreFingerprint:
-                    description: The same but for where executors are placed, while
-                      an edit of that alone reruns nothing.
+                    description: |-
+                      The spec's hash without the fields for executor placement. It is set while an edit of only those fields does not
+                      rerun the job.
                     type: string
                   disruptions:
-                    description: Evictions, preemptions and lost nodes since the last
-                      edit that have used none.
+                    description: The number of evictions, preemptions and lost nodes
+                      since the last edit that used no retry.
                     format: int32
                     type: integer
+                  emptyObjects:
+                    description: 'A hash of the spec''s empty objects that have a
+                      meaning, such as webPki: {}. A change counts as an edit.'
+                    type: string
                   executions:
-                    description: Attempts since the last edit that got a driver pod.
+                    description: The number of attempts since the last edit that got
+                      a driver pod.
                     format: int32
                     type: integer
                   failures:
-                    description: Failures since the last edit that have used up a
-                      retry.
+                    description: The number of failures since the last edit that used
+                      up a retry.
                     format: int32
                     type: integer
                   fingerprint:
-                    description: Identifies the spec that is in effect. A spec with
-                      another fingerprint is an edit.
+                    description: A hash of the spec that is in effect. A spec with
+                      a different hash counts as an edit.
                     type: string
                   finishTime:
-                    description: When the job ended for good.
+                    description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   nextAttemptTime:
                     description: When the next attempt is due.
                     format: date-time
                     type: string
                   phase:
-                    description: The step of its life that the job is in.
+                    description: The job's current phase.
+                    type: string
+                  queueFingerprint:
+                    description: The spec's hash without the fields that Kueue changes
+                      when it admits or evicts the job.
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   refusedEdit:
-                    description: The fingerprint of an edit that cannot work, which
-                      a running job has passed over.
+                    description: The hash of an invalid edit that the running job
+                      has ignored.
                     type: string
                   restartCounts:
-                    description: What counts against the limits of a job that has
-                      several.
+                    description: The counters for a job that has several restart limits.
                     properties:
                       failures:
-                        description: Those after failures in a row.
+                        description: The number of restarts after consecutive failures.
                         format: int64
                         type: integer
                       notSubmitted:
-                        description: Those after attempts in a row that got no driver
-                          pod.
+                        description: The number of restarts after consecutive attempts
+                          that got no driver pod.
                         format: int64
                         type: integer
                       restarts:
-                        description: All of them.
+                        description: The number of restarts for any cause.
                         format: int64
                         type: integer
                     type: object
                   streak:
-                    description: Failures since the last healthy run. The wait before
-                      the next attempt grows with it.
+                    description: The number of consecutive failures since the last
+                      healthy run. The backoff grows with this number.
                     format: int32
                     type: integer
                   submissionFailures:
-                    description: Attempts in a row whose objects the cluster refused.
+                    description: The number of consecutive attempts whose objects
+                      the cluster rejected.
                     format: int32
                     type: integer
                   submissions:
-                    description: Attempts begun since the last edit.
+                    description: The number of attempts started since the last edit.
+                    format: int32
+                    type: integer
+                  workloadAttempt:
+                    description: |-
+                      The attempt for which the job's current Kueue Workload was created. The Workload is kept when Kueue evicts the
+                      job.
                     format: int32
                     type: integer
                 required:
@@ -850,25 +912,27 @@ spec:
                 format: int64
                 type: integer
               previousAttemptSummary:
-                description: The attempt before it, with its states.
+                description: The previous attempt, with its states.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -879,18 +943,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               stateTransitionHistory:
@@ -900,19 +964,20 @@ spec:
                       description: The state's name.
                       type: string
                     lastObservedDriverStatus:
-                      description: The phase, the conditions and the containers' states
-                        of the driver pod, as an attempt ended.
+                      description: The phase, conditions and container states of the
+                        driver pod when an attempt ended.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     lastTransitionTime:
-                      description: When it was entered.
+                      description: When the resource entered the state.
                       type: string
                     message:
-                      description: Why.
+                      description: Why the resource entered the state.
                       type: string
                   type: object
-                description: The states since the last restart, under numbers that
-                  keep rising across restarts. A long history loses its middle.
+                description: |-
+                  The states since the last restart, keyed by numbers that keep rising across restarts. A long history omits its
+                  middle.
                 type: object
             type: object
         type: object
@@ -945,12 +1010,13 @@ spec:
             type: object
           spec:
             description: |-
-              What to run. A change to applicationTolerations, cleanup, failurePolicy or a deadline applies at once, and any other
-              to the next attempt.
+              What to run. A change to applicationTolerations, cleanup, failurePolicy or a deadline applies at once. Any other
+              change applies to the next attempt.
             properties:
               activeDeadlineSeconds:
-                description: Fails the job for good that many seconds after its first
-                  attempt began. An edit or a suspension starts the count anew.
+                description: |-
+                  Fails the job, with no retry, this many seconds after its first attempt started. An edit or a suspension resets
+                  the timer.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -964,59 +1030,63 @@ spec:
                     description: How long each step of the start may take.
                     properties:
                       driverReadyTimeoutMillis:
-                        description: From then until the whole pod is ready.
+                        description: The time allowed from the Spark container being
+                          ready until the whole driver pod is ready.
                         format: int64
                         type: integer
                       driverStartTimeoutMillis:
-                        description: From the driver pod's creation until Spark's
-                          container is ready.
+                        description: The time allowed from the driver pod's creation
+                          until the Spark container is ready.
                         format: int64
                         type: integer
                       executorStartTimeoutMillis:
-                        description: From then until the first executor is ready,
-                          and from that until initExecutors are.
+                        description: |-
+                          The time allowed from the driver being ready until the first executor is ready, and again until initExecutors are
+                          ready.
                         format: int64
                         type: integer
                       forceTerminationGracePeriodMillis:
-                        description: The longest that a driver gets to stop in when
+                        description: The longest grace period that a driver gets when
                           Stoker deletes it. The default is 300000.
                         format: int64
                         type: integer
                       terminationRequeuePeriodMillis:
-                        description: 'It has no effect: Stoker sees a pod go, and
-                          need not poll for that.'
+                        description: Has no effect, because Stoker watches pods instead
+                          of polling them.
                         format: int64
                         type: integer
                     type: object
                   instanceConfig:
-                    description: How many ready executors count as healthy. None of
-                      these starts any.
+                    description: How many ready executors count as healthy. These
+                      fields do not start any executors.
                     properties:
                       initExecutors:
-                        description: How many the job needs to count as started. With
-                          0, it is healthy as soon as its driver is ready.
+                        description: How many executors the job needs to count as
+                          started. With 0, the job is healthy as soon as its driver
+                          is ready.
                         format: int32
                         type: integer
                       maxExecutors:
-                        description: How many make its full capacity, without dynamic
-                          allocation.
+                        description: How many executors count as full capacity, without
+                          dynamic allocation.
                         format: int32
                         type: integer
                       minExecutors:
-                        description: How many it needs from then on.
+                        description: How many executors the job needs once it has
+                          started.
                         format: int32
                         type: integer
                     type: object
                   resourceRetainDurationMillis:
                     default: -1
-                    description: For how many milliseconds it is kept then. Below
-                      0 is for ever.
+                    description: How many milliseconds a retained driver is kept.
+                      A negative value keeps it forever.
                     format: int64
                     type: integer
                   resourceRetainPolicy:
                     description: |-
-                      When the last attempt's driver is kept, with its logs: Always, OnFailure or Never. spec.cleanup wins over it.
-                      Unset follows the operator's settings, and else means Never.
+                      When the last attempt's driver and its logs are kept: Always, OnFailure or Never. spec.cleanup overrides this. If
+                      unset, the operator's settings apply, and otherwise Never.
                     enum:
                     - Always
                     - Never
@@ -1026,43 +1096,45 @@ spec:
                     description: When the job runs again.
                     properties:
                       maxRestartAttempts:
-                        description: The most restarts, whatever their cause. The
-                          default is 3.
+                        description: The maximum number of restarts for any cause.
+                          The default is 3.
                         format: int64
                         type: integer
                       maxRestartOnFailure:
-                        description: The most restarts after failures in a row.
+                        description: The maximum number of restarts after consecutive
+                          failures.
                         format: int64
                         type: integer
                       maxRestartOnSchedulingFailure:
-                        description: The most restarts after attempts in a row that
-                          got no driver pod. For those it stands in place of maxRestartOnFailure.
+                        description: |-
+                          The maximum number of restarts after consecutive attempts that got no driver pod. For such attempts, it replaces
+                          maxRestartOnFailure.
                         format: int64
                         type: integer
                       restartBackoffMillis:
                         description: The wait before a restart, in milliseconds. The
-                          default is 30000, and the least is 1000.
+                          default is 30000, and the minimum is 1000.
                         format: int64
                         type: integer
                       restartBackoffMillisForFailure:
-                        description: The wait after a failure.
+                        description: The wait after a failure, in milliseconds.
                         format: int64
                         type: integer
                       restartBackoffMillisForSchedulingFailure:
                         description: The wait after an attempt that got no driver
-                          pod.
+                          pod, in milliseconds.
                         format: int64
                         type: integer
                       restartCounterResetMillis:
                         default: -1
-                        description: An attempt that lasts that many milliseconds
-                          starts the counts anew. Below 0 is never.
+                        description: An attempt that runs this many milliseconds resets
+                          the restart counters. A negative value means never.
                         format: int64
                         type: integer
                       restartPolicy:
-                        description: Never, which is the default; Always; OnFailure;
-                          or OnInfrastructureFailure, for a job that got no driver
-                          or no executors in time.
+                        description: |-
+                          Never (the default), Always, OnFailure, or OnInfrastructureFailure for a job that got no driver or no executors
+                          in time.
                         enum:
                         - Always
                         - Never
@@ -1072,21 +1144,22 @@ spec:
                     type: object
                   ttlAfterStopMillis:
                     default: -1
-                    description: Deletes this resource that many milliseconds after
-                      the job has ended. Below 0 is never.
+                    description: Deletes this resource this many milliseconds after
+                      the job ends. A negative value means never.
                     format: int64
                     type: integer
                 type: object
               cleanup:
-                description: How long the driver, its logs and all else that was made
-                  for the run outlive it. This resource itself stays.
+                description: How long the driver, its logs and the run's other objects
+                  are kept after the job ends. This resource stays.
                 properties:
                   afterFailed:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After it has failed, with or without a driver: a
-                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                      delete them at once, or never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -1097,8 +1170,9 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After the job has succeeded: a duration such as
-                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                      never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -1107,27 +1181,27 @@ spec:
                       rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                 type: object
               configMapSpecs:
-                description: ConfigMaps to create with each attempt. Only a pod template
-                  mounts them.
+                description: ConfigMaps to create for each attempt. To mount one,
+                  refer to it in a pod template.
                 items:
                   properties:
                     annotations:
                       additionalProperties:
                         type: string
-                      description: Its annotations.
+                      description: The ConfigMap's annotations.
                       type: object
                     data:
                       additionalProperties:
                         type: string
-                      description: Its files.
+                      description: The ConfigMap's data.
                       type: object
                     labels:
                       additionalProperties:
                         type: string
-                      description: Its labels.
+                      description: The ConfigMap's labels.
                       type: object
                     name:
-                      description: Its name.
+                      description: The ConfigMap's name.
                       type: string
                   required:
                   - name
@@ -1135,13 +1209,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               deploymentMode:
-                description: ClusterMode, which is the default. ClientMode is refused.
+                description: ClusterMode, which is the default. ClientMode is rejected.
                 enum:
                 - ClientMode
                 - ClusterMode
                 type: string
               driverArgs:
-                description: The job's arguments. Each is passed as it stands.
+                description: The job's arguments, passed on unchanged.
                 items:
                   type: string
                 type: array
@@ -1239,10 +1313,10 @@ spec:
                 description: The driver's pod.
                 properties:
                   podTemplateSpec:
-                    description: The pod to start from.
+                    description: The pod template.
                     properties:
                       metadata:
-                        description: Its labels and annotations.
+                        description: The pod's labels and annotations.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       spec:
@@ -1256,10 +1330,10 @@ spec:
                 description: The executors' pods.
                 properties:
                   podTemplateSpec:
-                    description: The pod to start from.
+                    description: The pod template.
                     properties:
                       metadata:
-                        description: Its labels and annotations.
+                        description: The pod's labels and annotations.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       spec:
@@ -1274,33 +1348,36 @@ spec:
                   none, and which end the job at once.
                 properties:
                   maxDisruptions:
-                    description: How many evictions, preemptions and lost nodes use
-                      no retry. Further ones count as failures. The default is 10.
+                    description: |-
+                      How many evictions, preemptions and lost nodes are allowed without using a retry. Further ones count as failures.
+                      The default is 10.
                     format: int32
                     type: integer
                     x-kubernetes-validations:
                     - message: write a number that is 0 or more, such as 10
                       rule: self >= 0
                   rules:
-                    description: The first rule that matches a failed driver decides.
-                      With none, a disruption uses no retry and any other failure
-                      does.
+                    description: |-
+                      The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
+                      failure uses one.
                     items:
                       properties:
                         action:
-                          description: Ignore runs the job again at no cost, whatever
-                            the restart policy. Count uses up a retry. FailJob ends
-                            the job.
+                          description: |-
+                            Ignore reruns the job without using a retry, whatever the restart policy. Count uses up a retry. FailJob fails
+                            the job at once.
                           type: string
                         onExitCodes:
                           description: Matches by a container's exit code.
                           properties:
                             containerName:
-                              description: The container to look at. By default Spark's,
-                                or the init container that kept it from starting.
+                              description: |-
+                                The container whose exit code is matched. The default is the Spark container, or the init container that kept it
+                                from starting.
                               type: string
                             operator:
-                              description: In or NotIn.
+                              description: In matches the listed exit codes, and NotIn
+                                matches all others.
                               type: string
                             values:
                               description: The exit codes.
@@ -1324,12 +1401,13 @@ spec:
                           items:
                             properties:
                               status:
-                                description: Its status. The default is True.
+                                description: The condition's status. The default is
+                                  True.
                                 type: string
                               type:
-                                description: Its type, such as DisruptionTarget. That
-                                  one matches only if the disruption is what ended
-                                  the driver.
+                                description: The condition's type. DisruptionTarget
+                                  matches only if the disruption is what ended the
+                                  driver.
                                 type: string
                             type: object
                             x-kubernetes-validations:
@@ -1355,35 +1433,53 @@ spec:
                     x-kubernetes-list-type: atomic
                 type: object
               files:
-                description: Files for the working folder of the driver and the executors,
-                  with commas between them.
+                description: A comma-separated list of files for the working directory
+                  of the driver and the executors.
                 type: string
+              generatedServiceAccount:
+                description: A stable name for the generated ServiceAccount, and further
+                  objects that the job's executors may use.
+                properties:
+                  executorAccess:
+                    description: |-
+                      Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                      claim/data.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  name:
+                    description: |-
+                      Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                      the same name share it.
+                    type: string
+                type: object
               jars:
-                description: The job's jar, and after it any further jars, with commas
-                  between them.
+                description: A comma-separated list of the job's jar, followed by
+                  any further jars.
                 type: string
               mainClass:
                 description: The class to run. With no jars, it must be on the image's
                   class path.
                 type: string
               proxyUser:
-                description: The user that the job acts as towards Hadoop.
+                description: The user that the job impersonates in Hadoop.
                 type: string
               pyFiles:
-                description: The job's Python script, and after it any files that
-                  it imports, with commas between them.
+                description: A comma-separated list of the job's Python script, followed
+                  by any files that it imports.
                 type: string
               runtimeVersions:
                 description: The versions in the image.
                 properties:
                   jdkVersion:
-                    description: The version of Java. It is only a note.
+                    description: The version of Java, for information only.
                     type: string
                   scalaVersion:
-                    description: The version of Scala. It is only a note.
+                    description: The version of Scala, for information only.
                     type: string
                   sparkVersion:
-                    description: The version of Spark, such as 4.1.2. It stands for
+                    description: The version of Spark, such as 4.1.2. It replaces
                       {{SPARK_VERSION}} in the name of an image.
                     type: string
                 required:
@@ -1392,47 +1488,56 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  a job that names none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the job names none, for example to attach a cloud role.
                 type: object
+              sidecarGracePeriodSeconds:
+                description: |-
+                  Stops the driver's sidecars this many seconds after Spark ends. By default, a sidecar that the manifest declares
+                  may run until it finishes.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds that is 0 or more, such as 120
+                  rule: self >= 0
               sparkConf:
                 additionalProperties:
                   type: string
-                description: Spark properties, which also give the image, the sizes
-                  and the account.
+                description: Spark properties. They also set the image, the pods'
+                  sizes and the ServiceAccount.
                 type: object
               sparkRFiles:
                 description: The job's R script.
                 type: string
               startDeadlineSeconds:
-                description: Fails an attempt whose Spark has not started that many
-                  seconds after it began. The restart policy applies.
+                description: Fails an attempt if Spark has not started within this
+                  many seconds. The restart policy then applies.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
                 - message: write a number of seconds above 0, such as 600
                   rule: self > 0
               suspend:
-                description: While true, no attempt begins. One that has a driver
-                  runs on.
+                description: While true, no new attempt starts. An attempt that already
+                  has a driver keeps running.
                 type: boolean
             required:
             - runtimeVersions
             type: object
           status:
-            description: How the job is doing.
+            description: The observed state of the job.
             properties:
               attempts:
                 description: The ten newest attempts, oldest first.
                 items:
                   properties:
                     adopted:
-                      description: Another operator began the attempt, and Stoker
-                        has taken it over.
+                      description: True if the previous operator started the attempt
+                        and Stoker took it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator, a submitter
-                        or the job's API chose one.
+                      description: Spark's application ID, if the previous operator,
+                        a submitter or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -1454,16 +1559,16 @@ spec:
                         log under the key log, until cleanup.
                       type: string
                     message:
-                      description: The cause in a sentence.
+                      description: A human-readable explanation of the outcome.
                       type: string
                     number:
-                      description: Counts from 1 over the job's whole life, and is
-                        never reused.
+                      description: The attempt's number. Numbers start at 1 and are
+                        never reused for the same resource.
                       format: int32
                       type: integer
                     outcome:
                       description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
-                        Empty while the attempt is live.
+                        Empty until the attempt ends.
                       type: string
                     reason:
                       description: The cause of the outcome, as a stable CamelCase
@@ -1474,24 +1579,25 @@ spec:
                       format: date-time
                       type: string
                     stage:
-                      description: How far it has got with its driver and its executors,
-                        in an API that grades that.
+                      description: The readiness of the driver and the executors,
+                        for an API that reports it.
                       type: string
                     stageTime:
-                      description: Since when.
+                      description: When the attempt entered its current stage.
                       format: date-time
                       type: string
                     startTime:
-                      description: When the attempt began.
+                      description: When the attempt started.
                       format: date-time
                       type: string
                     stoppingTime:
-                      description: When the driver pod was first seen being deleted
-                        while Spark had not ended.
+                      description: When Stoker first saw the driver pod being deleted
+                        before Spark had ended.
                       format: date-time
                       type: string
                     submissionID:
-                      description: That operator's id for it.
+                      description: The previous operator's ID for the attempt, or
+                        the ID on a driver pod that Stoker adopted after a restore.
                       type: string
                   required:
                   - number
@@ -1501,10 +1607,11 @@ spec:
                 x-kubernetes-list-type: atomic
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
-                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished appear when the job
+                  ends. SpecWarnings reports fields with no effect or a surprising one. PermissionsMissing reports what the
+                  driver's ServiceAccount lacks. ExecutorsDegraded reports executors that cannot start or keep failing. EditPending
+                  reports an edit that waits for the next attempt. AdoptionWarnings reports how a job taken over from the previous
+                  operator behaves differently.
                 items:
                   properties:
                     lastTransitionTime:
@@ -1544,25 +1651,27 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               currentAttemptSummary:
-                description: The attempt that runs, or comes next.
+                description: The attempt that is running, or comes next.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -1573,18 +1682,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               currentState:
@@ -1594,151 +1703,169 @@ spec:
                     description: The state's name.
                     type: string
                   lastObservedDriverStatus:
-                    description: The phase, the conditions and the containers' states
-                      of the driver pod, as an attempt ended.
+                    description: The phase, conditions and container states of the
+                      driver pod when an attempt ended.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   lastTransitionTime:
-                    description: When it was entered.
+                    description: When the resource entered the state.
                     type: string
                   message:
-                    description: Why.
+                    description: Why the resource entered the state.
                     type: string
                 type: object
               executorCounts:
-                description: How many executors the newest attempt has and has had.
+                description: The number of executors of the newest attempt in each
+                  state.
                 properties:
                   completed:
-                    description: Those that have ended with no sign of failure.
+                    description: The number of executors that ended with no sign of
+                      failure.
                     format: int32
                     type: integer
                   failed:
-                    description: Those that have failed.
+                    description: The number of executors that failed.
                     format: int32
                     type: integer
                   lastFailure:
-                    description: How the last one failed.
+                    description: Why the most recent executor failed.
                     type: string
                   lastFailureTime:
-                    description: When that was seen.
+                    description: When Stoker observed the most recent failure.
                     format: date-time
                     type: string
                   pending:
-                    description: Those that wait to start.
+                    description: The number of executors that have not started.
                     format: int32
                     type: integer
                   recentFailures:
-                    description: Those that failed up to the last failure, with no
-                      gap of ten minutes between them.
+                    description: The number of failures in the latest series. A gap
+                      of ten minutes starts a new series.
                     format: int32
                     type: integer
                   running:
-                    description: Those that run.
+                    description: The number of running executors.
                     format: int32
                     type: integer
                 type: object
               executorState:
                 additionalProperties:
                   type: string
-                description: 'The state of each executor, by pod name: all live ones,
-                  and the newest of those that have ended.'
+                description: 'The state of each executor, by pod name: all active
+                  executors, and the newest that have ended.'
                 type: object
               lifecycle:
-                description: Stoker's own record of where the job stands.
+                description: Stoker's own record of the job's progress.
                 properties:
                   activeSince:
                     description: When the first attempt since the last edit or suspension
-                      began. activeDeadlineSeconds counts from here.
+                      started. activeDeadlineSeconds counts from here.
                     format: date-time
                     type: string
                   cleanedAttempt:
                     description: The saved logs of all attempts up to this number
-                      are removed too.
+                      are deleted, in addition to the objects of clearedAttempt.
                     format: int32
                     type: integer
                   cleanupTime:
-                    description: When the objects of the finished job are removed.
+                    description: When the objects of the finished job are deleted.
                       Unset means never.
                     format: date-time
                     type: string
                   clearedAttempt:
-                    description: The objects of all attempts up to this number are
-                      removed.
+                    description: The pods and other objects of all attempts up to
+                      this number are deleted. Saved logs are kept; see cleanedAttempt.
                     format: int32
                     type: integer
                   coreFingerprint:
-                    description: The same but for where executors are placed, while
-                      an edit of that alone reruns nothing.
+                    description: |-
+                      The spec's hash without the fields for executor placement. It is set while an edit of only those fields does not
+                      rerun the job.
                     type: string
                   disruptions:
-                    description: Evictions, preemptions and lost nodes since the last
-                      edit that have used none.
+                    description: The number of evictions, preemptions and lost nodes
+                      since the last edit that used no retry.
                     format: int32
                     type: integer
+                  emptyObjects:
+                    description: 'A hash of the spec''s empty objects that have a
+                      meaning, such as webPki: {}. A change counts as an edit.'
+                    type: string
                   executions:
-                    description: Attempts since the last edit that got a driver pod.
+                    description: The number of attempts since the last edit that got
+                      a driver pod.
                     format: int32
                     type: integer
                   failures:
-                    description: Failures since the last edit that have used up a
-                      retry.
+                    description: The number of failures since the last edit that used
+                      up a retry.
                     format: int32
                     type: integer
                   fingerprint:
-                    description: Identifies the spec that is in effect. A spec with
-                      another fingerprint is an edit.
+                    description: A hash of the spec that is in effect. A spec with
+                      a different hash counts as an edit.
                     type: string
                   finishTime:
-                    description: When the job ended for good.
+                    description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   nextAttemptTime:
                     description: When the next attempt is due.
                     format: date-time
                     type: string
                   phase:
-                    description: The step of its life that the job is in.
+                    description: The job's current phase.
+                    type: string
+                  queueFingerprint:
+                    description: The spec's hash without the fields that Kueue changes
+                      when it admits or evicts the job.
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   refusedEdit:
-                    description: The fingerprint of an edit that cannot work, which
-                      a running job has passed over.
+                    description: The hash of an invalid edit that the running job
+                      has ignored.
                     type: string
                   restartCounts:
-                    description: What counts against the limits of a job that has
-                      several.
+                    description: The counters for a job that has several restart limits.
                     properties:
                       failures:
-                        description: Those after failures in a row.
+                        description: The number of restarts after consecutive failures.
                         format: int64
                         type: integer
                       notSubmitted:
-                        description: Those after attempts in a row that got no driver
-                          pod.
+                        description: The number of restarts after consecutive attempts
+                          that got no driver pod.
                         format: int64
                         type: integer
                       restarts:
-                        description: All of them.
+                        description: The number of restarts for any cause.
                         format: int64
                         type: integer
                     type: object
                   streak:
-                    description: Failures since the last healthy run. The wait before
-                      the next attempt grows with it.
+                    description: The number of consecutive failures since the last
+                      healthy run. The backoff grows with this number.
                     format: int32
                     type: integer
                   submissionFailures:
-                    description: Attempts in a row whose objects the cluster refused.
+                    description: The number of consecutive attempts whose objects
+                      the cluster rejected.
                     format: int32
                     type: integer
                   submissions:
-                    description: Attempts begun since the last edit.
+                    description: The number of attempts started since the last edit.
+                    format: int32
+                    type: integer
+                  workloadAttempt:
+                    description: |-
+                      The attempt for which the job's current Kueue Workload was created. The Workload is kept when Kueue evicts the
+                      job.
                     format: int32
                     type: integer
                 required:
@@ -1749,25 +1876,27 @@ spec:
                 format: int64
                 type: integer
               previousAttemptSummary:
-                description: The attempt before it, with its states.
+                description: The previous attempt, with its states.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -1778,18 +1907,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               stateTransitionHistory:
@@ -1799,19 +1928,20 @@ spec:
                       description: The state's name.
                       type: string
                     lastObservedDriverStatus:
-                      description: The phase, the conditions and the containers' states
-                        of the driver pod, as an attempt ended.
+                      description: The phase, conditions and container states of the
+                        driver pod when an attempt ended.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     lastTransitionTime:
-                      description: When it was entered.
+                      description: When the resource entered the state.
                       type: string
                     message:
-                      description: Why.
+                      description: Why the resource entered the state.
                       type: string
                   type: object
-                description: The states since the last restart, under numbers that
-                  keep rising across restarts. A long history loses its middle.
+                description: |-
+                  The states since the last restart, keyed by numbers that keep rising across restarts. A long history omits its
+                  middle.
                 type: object
             type: object
         type: object

@@ -45,12 +45,14 @@ spec:
           metadata:
             type: object
           spec:
-            description: What to run. A change to cleanup, failurePolicy, a deadline
-              or retryOnFailureCount applies at once, and any other to the next attempt.
+            description: |-
+              What to run. A change to cleanup, failurePolicy, a deadline or retryOnFailureCount applies at once. Any other
+              change applies to the next attempt.
             properties:
               activeDeadlineSeconds:
-                description: Fails the job for good that many seconds after its first
-                  attempt began. An edit or a suspension starts the count anew.
+                description: |-
+                  Fails the job, with no retry, this many seconds after its first attempt started. An edit or a suspension resets
+                  the timer.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -64,15 +66,16 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               cleanup:
-                description: How long the driver, its logs and all else that was made
-                  for the run outlive it. This resource itself stays.
+                description: How long the driver, its logs and the run's other objects
+                  are kept after the job ends. This resource stays.
                 properties:
                   afterFailed:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After it has failed, with or without a driver: a
-                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                      delete them at once, or never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -83,8 +86,9 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After the job has succeeded: a duration such as
-                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                      never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -93,10 +97,11 @@ spec:
                       rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                 type: object
               deps:
-                description: What is fetched before the job starts.
+                description: The dependencies that are downloaded before the job starts.
                 properties:
                   excludePackages:
-                    description: Jars to leave out of those, as group:artifact.
+                    description: Packages to exclude while resolving packages, as
+                      group:artifact.
                     items:
                       type: string
                     type: array
@@ -127,45 +132,45 @@ spec:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
-                    description: Its resources, placement, mounts and logging.
+                    description: The pod's resources, placement, mounts and logging.
                     properties:
                       affinity:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -182,16 +187,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -224,16 +229,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -250,16 +255,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -292,17 +297,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -319,16 +324,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -361,16 +366,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -387,16 +393,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -429,16 +435,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -455,16 +461,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -497,16 +503,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -523,16 +529,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -565,16 +571,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -591,16 +597,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -633,14 +639,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -651,42 +657,43 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                       volumeMounts:
@@ -719,14 +726,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -738,13 +745,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -757,8 +765,8 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               env:
-                description: Variables for the driver and the executors. The last
-                  of a name wins.
+                description: Environment variables for the driver and the executors.
+                  If a name is repeated, the last entry applies.
                 items:
                   properties:
                     name:
@@ -848,45 +856,45 @@ spec:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
-                    description: Its resources, placement, mounts and logging.
+                    description: The pod's resources, placement, mounts and logging.
                     properties:
                       affinity:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -903,16 +911,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -945,16 +953,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -971,16 +979,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1013,17 +1021,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1040,16 +1048,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1082,16 +1090,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1108,16 +1117,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1150,16 +1159,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1176,16 +1185,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1218,16 +1227,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1244,16 +1253,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1286,16 +1295,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1312,16 +1321,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1354,14 +1363,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -1372,42 +1381,43 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                       volumeMounts:
@@ -1440,14 +1450,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -1459,13 +1469,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -1487,33 +1498,36 @@ spec:
                   none, and which end the job at once.
                 properties:
                   maxDisruptions:
-                    description: How many evictions, preemptions and lost nodes use
-                      no retry. Further ones count as failures. The default is 10.
+                    description: |-
+                      How many evictions, preemptions and lost nodes are allowed without using a retry. Further ones count as failures.
+                      The default is 10.
                     format: int32
                     type: integer
                     x-kubernetes-validations:
                     - message: write a number that is 0 or more, such as 10
                       rule: self >= 0
                   rules:
-                    description: The first rule that matches a failed driver decides.
-                      With none, a disruption uses no retry and any other failure
-                      does.
+                    description: |-
+                      The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
+                      failure uses one.
                     items:
                       properties:
                         action:
-                          description: Ignore runs the job again at no cost, whatever
-                            the restart policy. Count uses up a retry. FailJob ends
-                            the job.
+                          description: |-
+                            Ignore reruns the job without using a retry, whatever the restart policy. Count uses up a retry. FailJob fails
+                            the job at once.
                           type: string
                         onExitCodes:
                           description: Matches by a container's exit code.
                           properties:
                             containerName:
-                              description: The container to look at. By default Spark's,
-                                or the init container that kept it from starting.
+                              description: |-
+                                The container whose exit code is matched. The default is the Spark container, or the init container that kept it
+                                from starting.
                               type: string
                             operator:
-                              description: In or NotIn.
+                              description: In matches the listed exit codes, and NotIn
+                                matches all others.
                               type: string
                             values:
                               description: The exit codes.
@@ -1537,12 +1551,13 @@ spec:
                           items:
                             properties:
                               status:
-                                description: Its status. The default is True.
+                                description: The condition's status. The default is
+                                  True.
                                 type: string
                               type:
-                                description: Its type, such as DisruptionTarget. That
-                                  one matches only if the disruption is what ended
-                                  the driver.
+                                description: The condition's type. DisruptionTarget
+                                  matches only if the disruption is what ended the
+                                  driver.
                                 type: string
                             type: object
                             x-kubernetes-validations:
@@ -1567,18 +1582,36 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              generatedServiceAccount:
+                description: A stable name for the generated ServiceAccount, and further
+                  objects that the job's executors may use.
+                properties:
+                  executorAccess:
+                    description: |-
+                      Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                      claim/data.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  name:
+                    description: |-
+                      Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                      the same name share it.
+                    type: string
+                type: object
               image:
                 description: An image whose folder /jobs is copied to /stackable/spark/jobs
                   before Spark starts.
                 type: string
               job:
-                description: There is no pod for submission, so only config.retryOnFailureCount
+                description: Stoker runs no spark-submit pod, so only config.retryOnFailureCount
                   has an effect.
                 properties:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
                     description: Only retryOnFailureCount has an effect.
@@ -1587,36 +1620,36 @@ spec:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1633,16 +1666,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1675,16 +1708,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1701,16 +1734,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1743,17 +1776,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1770,16 +1803,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1812,16 +1845,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1838,16 +1872,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1880,16 +1914,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1906,16 +1940,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1948,16 +1982,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1974,16 +2008,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -2016,16 +2050,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -2042,16 +2076,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -2084,14 +2118,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -2102,47 +2136,48 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                       retryOnFailureCount:
-                        description: How often a job that has failed runs again. The
-                          default is 0.
+                        description: How often a failed job is retried. The default
+                          is 0.
                         format: int32
                         type: integer
                       volumeMounts:
@@ -2175,14 +2210,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -2194,13 +2229,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -2229,10 +2265,10 @@ spec:
                             description: The bucket itself.
                             properties:
                               bucketName:
-                                description: Its name.
+                                description: The bucket's name.
                                 type: string
                               connection:
-                                description: Its endpoint.
+                                description: The bucket's endpoint.
                                 properties:
                                   inline:
                                     description: The connection itself.
@@ -2250,33 +2286,36 @@ spec:
                                           is anonymous.
                                         properties:
                                           scope:
-                                            description: What that operator finds
-                                              the secret by.
+                                            description: The scope by which Stackable's
+                                              secret operator selects the secret.
                                             properties:
                                               listenerVolumes:
-                                                description: The listeners of these
-                                                  volumes.
+                                                description: Scopes the secret to
+                                                  the listeners of these volumes.
                                                 items:
                                                   type: string
                                                 type: array
                                                 x-kubernetes-list-type: atomic
                                               node:
-                                                description: Its node.
+                                                description: Scopes the secret to
+                                                  the pod's node.
                                                 type: boolean
                                               pod:
-                                                description: The pod.
+                                                description: Scopes the secret to
+                                                  the pod.
                                                 type: boolean
                                               services:
-                                                description: These Services.
+                                                description: Scopes the secret to
+                                                  these Services.
                                                 items:
                                                   type: string
                                                 type: array
                                                 x-kubernetes-list-type: atomic
                                             type: object
                                           secretClass:
-                                            description: A class of Stackable's secret
-                                              operator, or else the value of secrets.stackable.tech/class
-                                              on a Secret in this namespace.
+                                            description: |-
+                                              A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
+                                              Secret in this namespace.
                                             type: string
                                         required:
                                         - secretClass
@@ -2286,43 +2325,49 @@ spec:
                                           scheme and no port.
                                         type: string
                                       port:
-                                        description: Its port. The default is that
-                                          of the scheme.
+                                        description: The endpoint's port. The default
+                                          is 443 with tls, and 80 without.
                                         format: int32
                                         type: integer
                                       region:
-                                        description: Its region.
+                                        description: The endpoint's region.
                                         properties:
                                           name:
-                                            description: The default is us-east-1.
+                                            description: The region's name. The default
+                                              is us-east-1.
                                             type: string
                                         type: object
                                       tls:
-                                        description: With this the scheme is https,
-                                          and without it http, whatever the port.
+                                        description: If this is set the scheme is
+                                          https, and otherwise http, whatever the
+                                          port.
                                         properties:
                                           verification:
-                                            description: Has one of its two fields.
+                                            description: How the certificate is verified.
+                                              Set either none or server.
                                             properties:
                                               none:
-                                                description: 'It is refused: Hadoop
-                                                  always checks the certificate.'
+                                                description: Is rejected, because
+                                                  Hadoop always verifies the certificate.
                                                 type: object
                                               server:
-                                                description: Checks it.
+                                                description: Verifies the endpoint's
+                                                  certificate.
                                                 properties:
                                                   caCert:
-                                                    description: Has one of its two
-                                                      fields.
+                                                    description: The trusted CA certificates.
+                                                      Set either webPki or secretClass.
                                                     properties:
                                                       secretClass:
-                                                        description: Those, and the
-                                                          one in the key ca.crt of
-                                                          this class of secrets.
+                                                        description: Trusts the CA
+                                                          certificate in the key ca.crt
+                                                          of this secret class, in
+                                                          addition to those of the
+                                                          image.
                                                         type: string
                                                       webPki:
-                                                        description: The authorities
-                                                          that the image trusts.
+                                                        description: Trusts the CA
+                                                          certificates of the image.
                                                         type: object
                                                     type: object
                                                 required:
@@ -2349,7 +2394,7 @@ spec:
                             type: string
                         type: object
                       prefix:
-                        description: Its path, such as eventlogs/.
+                        description: The folder's path, such as eventlogs/.
                         type: string
                     required:
                     - bucket
@@ -2387,30 +2432,32 @@ spec:
                           Without this, access is anonymous.
                         properties:
                           scope:
-                            description: What that operator finds the secret by.
+                            description: The scope by which Stackable's secret operator
+                              selects the secret.
                             properties:
                               listenerVolumes:
-                                description: The listeners of these volumes.
+                                description: Scopes the secret to the listeners of
+                                  these volumes.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: atomic
                               node:
-                                description: Its node.
+                                description: Scopes the secret to the pod's node.
                                 type: boolean
                               pod:
-                                description: The pod.
+                                description: Scopes the secret to the pod.
                                 type: boolean
                               services:
-                                description: These Services.
+                                description: Scopes the secret to these Services.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: atomic
                             type: object
                           secretClass:
-                            description: A class of Stackable's secret operator, or
-                              else the value of secrets.stackable.tech/class on a
+                            description: |-
+                              A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
                               Secret in this namespace.
                             type: string
                         required:
@@ -2420,40 +2467,44 @@ spec:
                         description: The endpoint's host, with no scheme and no port.
                         type: string
                       port:
-                        description: Its port. The default is that of the scheme.
+                        description: The endpoint's port. The default is 443 with
+                          tls, and 80 without.
                         format: int32
                         type: integer
                       region:
-                        description: Its region.
+                        description: The endpoint's region.
                         properties:
                           name:
-                            description: The default is us-east-1.
+                            description: The region's name. The default is us-east-1.
                             type: string
                         type: object
                       tls:
-                        description: With this the scheme is https, and without it
+                        description: If this is set the scheme is https, and otherwise
                           http, whatever the port.
                         properties:
                           verification:
-                            description: Has one of its two fields.
+                            description: How the certificate is verified. Set either
+                              none or server.
                             properties:
                               none:
-                                description: 'It is refused: Hadoop always checks
-                                  the certificate.'
+                                description: Is rejected, because Hadoop always verifies
+                                  the certificate.
                                 type: object
                               server:
-                                description: Checks it.
+                                description: Verifies the endpoint's certificate.
                                 properties:
                                   caCert:
-                                    description: Has one of its two fields.
+                                    description: The trusted CA certificates. Set
+                                      either webPki or secretClass.
                                     properties:
                                       secretClass:
-                                        description: Those, and the one in the key
-                                          ca.crt of this class of secrets.
+                                        description: Trusts the CA certificate in
+                                          the key ca.crt of this secret class, in
+                                          addition to those of the image.
                                         type: string
                                       webPki:
-                                        description: The authorities that the image
-                                          trusts.
+                                        description: Trusts the CA certificates of
+                                          the image.
                                         type: object
                                     type: object
                                 required:
@@ -2473,22 +2524,31 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  a job that names none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the job names none, for example to attach a cloud role.
                 type: object
+              sidecarGracePeriodSeconds:
+                description: |-
+                  Stops the driver's sidecars this many seconds after Spark ends. By default, a sidecar that the manifest declares
+                  may run until it finishes.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds that is 0 or more, such as 120
+                  rule: self >= 0
               sparkConf:
                 additionalProperties:
                   type: string
-                description: Spark properties. Each replaces what Stoker would have
-                  written under its key.
+                description: Spark properties. Each overrides the value that Stoker
+                  would set for its key.
                 type: object
               sparkImage:
                 description: The image with Spark, for the driver and the executors.
                 properties:
                   custom:
-                    description: The image's whole name, in Stackable's layout or
-                      the official one. Without it, the name is that of Stackable's
-                      own image.
+                    description: |-
+                      The full name of a custom image, in Stackable's layout or Apache Spark's. If unset, Stackable's own image is
+                      used.
                     type: string
                   productVersion:
                     description: The version of Spark, such as 4.1.1.
@@ -2501,11 +2561,11 @@ spec:
                     - Never
                     type: string
                   pullSecrets:
-                    description: The Secrets to pull it with.
+                    description: The Secrets to pull the image with.
                     items:
                       properties:
                         name:
-                          description: Its name.
+                          description: The Secret's name.
                           type: string
                       required:
                       - name
@@ -2516,24 +2576,24 @@ spec:
                     description: A mirror of Stackable's images.
                     type: string
                   stackableVersion:
-                    description: The release of Stackable whose image is meant. The
-                      default is a setting of the operator.
+                    description: The Stackable release whose image is used. The default
+                      is a setting of the operator.
                     type: string
                 type: object
               startDeadlineSeconds:
-                description: Fails an attempt whose Spark has not started that many
-                  seconds after it began. The restart policy applies.
+                description: Fails an attempt if Spark has not started within this
+                  many seconds. The restart policy then applies.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
                 - message: write a number of seconds above 0, such as 600
                   rule: self > 0
               vectorAggregatorConfigMapName:
-                description: 'It has no effect: Stoker runs no Vector agent.'
+                description: Has no effect, because Stoker runs no Vector agent.
                 type: string
               volumes:
-                description: Volumes for the driver and the executors. The last of
-                  a name wins.
+                description: Volumes for the driver and the executors. If a name is
+                  repeated, the last entry applies.
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -2541,19 +2601,19 @@ spec:
                 x-kubernetes-list-type: atomic
             type: object
           status:
-            description: How the job is doing.
+            description: The observed state of the job.
             properties:
               attempts:
                 description: The ten newest attempts, oldest first.
                 items:
                   properties:
                     adopted:
-                      description: Another operator began the attempt, and Stoker
-                        has taken it over.
+                      description: True if the previous operator started the attempt
+                        and Stoker took it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator, a submitter
-                        or the job's API chose one.
+                      description: Spark's application ID, if the previous operator,
+                        a submitter or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -2575,16 +2635,16 @@ spec:
                         log under the key log, until cleanup.
                       type: string
                     message:
-                      description: The cause in a sentence.
+                      description: A human-readable explanation of the outcome.
                       type: string
                     number:
-                      description: Counts from 1 over the job's whole life, and is
-                        never reused.
+                      description: The attempt's number. Numbers start at 1 and are
+                        never reused for the same resource.
                       format: int32
                       type: integer
                     outcome:
                       description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
-                        Empty while the attempt is live.
+                        Empty until the attempt ends.
                       type: string
                     reason:
                       description: The cause of the outcome, as a stable CamelCase
@@ -2595,24 +2655,25 @@ spec:
                       format: date-time
                       type: string
                     stage:
-                      description: How far it has got with its driver and its executors,
-                        in an API that grades that.
+                      description: The readiness of the driver and the executors,
+                        for an API that reports it.
                       type: string
                     stageTime:
-                      description: Since when.
+                      description: When the attempt entered its current stage.
                       format: date-time
                       type: string
                     startTime:
-                      description: When the attempt began.
+                      description: When the attempt started.
                       format: date-time
                       type: string
                     stoppingTime:
-                      description: When the driver pod was first seen being deleted
-                        while Spark had not ended.
+                      description: When Stoker first saw the driver pod being deleted
+                        before Spark had ended.
                       format: date-time
                       type: string
                     submissionID:
-                      description: That operator's id for it.
+                      description: The previous operator's ID for the attempt, or
+                        the ID on a driver pod that Stoker adopted after a restore.
                       type: string
                   required:
                   - number
@@ -2622,10 +2683,11 @@ spec:
                 x-kubernetes-list-type: atomic
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
-                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished appear when the job
+                  ends. SpecWarnings reports fields with no effect or a surprising one. PermissionsMissing reports what the
+                  driver's ServiceAccount lacks. ExecutorsDegraded reports executors that cannot start or keep failing. EditPending
+                  reports an edit that waits for the next attempt. AdoptionWarnings reports how a job taken over from the previous
+                  operator behaves differently.
                 items:
                   properties:
                     lastTransitionTime:
@@ -2665,66 +2727,70 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               executorCounts:
-                description: How many executors the newest attempt has and has had.
+                description: The number of executors of the newest attempt in each
+                  state.
                 properties:
                   completed:
-                    description: Those that have ended with no sign of failure.
+                    description: The number of executors that ended with no sign of
+                      failure.
                     format: int32
                     type: integer
                   failed:
-                    description: Those that have failed.
+                    description: The number of executors that failed.
                     format: int32
                     type: integer
                   lastFailure:
-                    description: How the last one failed.
+                    description: Why the most recent executor failed.
                     type: string
                   lastFailureTime:
-                    description: When that was seen.
+                    description: When Stoker observed the most recent failure.
                     format: date-time
                     type: string
                   pending:
-                    description: Those that wait to start.
+                    description: The number of executors that have not started.
                     format: int32
                     type: integer
                   recentFailures:
-                    description: Those that failed up to the last failure, with no
-                      gap of ten minutes between them.
+                    description: The number of failures in the latest series. A gap
+                      of ten minutes starts a new series.
                     format: int32
                     type: integer
                   running:
-                    description: Those that run.
+                    description: The number of running executors.
                     format: int32
                     type: integer
                 type: object
               executorState:
                 additionalProperties:
                   type: string
-                description: 'The state of each executor, by pod name: all live ones,
-                  and the newest of those that have ended.'
+                description: 'The state of each executor, by pod name: all active
+                  executors, and the newest that have ended.'
                 type: object
               inherited:
-                description: What those said of cleanup, retries and deadlines, so
-                  that it holds when they have changed or gone.
+                description: |-
+                  The templates' settings for cleanup, retries and deadlines. This copy still applies if a template changes or is
+                  deleted.
                 properties:
                   activeDeadlineSeconds:
-                    description: Fails the job for good that many seconds after its
-                      first attempt began. An edit or a suspension starts the count
-                      anew.
+                    description: |-
+                      Fails the job, with no retry, this many seconds after its first attempt started. An edit or a suspension resets
+                      the timer.
                     format: int64
                     type: integer
                     x-kubernetes-validations:
                     - message: write a number of seconds above 0, such as 3600
                       rule: self > 0
                   cleanup:
-                    description: How long the driver, its logs and all else that was
-                      made for the run outlive it. This resource itself stays.
+                    description: How long the driver, its logs and the run's other
+                      objects are kept after the job ends. This resource stays.
                     properties:
                       afterFailed:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: 'After it has failed, with or without a driver:
-                          a duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                        description: |-
+                          How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                          delete them at once, or never.
                         maxLength: 64
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
@@ -2735,8 +2801,9 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: 'After the job has succeeded: a duration such
-                          as 10m, 1d or 15d2h, 0 for at once, or never.'
+                        description: |-
+                          How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                          never.
                         maxLength: 64
                         x-kubernetes-int-or-string: true
                         x-kubernetes-validations:
@@ -2749,35 +2816,36 @@ spec:
                       use none, and which end the job at once.
                     properties:
                       maxDisruptions:
-                        description: How many evictions, preemptions and lost nodes
-                          use no retry. Further ones count as failures. The default
-                          is 10.
+                        description: |-
+                          How many evictions, preemptions and lost nodes are allowed without using a retry. Further ones count as failures.
+                          The default is 10.
                         format: int32
                         type: integer
                         x-kubernetes-validations:
                         - message: write a number that is 0 or more, such as 10
                           rule: self >= 0
                       rules:
-                        description: The first rule that matches a failed driver decides.
-                          With none, a disruption uses no retry and any other failure
-                          does.
+                        description: |-
+                          The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
+                          failure uses one.
                         items:
                           properties:
                             action:
-                              description: Ignore runs the job again at no cost, whatever
-                                the restart policy. Count uses up a retry. FailJob
-                                ends the job.
+                              description: |-
+                                Ignore reruns the job without using a retry, whatever the restart policy. Count uses up a retry. FailJob fails
+                                the job at once.
                               type: string
                             onExitCodes:
                               description: Matches by a container's exit code.
                               properties:
                                 containerName:
-                                  description: The container to look at. By default
-                                    Spark's, or the init container that kept it from
-                                    starting.
+                                  description: |-
+                                    The container whose exit code is matched. The default is the Spark container, or the init container that kept it
+                                    from starting.
                                   type: string
                                 operator:
-                                  description: In or NotIn.
+                                  description: In matches the listed exit codes, and
+                                    NotIn matches all others.
                                   type: string
                                 values:
                                   description: The exit codes.
@@ -2801,12 +2869,13 @@ spec:
                               items:
                                 properties:
                                   status:
-                                    description: Its status. The default is True.
+                                    description: The condition's status. The default
+                                      is True.
                                     type: string
                                   type:
-                                    description: Its type, such as DisruptionTarget.
-                                      That one matches only if the disruption is what
-                                      ended the driver.
+                                    description: The condition's type. DisruptionTarget
+                                      matches only if the disruption is what ended
+                                      the driver.
                                     type: string
                                 type: object
                                 x-kubernetes-validations:
@@ -2833,12 +2902,22 @@ spec:
                         x-kubernetes-list-type: atomic
                     type: object
                   retryOnFailureCount:
-                    description: How often a job that has failed runs again.
+                    description: How often a failed job is retried.
                     format: int32
                     type: integer
+                  sidecarGracePeriodSeconds:
+                    description: |-
+                      Stops the driver's sidecars this many seconds after Spark ends. By default, a sidecar that the manifest declares
+                      may run until it finishes.
+                    format: int64
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: write a number of seconds that is 0 or more, such as
+                        120
+                      rule: self >= 0
                   startDeadlineSeconds:
-                    description: Fails an attempt whose Spark has not started that
-                      many seconds after it began. The restart policy applies.
+                    description: Fails an attempt if Spark has not started within
+                      this many seconds. The restart policy then applies.
                     format: int64
                     type: integer
                     x-kubernetes-validations:
@@ -2846,101 +2925,117 @@ spec:
                       rule: self > 0
                 type: object
               lifecycle:
-                description: Stoker's own record of where the job stands.
+                description: Stoker's own record of the job's progress.
                 properties:
                   activeSince:
                     description: When the first attempt since the last edit or suspension
-                      began. activeDeadlineSeconds counts from here.
+                      started. activeDeadlineSeconds counts from here.
                     format: date-time
                     type: string
                   cleanedAttempt:
                     description: The saved logs of all attempts up to this number
-                      are removed too.
+                      are deleted, in addition to the objects of clearedAttempt.
                     format: int32
                     type: integer
                   cleanupTime:
-                    description: When the objects of the finished job are removed.
+                    description: When the objects of the finished job are deleted.
                       Unset means never.
                     format: date-time
                     type: string
                   clearedAttempt:
-                    description: The objects of all attempts up to this number are
-                      removed.
+                    description: The pods and other objects of all attempts up to
+                      this number are deleted. Saved logs are kept; see cleanedAttempt.
                     format: int32
                     type: integer
                   coreFingerprint:
-                    description: The same but for where executors are placed, while
-                      an edit of that alone reruns nothing.
+                    description: |-
+                      The spec's hash without the fields for executor placement. It is set while an edit of only those fields does not
+                      rerun the job.
                     type: string
                   disruptions:
-                    description: Evictions, preemptions and lost nodes since the last
-                      edit that have used none.
+                    description: The number of evictions, preemptions and lost nodes
+                      since the last edit that used no retry.
                     format: int32
                     type: integer
+                  emptyObjects:
+                    description: 'A hash of the spec''s empty objects that have a
+                      meaning, such as webPki: {}. A change counts as an edit.'
+                    type: string
                   executions:
-                    description: Attempts since the last edit that got a driver pod.
+                    description: The number of attempts since the last edit that got
+                      a driver pod.
                     format: int32
                     type: integer
                   failures:
-                    description: Failures since the last edit that have used up a
-                      retry.
+                    description: The number of failures since the last edit that used
+                      up a retry.
                     format: int32
                     type: integer
                   fingerprint:
-                    description: Identifies the spec that is in effect. A spec with
-                      another fingerprint is an edit.
+                    description: A hash of the spec that is in effect. A spec with
+                      a different hash counts as an edit.
                     type: string
                   finishTime:
-                    description: When the job ended for good.
+                    description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   nextAttemptTime:
                     description: When the next attempt is due.
                     format: date-time
                     type: string
                   phase:
-                    description: The step of its life that the job is in.
+                    description: The job's current phase.
+                    type: string
+                  queueFingerprint:
+                    description: The spec's hash without the fields that Kueue changes
+                      when it admits or evicts the job.
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   refusedEdit:
-                    description: The fingerprint of an edit that cannot work, which
-                      a running job has passed over.
+                    description: The hash of an invalid edit that the running job
+                      has ignored.
                     type: string
                   restartCounts:
-                    description: What counts against the limits of a job that has
-                      several.
+                    description: The counters for a job that has several restart limits.
                     properties:
                       failures:
-                        description: Those after failures in a row.
+                        description: The number of restarts after consecutive failures.
                         format: int64
                         type: integer
                       notSubmitted:
-                        description: Those after attempts in a row that got no driver
-                          pod.
+                        description: The number of restarts after consecutive attempts
+                          that got no driver pod.
                         format: int64
                         type: integer
                       restarts:
-                        description: All of them.
+                        description: The number of restarts for any cause.
                         format: int64
                         type: integer
                     type: object
                   streak:
-                    description: Failures since the last healthy run. The wait before
-                      the next attempt grows with it.
+                    description: The number of consecutive failures since the last
+                      healthy run. The backoff grows with this number.
                     format: int32
                     type: integer
                   submissionFailures:
-                    description: Attempts in a row whose objects the cluster refused.
+                    description: The number of consecutive attempts whose objects
+                      the cluster rejected.
                     format: int32
                     type: integer
                   submissions:
-                    description: Attempts begun since the last edit.
+                    description: The number of attempts started since the last edit.
+                    format: int32
+                    type: integer
+                  workloadAttempt:
+                    description: |-
+                      The attempt for which the job's current Kueue Workload was created. The Workload is kept when Kueue evicts the
+                      job.
                     format: int32
                     type: integer
                 required:
@@ -2959,10 +3054,10 @@ spec:
                 items:
                   properties:
                     name:
-                      description: Its name.
+                      description: The template's name.
                       type: string
                     uid:
-                      description: Its UID.
+                      description: The template's UID.
                       type: string
                   required:
                   - name

@@ -58,26 +58,28 @@ spec:
           metadata:
             type: object
           spec:
-            description: What to run. A change runs the job again, but for one to
-              suspend, timeToLiveSeconds, cleanup, failurePolicy or a deadline.
+            description: |-
+              What to run. A change reruns the job, except a change to suspend, timeToLiveSeconds, cleanup, failurePolicy or a
+              deadline.
             properties:
               activeDeadlineSeconds:
-                description: Fails the job for good that many seconds after its first
-                  attempt began. An edit or a suspension starts the count anew.
+                description: |-
+                  Fails the job, with no retry, this many seconds after its first attempt started. An edit or a suspension resets
+                  the timer.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
                 - message: write a number of seconds above 0, such as 3600
                   rule: self > 0
               arguments:
-                description: The job's own arguments, passed on as they are.
+                description: The job's arguments, passed on unchanged.
                 items:
                   type: string
                 type: array
               batchScheduler:
                 description: |-
-                  The scheduler of both roles, which starts the job only when all its pods fit: volcano, yunikorn or one with the
-                  coscheduling plugin. It wins over their schedulerName.
+                  A gang scheduler, which starts the job only when all its pods fit: volcano, yunikorn or one with the coscheduling
+                  plugin. It overrides the schedulerName of driver and executor.
                 type: string
               batchSchedulerOptions:
                 description: Settings for the batch scheduler.
@@ -95,20 +97,21 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: What must be free before the job starts, in place
-                      of the sum over its pods.
+                    description: The resources that must be free before the job starts.
+                      The default is the sum over the job's pods.
                     type: object
                 type: object
               cleanup:
-                description: How long the driver, its logs and all else that was made
-                  for the run outlive it. This resource itself stays.
+                description: How long the driver, its logs and the run's other objects
+                  are kept after the job ends. This resource stays.
                 properties:
                   afterFailed:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After it has failed, with or without a driver: a
-                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                      delete them at once, or never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -119,8 +122,9 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After the job has succeeded: a duration such as
-                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                      never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -133,23 +137,25 @@ spec:
                   fetches these.
                 properties:
                   archives:
-                    description: 'Archives to unpack in the working directory; #name
-                      after one names its folder.'
+                    description: 'Archives to unpack in the working directory. The
+                      suffix #name sets the name of an archive''s directory.'
                     items:
                       type: string
                     type: array
                   excludePackages:
-                    description: Packages to leave out while resolving those, as group:artifact.
+                    description: Packages to exclude while resolving packages, as
+                      group:artifact.
                     items:
                       type: string
                     type: array
                   files:
-                    description: Files for the working directory of both roles.
+                    description: Files for the working directory of the driver and
+                      the executors.
                     items:
                       type: string
                     type: array
                   jars:
-                    description: Jars for the class path of both roles.
+                    description: Jars for the class path of the driver and the executors.
                     items:
                       type: string
                     type: array
@@ -625,7 +631,7 @@ spec:
                           description: The ConfigMap's name.
                           type: string
                         path:
-                          description: The folder to mount it at.
+                          description: The directory to mount the ConfigMap at.
                           type: string
                       required:
                       - name
@@ -639,8 +645,8 @@ spec:
                     description: The CPU request, such as 500m.
                     type: string
                   cores:
-                    description: The cores that Spark counts on, and the CPU request
-                      unless coreRequest is set. The default is 1.
+                    description: The number of cores that Spark uses, and the CPU
+                      request unless coreRequest is set. The default is 1.
                     format: int32
                     minimum: 1
                     type: integer
@@ -783,7 +789,7 @@ spec:
                     additionalProperties:
                       properties:
                         key:
-                          description: The key in it.
+                          description: The key in the Secret.
                           type: string
                         name:
                           description: The Secret's name.
@@ -806,7 +812,7 @@ spec:
                         description: The resource's name, such as nvidia.com/gpu.
                         type: string
                       quantity:
-                        description: How many each pod gets.
+                        description: The number of GPUs for each pod.
                         format: int64
                         type: integer
                     required:
@@ -832,7 +838,7 @@ spec:
                     description: Puts the pod on its node's network.
                     type: boolean
                   image:
-                    description: This role's image, in place of spec.image.
+                    description: The image of these pods. It overrides spec.image.
                     type: string
                   initContainers:
                     description: Containers that run before Spark.
@@ -1588,7 +1594,7 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels for the pod. They win over the job's own labels,
+                    description: Labels for the pod. They override the job's own labels,
                       which the pod also gets.
                     type: object
                   lifecycle:
@@ -1857,7 +1863,7 @@ spec:
                           description: The Secret's name.
                           type: string
                         path:
-                          description: The folder to mount it at.
+                          description: The directory to mount the Secret at.
                           type: string
                         secretType:
                           description: |-
@@ -1944,12 +1950,12 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: The service account that the pod runs as.
+                    description: The ServiceAccount that the pod runs as.
                     type: string
                   serviceAnnotations:
                     additionalProperties:
                       type: string
-                    description: Annotations for that Service.
+                    description: Annotations for the driver's headless Service.
                     type: object
                   serviceLabels:
                     additionalProperties:
@@ -1961,8 +1967,8 @@ spec:
                     description: Lets the pod's containers see each other's processes.
                     type: boolean
                   sidecars:
-                    description: Containers that run beside Spark. They have no say
-                      in the job's outcome.
+                    description: Containers that run beside Spark. They do not affect
+                      the job's outcome.
                     items:
                       properties:
                         args:
@@ -2706,8 +2712,8 @@ spec:
                       type: object
                     type: array
                   template:
-                    description: A pod template to start from. The other fields add
-                      to it or win over it.
+                    description: A pod template. The other fields add to it or override
+                      it.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   terminationGracePeriodSeconds:
@@ -2785,9 +2791,9 @@ spec:
                         type: object
                       type: array
                     ingressURLFormat:
-                      description: The Ingress's URL, in which the placeholders $appName,
-                        $appNamespace and $appId, each in double braces, are filled
-                        in.
+                      description: |-
+                        The Ingress's URL, in which the placeholders $appName, $appNamespace and $appId, each in double braces, are
+                        filled in.
                       type: string
                     serviceAnnotations:
                       additionalProperties:
@@ -2804,7 +2810,7 @@ spec:
                       format: int32
                       type: integer
                     servicePortName:
-                      description: The name of that port.
+                      description: The name of the Service's port.
                       type: string
                     serviceType:
                       description: ClusterIP (the default), NodePort or LoadBalancer.
@@ -2822,19 +2828,19 @@ spec:
                 description: Lets Spark add and remove executors as the load changes.
                 properties:
                   enabled:
-                    description: Switches dynamic allocation on. The other fields
-                      count only then.
+                    description: Turns dynamic allocation on. The other fields apply
+                      only if this is true.
                     type: boolean
                   initialExecutors:
-                    description: Executors to start with.
+                    description: The initial number of executors.
                     format: int32
                     type: integer
                   maxExecutors:
-                    description: The most executors to run.
+                    description: The maximum number of executors.
                     format: int32
                     type: integer
                   minExecutors:
-                    description: The fewest executors to keep.
+                    description: The minimum number of executors.
                     format: int32
                     type: integer
                   shuffleTrackingEnabled:
@@ -2842,8 +2848,8 @@ spec:
                       that is still needed. The default is true.
                     type: boolean
                   shuffleTrackingTimeout:
-                    description: Milliseconds after which such an executor is removed
-                      all the same.
+                    description: Milliseconds after which an idle executor is removed
+                      even if it holds shuffle data.
                     format: int64
                     type: integer
                 type: object
@@ -3303,7 +3309,7 @@ spec:
                           description: The ConfigMap's name.
                           type: string
                         path:
-                          description: The folder to mount it at.
+                          description: The directory to mount the ConfigMap at.
                           type: string
                       required:
                       - name
@@ -3317,8 +3323,8 @@ spec:
                     description: The CPU request, such as 500m.
                     type: string
                   cores:
-                    description: The cores that Spark counts on, and the CPU request
-                      unless coreRequest is set. The default is 1.
+                    description: The number of cores that Spark uses, and the CPU
+                      request unless coreRequest is set. The default is 1.
                     format: int32
                     minimum: 1
                     type: integer
@@ -3465,7 +3471,7 @@ spec:
                     additionalProperties:
                       properties:
                         key:
-                          description: The key in it.
+                          description: The key in the Secret.
                           type: string
                         name:
                           description: The Secret's name.
@@ -3488,7 +3494,7 @@ spec:
                         description: The resource's name, such as nvidia.com/gpu.
                         type: string
                       quantity:
-                        description: How many each pod gets.
+                        description: The number of GPUs for each pod.
                         format: int64
                         type: integer
                     required:
@@ -3514,7 +3520,7 @@ spec:
                     description: Puts the pod on its node's network.
                     type: boolean
                   image:
-                    description: This role's image, in place of spec.image.
+                    description: The image of these pods. It overrides spec.image.
                     type: string
                   initContainers:
                     description: Containers that run before Spark.
@@ -4264,7 +4270,7 @@ spec:
                     description: How many executors to run. The default is 1, unless
                       dynamic allocation is on.
                     format: int32
-                    minimum: 1
+                    minimum: 0
                     type: integer
                   javaOptions:
                     description: Options for the JVM.
@@ -4272,7 +4278,7 @@ spec:
                   labels:
                     additionalProperties:
                       type: string
-                    description: Labels for the pod. They win over the job's own labels,
+                    description: Labels for the pod. They override the job's own labels,
                       which the pod also gets.
                     type: object
                   lifecycle:
@@ -4537,7 +4543,7 @@ spec:
                           description: The Secret's name.
                           type: string
                         path:
-                          description: The folder to mount it at.
+                          description: The directory to mount the Secret at.
                           type: string
                         secretType:
                           description: |-
@@ -4624,14 +4630,14 @@ spec:
                         type: object
                     type: object
                   serviceAccount:
-                    description: The service account that the pod runs as.
+                    description: The ServiceAccount that the pod runs as.
                     type: string
                   shareProcessNamespace:
                     description: Lets the pod's containers see each other's processes.
                     type: boolean
                   sidecars:
-                    description: Containers that run beside Spark. They have no say
-                      in the job's outcome.
+                    description: Containers that run beside Spark. They do not affect
+                      the job's outcome.
                     items:
                       properties:
                         args:
@@ -5375,8 +5381,8 @@ spec:
                       type: object
                     type: array
                   template:
-                    description: A pod template to start from. The other fields add
-                      to it or win over it.
+                    description: A pod template. The other fields add to it or override
+                      it.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   terminationGracePeriodSeconds:
@@ -5435,33 +5441,36 @@ spec:
                   none, and which end the job at once.
                 properties:
                   maxDisruptions:
-                    description: How many evictions, preemptions and lost nodes use
-                      no retry. Further ones count as failures. The default is 10.
+                    description: |-
+                      How many evictions, preemptions and lost nodes are allowed without using a retry. Further ones count as failures.
+                      The default is 10.
                     format: int32
                     type: integer
                     x-kubernetes-validations:
                     - message: write a number that is 0 or more, such as 10
                       rule: self >= 0
                   rules:
-                    description: The first rule that matches a failed driver decides.
-                      With none, a disruption uses no retry and any other failure
-                      does.
+                    description: |-
+                      The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
+                      failure uses one.
                     items:
                       properties:
                         action:
-                          description: Ignore runs the job again at no cost, whatever
-                            the restart policy. Count uses up a retry. FailJob ends
-                            the job.
+                          description: |-
+                            Ignore reruns the job without using a retry, whatever the restart policy. Count uses up a retry. FailJob fails
+                            the job at once.
                           type: string
                         onExitCodes:
                           description: Matches by a container's exit code.
                           properties:
                             containerName:
-                              description: The container to look at. By default Spark's,
-                                or the init container that kept it from starting.
+                              description: |-
+                                The container whose exit code is matched. The default is the Spark container, or the init container that kept it
+                                from starting.
                               type: string
                             operator:
-                              description: In or NotIn.
+                              description: In matches the listed exit codes, and NotIn
+                                matches all others.
                               type: string
                             values:
                               description: The exit codes.
@@ -5485,12 +5494,13 @@ spec:
                           items:
                             properties:
                               status:
-                                description: Its status. The default is True.
+                                description: The condition's status. The default is
+                                  True.
                                 type: string
                               type:
-                                description: Its type, such as DisruptionTarget. That
-                                  one matches only if the disruption is what ended
-                                  the driver.
+                                description: The condition's type. DisruptionTarget
+                                  matches only if the disruption is what ended the
+                                  driver.
                                 type: string
                             type: object
                             x-kubernetes-validations:
@@ -5519,18 +5529,36 @@ spec:
                 description: Has no effect. Use restartPolicy.onFailureRetries.
                 format: int32
                 type: integer
+              generatedServiceAccount:
+                description: A stable name for the generated ServiceAccount, and further
+                  objects that the job's executors may use.
+                properties:
+                  executorAccess:
+                    description: |-
+                      Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                      claim/data.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  name:
+                    description: |-
+                      Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                      the same name share it.
+                    type: string
+                type: object
               hadoopConf:
                 additionalProperties:
                   type: string
-                description: Hadoop properties. Each reaches Spark with spark.hadoop.
-                  before its key.
+                description: Hadoop properties. Spark receives each key with the prefix
+                  spark.hadoop.
                 type: object
               hadoopConfigMap:
-                description: A ConfigMap that becomes HADOOP_CONF_DIR in both roles.
+                description: A ConfigMap to mount as HADOOP_CONF_DIR in all pods.
                 type: string
               image:
-                description: The image of the driver and the executors, unless a role
-                  names its own.
+                description: The image of the driver and the executors, unless driver.image
+                  or executor.image is set.
                 type: string
               imagePullPolicy:
                 description: Always, IfNotPresent or Never. The default is IfNotPresent.
@@ -5548,8 +5576,9 @@ spec:
                 description: The class whose main method starts a Java or Scala job.
                 type: string
               managedBy:
-                description: Who runs the job. Stoker begins none that names anyone
-                  but sparkoperator.k8s.io/spark-operator, such as kueue.x-k8s.io/multikueue.
+                description: |-
+                  The controller that runs the job. Stoker ignores a job that names another, such as kueue.x-k8s.io/multikueue. It
+                  is immutable.
                 type: string
               memoryOverheadFactor:
                 description: 'The share of the heap that is added to each pod for
@@ -5576,8 +5605,8 @@ spec:
                     description: The text of Spark's metrics.properties.
                     type: string
                   metricsPropertiesFile:
-                    description: The path of a metrics.properties in the image, in
-                      place of that text.
+                    description: The path of a metrics.properties in the image, to
+                      use instead of metricsProperties.
                     type: string
                   prometheus:
                     description: The Prometheus JMX exporter.
@@ -5594,13 +5623,15 @@ spec:
                         description: The path of the exporter's jar in the image.
                         type: string
                       port:
-                        description: The port that it listens on. The default is 8090.
+                        description: The port that the exporter listens on. The default
+                          is 8090.
                         format: int32
                         maximum: 49151
                         minimum: 1024
                         type: integer
                       portName:
-                        description: The name of that port. The default is jmx-exporter.
+                        description: The name of the exporter's port. The default
+                          is jmx-exporter.
                         type: string
                     required:
                     - jmxExporterJar
@@ -5612,11 +5643,11 @@ spec:
               nodeSelector:
                 additionalProperties:
                   type: string
-                description: Node labels that both roles require. A role's own nodeSelector
-                  wins, key by key.
+                description: Node labels that all pods require. The nodeSelector of
+                  driver or executor overrides it, key by key.
                 type: object
               proxyUser:
-                description: The user that the job acts as towards Hadoop services.
+                description: The user that the job impersonates in Hadoop.
                 type: string
               pythonVersion:
                 description: The major version of Python. Spark 3.1 and later run
@@ -5635,26 +5666,28 @@ spec:
                     minimum: 0
                     type: integer
                   onFailureRetryInterval:
-                    description: Seconds from the start of a failed attempt to the
-                      next, times the failures in a row. The default is 5.
+                    description: |-
+                      Seconds from the start of a failed attempt to the next, multiplied by the number of consecutive failures. The
+                      default is 5.
                     format: int64
                     minimum: 1
                     type: integer
                   onSubmissionFailureRetries:
-                    description: How often a driver pod that the cluster refused is
-                      retried under OnFailure. Unset means not at all.
+                    description: How often a driver pod that the cluster rejected
+                      is retried under OnFailure. Unset means not at all.
                     format: int32
                     minimum: 0
                     type: integer
                   onSubmissionFailureRetryInterval:
-                    description: As onFailureRetryInterval, after the cluster refused
-                      the driver pod.
+                    description: The same as onFailureRetryInterval, for a driver
+                      pod that the cluster rejected.
                     format: int64
                     minimum: 1
                     type: integer
                   type:
-                    description: Never (the default), OnFailure within the limits
-                      below, or Always, after success too and without limit.
+                    description: |-
+                      Never (the default); OnFailure, within the retry limits; or Always, which also restarts after success and has no
+                      limit.
                     enum:
                     - Never
                     - Always
@@ -5668,19 +5701,28 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  a job that names none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the job names none, for example to attach a cloud role.
                 type: object
+              sidecarGracePeriodSeconds:
+                description: |-
+                  Stops the driver's sidecars this many seconds after Spark ends. By default, a sidecar that the manifest declares
+                  may run until it finishes.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds that is 0 or more, such as 120
+                  rule: self >= 0
               sparkConf:
                 additionalProperties:
                   type: string
                 description: Spark properties. A typed field of driver or executor
-                  wins over the property that it stands for.
+                  overrides the equivalent property.
                 type: object
               sparkConfigMap:
-                description: A ConfigMap that becomes SPARK_CONF_DIR in both roles,
-                  for files such as log4j2.properties. Its spark-defaults.conf lies
-                  under sparkConf.
+                description: |-
+                  A ConfigMap to mount as SPARK_CONF_DIR in all pods, for files such as log4j2.properties. sparkConf overrides its
+                  spark-defaults.conf.
                 type: string
               sparkUIOptions:
                 description: The Service and Ingress of the Spark UI.
@@ -5718,7 +5760,7 @@ spec:
                     format: int32
                     type: integer
                   servicePortName:
-                    description: The name of that port. The default is spark-driver-ui-port.
+                    description: The name of the Service's port. The default is spark-driver-ui-port.
                     type: string
                   serviceType:
                     description: ClusterIP (the default), NodePort or LoadBalancer.
@@ -5729,8 +5771,8 @@ spec:
                   driver is built as that version would build it.
                 type: string
               startDeadlineSeconds:
-                description: Fails an attempt whose Spark has not started that many
-                  seconds after it began. The restart policy applies.
+                description: Fails an attempt if Spark has not started within this
+                  many seconds. The restart policy then applies.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -5741,8 +5783,8 @@ spec:
                   job; clearing it starts the job afresh.
                 type: boolean
               timeToLiveSeconds:
-                description: Deletes this resource that many seconds after the job
-                  has ended for good. Unset means never.
+                description: Deletes this resource this many seconds after the job
+                  ends with no retry to follow. Unset means never.
                 format: int64
                 type: integer
               type:
@@ -5753,10 +5795,11 @@ spec:
                 - Python
                 - Scala
                 - R
+                - ""
                 type: string
               volumes:
-                description: Volumes that the roles may mount. A pod gets those that
-                  one of its containers mounts.
+                description: Volumes that the driver and the executors may mount.
+                  A pod gets only the volumes that its containers mount.
                 items:
                   properties:
                     awsElasticBlockStore:
@@ -6622,8 +6665,15 @@ spec:
             required:
             - mainApplicationFile
             type: object
+            x-kubernetes-validations:
+            - message: managedBy is immutable; to give the job to another controller,
+                delete it and create it again
+              rule: '(has(self.managedBy) && !(self.managedBy in ['''', ''sparkoperator.k8s.io/spark-operator''])
+                ? self.managedBy : '''') == (has(oldSelf.managedBy) && !(oldSelf.managedBy
+                in ['''', ''sparkoperator.k8s.io/spark-operator'']) ? oldSelf.managedBy
+                : '''')'
           status:
-            description: How the job is doing.
+            description: The observed state of the job.
             properties:
               applicationState:
                 description: The job's state.
@@ -6644,12 +6694,12 @@ spec:
                 items:
                   properties:
                     adopted:
-                      description: Another operator began the attempt, and Stoker
-                        has taken it over.
+                      description: True if the previous operator started the attempt
+                        and Stoker took it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator, a submitter
-                        or the job's API chose one.
+                      description: Spark's application ID, if the previous operator,
+                        a submitter or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -6671,16 +6721,16 @@ spec:
                         log under the key log, until cleanup.
                       type: string
                     message:
-                      description: The cause in a sentence.
+                      description: A human-readable explanation of the outcome.
                       type: string
                     number:
-                      description: Counts from 1 over the job's whole life, and is
-                        never reused.
+                      description: The attempt's number. Numbers start at 1 and are
+                        never reused for the same resource.
                       format: int32
                       type: integer
                     outcome:
                       description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
-                        Empty while the attempt is live.
+                        Empty until the attempt ends.
                       type: string
                     reason:
                       description: The cause of the outcome, as a stable CamelCase
@@ -6691,24 +6741,25 @@ spec:
                       format: date-time
                       type: string
                     stage:
-                      description: How far it has got with its driver and its executors,
-                        in an API that grades that.
+                      description: The readiness of the driver and the executors,
+                        for an API that reports it.
                       type: string
                     stageTime:
-                      description: Since when.
+                      description: When the attempt entered its current stage.
                       format: date-time
                       type: string
                     startTime:
-                      description: When the attempt began.
+                      description: When the attempt started.
                       format: date-time
                       type: string
                     stoppingTime:
-                      description: When the driver pod was first seen being deleted
-                        while Spark had not ended.
+                      description: When Stoker first saw the driver pod being deleted
+                        before Spark had ended.
                       format: date-time
                       type: string
                     submissionID:
-                      description: That operator's id for it.
+                      description: The previous operator's ID for the attempt, or
+                        the ID on a driver pod that Stoker adopted after a restore.
                       type: string
                   required:
                   - number
@@ -6718,10 +6769,11 @@ spec:
                 x-kubernetes-list-type: atomic
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
-                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished appear when the job
+                  ends. SpecWarnings reports fields with no effect or a surprising one. PermissionsMissing reports what the
+                  driver's ServiceAccount lacks. ExecutorsDegraded reports executors that cannot start or keep failing. EditPending
+                  reports an edit that waits for the next attempt. AdoptionWarnings reports how a job taken over from the previous
+                  operator behaves differently.
                 items:
                   properties:
                     lastTransitionTime:
@@ -6767,16 +6819,16 @@ spec:
                     description: The name of the driver pod.
                     type: string
                   webUIAddress:
-                    description: The address and port of that Service.
+                    description: The address and port of the UI's Service.
                     type: string
                   webUIIngressAddress:
-                    description: The URL of that Ingress.
+                    description: The URL of the UI's Ingress.
                     type: string
                   webUIIngressName:
                     description: The name of the UI's Ingress.
                     type: string
                   webUIPort:
-                    description: The port of that Service.
+                    description: The port of the UI's Service.
                     format: int32
                     type: integer
                   webUIServiceName:
@@ -6784,148 +6836,167 @@ spec:
                     type: string
                 type: object
               executionAttempts:
-                description: Attempts since the last edit that got a driver pod.
+                description: The number of attempts since the last edit that got a
+                  driver pod.
                 format: int32
                 type: integer
               executorCounts:
-                description: How many executors the newest attempt has and has had.
+                description: The number of executors of the newest attempt in each
+                  state.
                 properties:
                   completed:
-                    description: Those that have ended with no sign of failure.
+                    description: The number of executors that ended with no sign of
+                      failure.
                     format: int32
                     type: integer
                   failed:
-                    description: Those that have failed.
+                    description: The number of executors that failed.
                     format: int32
                     type: integer
                   lastFailure:
-                    description: How the last one failed.
+                    description: Why the most recent executor failed.
                     type: string
                   lastFailureTime:
-                    description: When that was seen.
+                    description: When Stoker observed the most recent failure.
                     format: date-time
                     type: string
                   pending:
-                    description: Those that wait to start.
+                    description: The number of executors that have not started.
                     format: int32
                     type: integer
                   recentFailures:
-                    description: Those that failed up to the last failure, with no
-                      gap of ten minutes between them.
+                    description: The number of failures in the latest series. A gap
+                      of ten minutes starts a new series.
                     format: int32
                     type: integer
                   running:
-                    description: Those that run.
+                    description: The number of running executors.
                     format: int32
                     type: integer
                 type: object
               executorState:
                 additionalProperties:
                   type: string
-                description: 'The state of each executor, by pod name: all live ones,
-                  and the newest of those that have ended.'
+                description: 'The state of each executor, by pod name: all active
+                  executors, and the newest that have ended.'
                 type: object
               lastSubmissionAttemptTime:
-                description: When the newest attempt began.
+                description: When the newest attempt started.
                 format: date-time
                 nullable: true
                 type: string
               lifecycle:
-                description: Stoker's own record of where the job stands.
+                description: Stoker's own record of the job's progress.
                 properties:
                   activeSince:
                     description: When the first attempt since the last edit or suspension
-                      began. activeDeadlineSeconds counts from here.
+                      started. activeDeadlineSeconds counts from here.
                     format: date-time
                     type: string
                   cleanedAttempt:
                     description: The saved logs of all attempts up to this number
-                      are removed too.
+                      are deleted, in addition to the objects of clearedAttempt.
                     format: int32
                     type: integer
                   cleanupTime:
-                    description: When the objects of the finished job are removed.
+                    description: When the objects of the finished job are deleted.
                       Unset means never.
                     format: date-time
                     type: string
                   clearedAttempt:
-                    description: The objects of all attempts up to this number are
-                      removed.
+                    description: The pods and other objects of all attempts up to
+                      this number are deleted. Saved logs are kept; see cleanedAttempt.
                     format: int32
                     type: integer
                   coreFingerprint:
-                    description: The same but for where executors are placed, while
-                      an edit of that alone reruns nothing.
+                    description: |-
+                      The spec's hash without the fields for executor placement. It is set while an edit of only those fields does not
+                      rerun the job.
                     type: string
                   disruptions:
-                    description: Evictions, preemptions and lost nodes since the last
-                      edit that have used none.
+                    description: The number of evictions, preemptions and lost nodes
+                      since the last edit that used no retry.
                     format: int32
                     type: integer
+                  emptyObjects:
+                    description: 'A hash of the spec''s empty objects that have a
+                      meaning, such as webPki: {}. A change counts as an edit.'
+                    type: string
                   executions:
-                    description: Attempts since the last edit that got a driver pod.
+                    description: The number of attempts since the last edit that got
+                      a driver pod.
                     format: int32
                     type: integer
                   failures:
-                    description: Failures since the last edit that have used up a
-                      retry.
+                    description: The number of failures since the last edit that used
+                      up a retry.
                     format: int32
                     type: integer
                   fingerprint:
-                    description: Identifies the spec that is in effect. A spec with
-                      another fingerprint is an edit.
+                    description: A hash of the spec that is in effect. A spec with
+                      a different hash counts as an edit.
                     type: string
                   finishTime:
-                    description: When the job ended for good.
+                    description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   nextAttemptTime:
                     description: When the next attempt is due.
                     format: date-time
                     type: string
                   phase:
-                    description: The step of its life that the job is in.
+                    description: The job's current phase.
+                    type: string
+                  queueFingerprint:
+                    description: The spec's hash without the fields that Kueue changes
+                      when it admits or evicts the job.
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   refusedEdit:
-                    description: The fingerprint of an edit that cannot work, which
-                      a running job has passed over.
+                    description: The hash of an invalid edit that the running job
+                      has ignored.
                     type: string
                   restartCounts:
-                    description: What counts against the limits of a job that has
-                      several.
+                    description: The counters for a job that has several restart limits.
                     properties:
                       failures:
-                        description: Those after failures in a row.
+                        description: The number of restarts after consecutive failures.
                         format: int64
                         type: integer
                       notSubmitted:
-                        description: Those after attempts in a row that got no driver
-                          pod.
+                        description: The number of restarts after consecutive attempts
+                          that got no driver pod.
                         format: int64
                         type: integer
                       restarts:
-                        description: All of them.
+                        description: The number of restarts for any cause.
                         format: int64
                         type: integer
                     type: object
                   streak:
-                    description: Failures since the last healthy run. The wait before
-                      the next attempt grows with it.
+                    description: The number of consecutive failures since the last
+                      healthy run. The backoff grows with this number.
                     format: int32
                     type: integer
                   submissionFailures:
-                    description: Attempts in a row whose objects the cluster refused.
+                    description: The number of consecutive attempts whose objects
+                      the cluster rejected.
                     format: int32
                     type: integer
                   submissions:
-                    description: Attempts begun since the last edit.
+                    description: The number of attempts started since the last edit.
+                    format: int32
+                    type: integer
+                  workloadAttempt:
+                    description: |-
+                      The attempt for which the job's current Kueue Workload was created. The Workload is kept when Kueue evicts the
+                      job.
                     format: int32
                     type: integer
                 required:
@@ -6936,11 +7007,11 @@ spec:
                 format: int64
                 type: integer
               sparkApplicationId:
-                description: Spark's id for the current attempt, as the history server
+                description: Spark's ID for the current attempt, as the history server
                   shows it.
                 type: string
               submissionAttempts:
-                description: Attempts begun since the last edit.
+                description: The number of attempts started since the last edit.
                 format: int32
                 type: integer
               submissionID:

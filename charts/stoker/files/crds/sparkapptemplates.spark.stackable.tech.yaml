@@ -24,8 +24,8 @@ spec:
   - name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: SparkApplicationTemplate holds settings for the applications
-          of its namespace whose annotations name it.
+        description: SparkApplicationTemplate holds defaults for the SparkApplications
+          in its namespace that name it in an annotation.
         properties:
           apiVersion:
             type: string
@@ -34,12 +34,14 @@ spec:
           metadata:
             type: object
           spec:
-            description: What lies under an application's own spec. The application
-              wins, and lists such as args and env are joined.
+            description: |-
+              Defaults for an application's spec. The application's values override them, and lists such as args and env are
+              joined.
             properties:
               activeDeadlineSeconds:
-                description: Fails the job for good that many seconds after its first
-                  attempt began. An edit or a suspension starts the count anew.
+                description: |-
+                  Fails the job, with no retry, this many seconds after its first attempt started. An edit or a suspension resets
+                  the timer.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -53,15 +55,16 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               cleanup:
-                description: How long the driver, its logs and all else that was made
-                  for the run outlive it. This resource itself stays.
+                description: How long the driver, its logs and the run's other objects
+                  are kept after the job ends. This resource stays.
                 properties:
                   afterFailed:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After it has failed, with or without a driver: a
-                      duration such as 10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after a failure, with or without a driver: a duration such as 10m, 1d or 15d2h, 0 to
+                      delete them at once, or never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -72,8 +75,9 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: 'After the job has succeeded: a duration such as
-                      10m, 1d or 15d2h, 0 for at once, or never.'
+                    description: |-
+                      How long to keep the objects after success: a duration such as 10m, 1d or 15d2h, 0 to delete them at once, or
+                      never.
                     maxLength: 64
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -82,10 +86,11 @@ spec:
                       rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                 type: object
               deps:
-                description: What is fetched before the job starts.
+                description: The dependencies that are downloaded before the job starts.
                 properties:
                   excludePackages:
-                    description: Jars to leave out of those, as group:artifact.
+                    description: Packages to exclude while resolving packages, as
+                      group:artifact.
                     items:
                       type: string
                     type: array
@@ -116,45 +121,45 @@ spec:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
-                    description: Its resources, placement, mounts and logging.
+                    description: The pod's resources, placement, mounts and logging.
                     properties:
                       affinity:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -171,16 +176,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -213,16 +218,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -239,16 +244,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -281,17 +286,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -308,16 +313,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -350,16 +355,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -376,16 +382,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -418,16 +424,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -444,16 +450,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -486,16 +492,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -512,16 +518,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -554,16 +560,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -580,16 +586,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -622,14 +628,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -640,42 +646,43 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                       volumeMounts:
@@ -708,14 +715,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -727,13 +734,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -746,8 +754,8 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
               env:
-                description: Variables for the driver and the executors. The last
-                  of a name wins.
+                description: Environment variables for the driver and the executors.
+                  If a name is repeated, the last entry applies.
                 items:
                   properties:
                     name:
@@ -837,45 +845,45 @@ spec:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
-                    description: Its resources, placement, mounts and logging.
+                    description: The pod's resources, placement, mounts and logging.
                     properties:
                       affinity:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -892,16 +900,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -934,16 +942,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -960,16 +968,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1002,17 +1010,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1029,16 +1037,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1071,16 +1079,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1097,16 +1106,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1139,16 +1148,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1165,16 +1174,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1207,16 +1216,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1233,16 +1242,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1275,16 +1284,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1301,16 +1310,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1343,14 +1352,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -1361,42 +1370,43 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                       volumeMounts:
@@ -1429,14 +1439,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -1448,13 +1458,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -1476,33 +1487,36 @@ spec:
                   none, and which end the job at once.
                 properties:
                   maxDisruptions:
-                    description: How many evictions, preemptions and lost nodes use
-                      no retry. Further ones count as failures. The default is 10.
+                    description: |-
+                      How many evictions, preemptions and lost nodes are allowed without using a retry. Further ones count as failures.
+                      The default is 10.
                     format: int32
                     type: integer
                     x-kubernetes-validations:
                     - message: write a number that is 0 or more, such as 10
                       rule: self >= 0
                   rules:
-                    description: The first rule that matches a failed driver decides.
-                      With none, a disruption uses no retry and any other failure
-                      does.
+                    description: |-
+                      The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
+                      failure uses one.
                     items:
                       properties:
                         action:
-                          description: Ignore runs the job again at no cost, whatever
-                            the restart policy. Count uses up a retry. FailJob ends
-                            the job.
+                          description: |-
+                            Ignore reruns the job without using a retry, whatever the restart policy. Count uses up a retry. FailJob fails
+                            the job at once.
                           type: string
                         onExitCodes:
                           description: Matches by a container's exit code.
                           properties:
                             containerName:
-                              description: The container to look at. By default Spark's,
-                                or the init container that kept it from starting.
+                              description: |-
+                                The container whose exit code is matched. The default is the Spark container, or the init container that kept it
+                                from starting.
                               type: string
                             operator:
-                              description: In or NotIn.
+                              description: In matches the listed exit codes, and NotIn
+                                matches all others.
                               type: string
                             values:
                               description: The exit codes.
@@ -1526,12 +1540,13 @@ spec:
                           items:
                             properties:
                               status:
-                                description: Its status. The default is True.
+                                description: The condition's status. The default is
+                                  True.
                                 type: string
                               type:
-                                description: Its type, such as DisruptionTarget. That
-                                  one matches only if the disruption is what ended
-                                  the driver.
+                                description: The condition's type. DisruptionTarget
+                                  matches only if the disruption is what ended the
+                                  driver.
                                 type: string
                             type: object
                             x-kubernetes-validations:
@@ -1556,18 +1571,36 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              generatedServiceAccount:
+                description: A stable name for the generated ServiceAccount, and further
+                  objects that the job's executors may use.
+                properties:
+                  executorAccess:
+                    description: |-
+                      Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                      claim/data.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  name:
+                    description: |-
+                      Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                      the same name share it.
+                    type: string
+                type: object
               image:
                 description: An image whose folder /jobs is copied to /stackable/spark/jobs
                   before Spark starts.
                 type: string
               job:
-                description: There is no pod for submission, so only config.retryOnFailureCount
+                description: Stoker runs no spark-submit pod, so only config.retryOnFailureCount
                   has an effect.
                 properties:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
                     description: Only retryOnFailureCount has an effect.
@@ -1576,36 +1609,36 @@ spec:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1622,16 +1655,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1664,16 +1697,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1690,16 +1723,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1732,17 +1765,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1759,16 +1792,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1801,16 +1834,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1827,16 +1861,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1869,16 +1903,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1895,16 +1929,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1937,16 +1971,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1963,16 +1997,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -2005,16 +2039,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -2031,16 +2065,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -2073,14 +2107,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -2091,47 +2125,48 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                       retryOnFailureCount:
-                        description: How often a job that has failed runs again. The
-                          default is 0.
+                        description: How often a failed job is retried. The default
+                          is 0.
                         format: int32
                         type: integer
                       volumeMounts:
@@ -2164,14 +2199,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -2183,13 +2218,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -2218,10 +2254,10 @@ spec:
                             description: The bucket itself.
                             properties:
                               bucketName:
-                                description: Its name.
+                                description: The bucket's name.
                                 type: string
                               connection:
-                                description: Its endpoint.
+                                description: The bucket's endpoint.
                                 properties:
                                   inline:
                                     description: The connection itself.
@@ -2239,33 +2275,36 @@ spec:
                                           is anonymous.
                                         properties:
                                           scope:
-                                            description: What that operator finds
-                                              the secret by.
+                                            description: The scope by which Stackable's
+                                              secret operator selects the secret.
                                             properties:
                                               listenerVolumes:
-                                                description: The listeners of these
-                                                  volumes.
+                                                description: Scopes the secret to
+                                                  the listeners of these volumes.
                                                 items:
                                                   type: string
                                                 type: array
                                                 x-kubernetes-list-type: atomic
                                               node:
-                                                description: Its node.
+                                                description: Scopes the secret to
+                                                  the pod's node.
                                                 type: boolean
                                               pod:
-                                                description: The pod.
+                                                description: Scopes the secret to
+                                                  the pod.
                                                 type: boolean
                                               services:
-                                                description: These Services.
+                                                description: Scopes the secret to
+                                                  these Services.
                                                 items:
                                                   type: string
                                                 type: array
                                                 x-kubernetes-list-type: atomic
                                             type: object
                                           secretClass:
-                                            description: A class of Stackable's secret
-                                              operator, or else the value of secrets.stackable.tech/class
-                                              on a Secret in this namespace.
+                                            description: |-
+                                              A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
+                                              Secret in this namespace.
                                             type: string
                                         required:
                                         - secretClass
@@ -2275,43 +2314,49 @@ spec:
                                           scheme and no port.
                                         type: string
                                       port:
-                                        description: Its port. The default is that
-                                          of the scheme.
+                                        description: The endpoint's port. The default
+                                          is 443 with tls, and 80 without.
                                         format: int32
                                         type: integer
                                       region:
-                                        description: Its region.
+                                        description: The endpoint's region.
                                         properties:
                                           name:
-                                            description: The default is us-east-1.
+                                            description: The region's name. The default
+                                              is us-east-1.
                                             type: string
                                         type: object
                                       tls:
-                                        description: With this the scheme is https,
-                                          and without it http, whatever the port.
+                                        description: If this is set the scheme is
+                                          https, and otherwise http, whatever the
+                                          port.
                                         properties:
                                           verification:
-                                            description: Has one of its two fields.
+                                            description: How the certificate is verified.
+                                              Set either none or server.
                                             properties:
                                               none:
-                                                description: 'It is refused: Hadoop
-                                                  always checks the certificate.'
+                                                description: Is rejected, because
+                                                  Hadoop always verifies the certificate.
                                                 type: object
                                               server:
-                                                description: Checks it.
+                                                description: Verifies the endpoint's
+                                                  certificate.
                                                 properties:
                                                   caCert:
-                                                    description: Has one of its two
-                                                      fields.
+                                                    description: The trusted CA certificates.
+                                                      Set either webPki or secretClass.
                                                     properties:
                                                       secretClass:
-                                                        description: Those, and the
-                                                          one in the key ca.crt of
-                                                          this class of secrets.
+                                                        description: Trusts the CA
+                                                          certificate in the key ca.crt
+                                                          of this secret class, in
+                                                          addition to those of the
+                                                          image.
                                                         type: string
                                                       webPki:
-                                                        description: The authorities
-                                                          that the image trusts.
+                                                        description: Trusts the CA
+                                                          certificates of the image.
                                                         type: object
                                                     type: object
                                                 required:
@@ -2338,7 +2383,7 @@ spec:
                             type: string
                         type: object
                       prefix:
-                        description: Its path, such as eventlogs/.
+                        description: The folder's path, such as eventlogs/.
                         type: string
                     required:
                     - bucket
@@ -2376,30 +2421,32 @@ spec:
                           Without this, access is anonymous.
                         properties:
                           scope:
-                            description: What that operator finds the secret by.
+                            description: The scope by which Stackable's secret operator
+                              selects the secret.
                             properties:
                               listenerVolumes:
-                                description: The listeners of these volumes.
+                                description: Scopes the secret to the listeners of
+                                  these volumes.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: atomic
                               node:
-                                description: Its node.
+                                description: Scopes the secret to the pod's node.
                                 type: boolean
                               pod:
-                                description: The pod.
+                                description: Scopes the secret to the pod.
                                 type: boolean
                               services:
-                                description: These Services.
+                                description: Scopes the secret to these Services.
                                 items:
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: atomic
                             type: object
                           secretClass:
-                            description: A class of Stackable's secret operator, or
-                              else the value of secrets.stackable.tech/class on a
+                            description: |-
+                              A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
                               Secret in this namespace.
                             type: string
                         required:
@@ -2409,40 +2456,44 @@ spec:
                         description: The endpoint's host, with no scheme and no port.
                         type: string
                       port:
-                        description: Its port. The default is that of the scheme.
+                        description: The endpoint's port. The default is 443 with
+                          tls, and 80 without.
                         format: int32
                         type: integer
                       region:
-                        description: Its region.
+                        description: The endpoint's region.
                         properties:
                           name:
-                            description: The default is us-east-1.
+                            description: The region's name. The default is us-east-1.
                             type: string
                         type: object
                       tls:
-                        description: With this the scheme is https, and without it
+                        description: If this is set the scheme is https, and otherwise
                           http, whatever the port.
                         properties:
                           verification:
-                            description: Has one of its two fields.
+                            description: How the certificate is verified. Set either
+                              none or server.
                             properties:
                               none:
-                                description: 'It is refused: Hadoop always checks
-                                  the certificate.'
+                                description: Is rejected, because Hadoop always verifies
+                                  the certificate.
                                 type: object
                               server:
-                                description: Checks it.
+                                description: Verifies the endpoint's certificate.
                                 properties:
                                   caCert:
-                                    description: Has one of its two fields.
+                                    description: The trusted CA certificates. Set
+                                      either webPki or secretClass.
                                     properties:
                                       secretClass:
-                                        description: Those, and the one in the key
-                                          ca.crt of this class of secrets.
+                                        description: Trusts the CA certificate in
+                                          the key ca.crt of this secret class, in
+                                          addition to those of the image.
                                         type: string
                                       webPki:
-                                        description: The authorities that the image
-                                          trusts.
+                                        description: Trusts the CA certificates of
+                                          the image.
                                         type: object
                                     type: object
                                 required:
@@ -2462,22 +2513,31 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  a job that names none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the job names none, for example to attach a cloud role.
                 type: object
+              sidecarGracePeriodSeconds:
+                description: |-
+                  Stops the driver's sidecars this many seconds after Spark ends. By default, a sidecar that the manifest declares
+                  may run until it finishes.
+                format: int64
+                type: integer
+                x-kubernetes-validations:
+                - message: write a number of seconds that is 0 or more, such as 120
+                  rule: self >= 0
               sparkConf:
                 additionalProperties:
                   type: string
-                description: Spark properties. Each replaces what Stoker would have
-                  written under its key.
+                description: Spark properties. Each overrides the value that Stoker
+                  would set for its key.
                 type: object
               sparkImage:
                 description: The image with Spark, for the driver and the executors.
                 properties:
                   custom:
-                    description: The image's whole name, in Stackable's layout or
-                      the official one. Without it, the name is that of Stackable's
-                      own image.
+                    description: |-
+                      The full name of a custom image, in Stackable's layout or Apache Spark's. If unset, Stackable's own image is
+                      used.
                     type: string
                   productVersion:
                     description: The version of Spark, such as 4.1.1.
@@ -2490,11 +2550,11 @@ spec:
                     - Never
                     type: string
                   pullSecrets:
-                    description: The Secrets to pull it with.
+                    description: The Secrets to pull the image with.
                     items:
                       properties:
                         name:
-                          description: Its name.
+                          description: The Secret's name.
                           type: string
                       required:
                       - name
@@ -2505,24 +2565,24 @@ spec:
                     description: A mirror of Stackable's images.
                     type: string
                   stackableVersion:
-                    description: The release of Stackable whose image is meant. The
-                      default is a setting of the operator.
+                    description: The Stackable release whose image is used. The default
+                      is a setting of the operator.
                     type: string
                 type: object
               startDeadlineSeconds:
-                description: Fails an attempt whose Spark has not started that many
-                  seconds after it began. The restart policy applies.
+                description: Fails an attempt if Spark has not started within this
+                  many seconds. The restart policy then applies.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
                 - message: write a number of seconds above 0, such as 600
                   rule: self > 0
               vectorAggregatorConfigMapName:
-                description: 'It has no effect: Stoker runs no Vector agent.'
+                description: Has no effect, because Stoker runs no Vector agent.
                 type: string
               volumes:
-                description: Volumes for the driver and the executors. The last of
-                  a name wins.
+                description: Volumes for the driver and the executors. If a name is
+                  repeated, the last entry applies.
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true

@@ -45,26 +45,26 @@ spec:
           metadata:
             type: object
           spec:
-            description: The cluster to run. A change is rolled out.
+            description: The cluster to run. A change is rolled out to its pods.
             properties:
               clusterTolerations:
-                description: How many workers there are.
+                description: The size of the cluster.
                 properties:
                   instanceConfig:
-                    description: The numbers of workers.
+                    description: The initial, minimum and maximum number of workers.
                     properties:
                       initWorkers:
-                        description: How many to start with.
+                        description: The initial number of workers.
                         format: int32
                         type: integer
                       maxWorkers:
-                        description: The most. Above minWorkers, the workers get an
-                          autoscaler.
+                        description: The maximum number of workers. If it exceeds
+                          minWorkers, the workers get a HorizontalPodAutoscaler.
                         format: int32
                         type: integer
                       minWorkers:
-                        description: The fewest. With 1 or more, the workers get a
-                          disruption budget.
+                        description: The minimum number of workers. If it is 1 or
+                          more, the workers get a PodDisruptionBudget.
                         format: int32
                         type: integer
                     required:
@@ -76,7 +76,7 @@ spec:
                 - instanceConfig
                 type: object
               masterSpec:
-                description: The master's objects.
+                description: The master's StatefulSet and Service.
                 properties:
                   serviceMetadata:
                     description: The labels and annotations of the Service.
@@ -91,8 +91,8 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   statefulSetSpec:
-                    description: A StatefulSetSpec. Its container named master, or
-                      worker, runs Spark.
+                    description: A StatefulSetSpec. Spark runs in the container named
+                      master or worker.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
@@ -100,13 +100,13 @@ spec:
                 description: The versions in the image.
                 properties:
                   jdkVersion:
-                    description: The version of Java. It is only a note.
+                    description: The version of Java, for information only.
                     type: string
                   scalaVersion:
-                    description: The version of Scala. It is only a note.
+                    description: The version of Scala, for information only.
                     type: string
                   sparkVersion:
-                    description: The version of Spark, such as 4.1.2. It stands for
+                    description: The version of Spark, such as 4.1.2. It replaces
                       {{SPARK_VERSION}} in the name of an image.
                     type: string
                 required:
@@ -115,8 +115,8 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  pods that name none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the pods name none, for example to attach a cloud role.
                 type: object
               sparkConf:
                 additionalProperties:
@@ -125,14 +125,15 @@ spec:
                   names their image.
                 type: object
               suspend:
-                description: While true, the cluster has no objects.
+                description: While true, Stoker deletes the cluster's objects and
+                  creates none.
                 type: boolean
               workerSpec:
-                description: The workers' objects.
+                description: The workers' StatefulSet, Service and HorizontalPodAutoscaler.
                 properties:
                   horizontalPodAutoscalerSpec:
-                    description: A HorizontalPodAutoscalerSpec, for its metrics and
-                      behavior. By default the workers aim at 30% of the CPU that
+                    description: |-
+                      A HorizontalPodAutoscalerSpec, for its metrics and behavior. By default the workers aim at 30% of the CPU that
                       they request.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -149,8 +150,8 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   statefulSetSpec:
-                    description: A StatefulSetSpec. Its container named master, or
-                      worker, runs Spark.
+                    description: A StatefulSetSpec. Spark runs in the container named
+                      master or worker.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
@@ -159,12 +160,12 @@ spec:
             - runtimeVersions
             type: object
           status:
-            description: How the cluster is doing.
+            description: The observed state of the cluster.
             properties:
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them, and SpecWarnings while the spec holds something that has
-                  no effect or a surprising one.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. SpecWarnings reports fields with no effect or a
+                  surprising one.
                 items:
                   properties:
                     lastTransitionTime:
@@ -204,25 +205,27 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               currentAttemptSummary:
-                description: The attempt that runs, or comes next.
+                description: The attempt that is running, or comes next.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -233,18 +236,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               currentState:
@@ -254,15 +257,15 @@ spec:
                     description: The state's name.
                     type: string
                   lastObservedDriverStatus:
-                    description: The phase, the conditions and the containers' states
-                      of the driver pod, as an attempt ended.
+                    description: The phase, conditions and container states of the
+                      driver pod when an attempt ended.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   lastTransitionTime:
-                    description: When it was entered.
+                    description: When the resource entered the state.
                     type: string
                   message:
-                    description: Why.
+                    description: Why the resource entered the state.
                     type: string
                 type: object
               observedGeneration:
@@ -270,25 +273,27 @@ spec:
                 format: int64
                 type: integer
               previousAttemptSummary:
-                description: The attempt before it, with its states.
+                description: The previous attempt, with its states.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -299,18 +304,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               stateTransitionHistory:
@@ -320,19 +325,20 @@ spec:
                       description: The state's name.
                       type: string
                     lastObservedDriverStatus:
-                      description: The phase, the conditions and the containers' states
-                        of the driver pod, as an attempt ended.
+                      description: The phase, conditions and container states of the
+                        driver pod when an attempt ended.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     lastTransitionTime:
-                      description: When it was entered.
+                      description: When the resource entered the state.
                       type: string
                     message:
-                      description: Why.
+                      description: Why the resource entered the state.
                       type: string
                   type: object
-                description: The states since the last restart, under numbers that
-                  keep rising across restarts. A long history loses its middle.
+                description: |-
+                  The states since the last restart, keyed by numbers that keep rising across restarts. A long history omits its
+                  middle.
                 type: object
             type: object
         type: object
@@ -364,26 +370,26 @@ spec:
           metadata:
             type: object
           spec:
-            description: The cluster to run. A change is rolled out.
+            description: The cluster to run. A change is rolled out to its pods.
             properties:
               clusterTolerations:
-                description: How many workers there are.
+                description: The size of the cluster.
                 properties:
                   instanceConfig:
-                    description: The numbers of workers.
+                    description: The initial, minimum and maximum number of workers.
                     properties:
                       initWorkers:
-                        description: How many to start with.
+                        description: The initial number of workers.
                         format: int32
                         type: integer
                       maxWorkers:
-                        description: The most. Above minWorkers, the workers get an
-                          autoscaler.
+                        description: The maximum number of workers. If it exceeds
+                          minWorkers, the workers get a HorizontalPodAutoscaler.
                         format: int32
                         type: integer
                       minWorkers:
-                        description: The fewest. With 1 or more, the workers get a
-                          disruption budget.
+                        description: The minimum number of workers. If it is 1 or
+                          more, the workers get a PodDisruptionBudget.
                         format: int32
                         type: integer
                     required:
@@ -395,7 +401,7 @@ spec:
                 - instanceConfig
                 type: object
               masterSpec:
-                description: The master's objects.
+                description: The master's StatefulSet and Service.
                 properties:
                   serviceMetadata:
                     description: The labels and annotations of the Service.
@@ -410,8 +416,8 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   statefulSetSpec:
-                    description: A StatefulSetSpec. Its container named master, or
-                      worker, runs Spark.
+                    description: A StatefulSetSpec. Spark runs in the container named
+                      master or worker.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
@@ -419,13 +425,13 @@ spec:
                 description: The versions in the image.
                 properties:
                   jdkVersion:
-                    description: The version of Java. It is only a note.
+                    description: The version of Java, for information only.
                     type: string
                   scalaVersion:
-                    description: The version of Scala. It is only a note.
+                    description: The version of Scala, for information only.
                     type: string
                   sparkVersion:
-                    description: The version of Spark, such as 4.1.2. It stands for
+                    description: The version of Spark, such as 4.1.2. It replaces
                       {{SPARK_VERSION}} in the name of an image.
                     type: string
                 required:
@@ -434,8 +440,8 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  pods that name none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the pods name none, for example to attach a cloud role.
                 type: object
               sparkConf:
                 additionalProperties:
@@ -444,14 +450,15 @@ spec:
                   names their image.
                 type: object
               suspend:
-                description: While true, the cluster has no objects.
+                description: While true, Stoker deletes the cluster's objects and
+                  creates none.
                 type: boolean
               workerSpec:
-                description: The workers' objects.
+                description: The workers' StatefulSet, Service and HorizontalPodAutoscaler.
                 properties:
                   horizontalPodAutoscalerSpec:
-                    description: A HorizontalPodAutoscalerSpec, for its metrics and
-                      behavior. By default the workers aim at 30% of the CPU that
+                    description: |-
+                      A HorizontalPodAutoscalerSpec, for its metrics and behavior. By default the workers aim at 30% of the CPU that
                       they request.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -468,8 +475,8 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   statefulSetSpec:
-                    description: A StatefulSetSpec. Its container named master, or
-                      worker, runs Spark.
+                    description: A StatefulSetSpec. Spark runs in the container named
+                      master or worker.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
@@ -478,12 +485,12 @@ spec:
             - runtimeVersions
             type: object
           status:
-            description: How the cluster is doing.
+            description: The observed state of the cluster.
             properties:
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them, and SpecWarnings while the spec holds something that has
-                  no effect or a surprising one.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. SpecWarnings reports fields with no effect or a
+                  surprising one.
                 items:
                   properties:
                     lastTransitionTime:
@@ -523,25 +530,27 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               currentAttemptSummary:
-                description: The attempt that runs, or comes next.
+                description: The attempt that is running, or comes next.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -552,18 +561,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               currentState:
@@ -573,15 +582,15 @@ spec:
                     description: The state's name.
                     type: string
                   lastObservedDriverStatus:
-                    description: The phase, the conditions and the containers' states
-                      of the driver pod, as an attempt ended.
+                    description: The phase, conditions and container states of the
+                      driver pod when an attempt ended.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   lastTransitionTime:
-                    description: When it was entered.
+                    description: When the resource entered the state.
                     type: string
                   message:
-                    description: Why.
+                    description: Why the resource entered the state.
                     type: string
                 type: object
               observedGeneration:
@@ -589,25 +598,27 @@ spec:
                 format: int64
                 type: integer
               previousAttemptSummary:
-                description: The attempt before it, with its states.
+                description: The previous attempt, with its states.
                 properties:
                   attemptInfo:
-                    description: Its number, and the restarts that led to it.
+                    description: The attempt's number, and the restarts that led to
+                      it.
                     properties:
                       failureRestartCounter:
-                        description: Failures in a row.
+                        description: The number of consecutive failures.
                         format: int64
                         type: integer
                       id:
-                        description: Counts from 0.
+                        description: The attempt's number, starting at 0.
                         format: int64
                         type: integer
                       restartCounter:
-                        description: Restarts that count against maxRestartAttempts.
+                        description: The number of restarts that count against maxRestartAttempts.
                         format: int64
                         type: integer
                       schedulingFailureRestartCounter:
-                        description: Attempts in a row that got no driver pod.
+                        description: The number of consecutive attempts that got no
+                          driver pod.
                         format: int64
                         type: integer
                     type: object
@@ -618,18 +629,18 @@ spec:
                           description: The state's name.
                           type: string
                         lastObservedDriverStatus:
-                          description: The phase, the conditions and the containers'
-                            states of the driver pod, as an attempt ended.
+                          description: The phase, conditions and container states
+                            of the driver pod when an attempt ended.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         lastTransitionTime:
-                          description: When it was entered.
+                          description: When the resource entered the state.
                           type: string
                         message:
-                          description: Why.
+                          description: Why the resource entered the state.
                           type: string
                       type: object
-                    description: Its states, once it is over.
+                    description: The attempt's states, once it has ended.
                     type: object
                 type: object
               stateTransitionHistory:
@@ -639,19 +650,20 @@ spec:
                       description: The state's name.
                       type: string
                     lastObservedDriverStatus:
-                      description: The phase, the conditions and the containers' states
-                        of the driver pod, as an attempt ended.
+                      description: The phase, conditions and container states of the
+                        driver pod when an attempt ended.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     lastTransitionTime:
-                      description: When it was entered.
+                      description: When the resource entered the state.
                       type: string
                     message:
-                      description: Why.
+                      description: Why the resource entered the state.
                       type: string
                   type: object
-                description: The states since the last restart, under numbers that
-                  keep rising across restarts. A long history loses its middle.
+                description: |-
+                  The states since the last restart, keyed by numbers that keep rising across restarts. A long history omits its
+                  middle.
                 type: object
             type: object
         type: object

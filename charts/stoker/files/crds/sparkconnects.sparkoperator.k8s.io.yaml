@@ -49,30 +49,32 @@ spec:
           metadata:
             type: object
           spec:
-            description: The server to run. A change replaces its pod, but for one
+            description: The server to run. A change replaces its pod, except a change
               to server.service or startDeadlineSeconds.
             properties:
               deps:
-                description: What the server fetches as it starts.
+                description: The dependencies that the server downloads when it starts.
                 properties:
                   archives:
-                    description: 'Archives to unpack in the working directory; #name
-                      after one names its folder.'
+                    description: 'Archives to unpack in the working directory. The
+                      suffix #name sets the name of an archive''s directory.'
                     items:
                       type: string
                     type: array
                   excludePackages:
-                    description: Packages to leave out while resolving those, as group:artifact.
+                    description: Packages to exclude while resolving packages, as
+                      group:artifact.
                     items:
                       type: string
                     type: array
                   files:
-                    description: Files for the working directory of both roles.
+                    description: Files for the working directory of the driver and
+                      the executors.
                     items:
                       type: string
                     type: array
                   jars:
-                    description: Jars for the class path of both roles.
+                    description: Jars for the class path of the driver and the executors.
                     items:
                       type: string
                     type: array
@@ -96,19 +98,19 @@ spec:
                 description: Lets Spark add and remove executors as the load changes.
                 properties:
                   enabled:
-                    description: Switches dynamic allocation on. The other fields
-                      count only then.
+                    description: Turns dynamic allocation on. The other fields apply
+                      only if this is true.
                     type: boolean
                   initialExecutors:
-                    description: Executors to start with.
+                    description: The initial number of executors.
                     format: int32
                     type: integer
                   maxExecutors:
-                    description: The most executors to run.
+                    description: The maximum number of executors.
                     format: int32
                     type: integer
                   minExecutors:
-                    description: The fewest executors to keep.
+                    description: The minimum number of executors.
                     format: int32
                     type: integer
                   shuffleTrackingEnabled:
@@ -116,8 +118,8 @@ spec:
                       that is still needed. The default is true.
                     type: boolean
                   shuffleTrackingTimeout:
-                    description: Milliseconds after which such an executor is removed
-                      all the same.
+                    description: Milliseconds after which an idle executor is removed
+                      even if it holds shuffle data.
                     format: int64
                     type: integer
                 type: object
@@ -128,19 +130,20 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: The most CPU that each pod may use.
+                    description: The CPU limit of each pod.
                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                     x-kubernetes-int-or-string: true
                   coreRequest:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: The CPU that each pod requests, such as 500m. The
-                      default is its cores.
+                    description: The CPU request of each pod, such as 500m. The default
+                      is the value of cores.
                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                     x-kubernetes-int-or-string: true
                   cores:
-                    description: The cores that Spark counts on. The default is 1.
+                    description: The number of cores that Spark uses. The default
+                      is 1.
                     format: int32
                     minimum: 1
                     type: integer
@@ -152,7 +155,7 @@ spec:
                         description: The resource's name, such as nvidia.com/gpu.
                         type: string
                       quantity:
-                        description: How many each pod gets.
+                        description: The number of GPUs for each pod.
                         format: int64
                         type: integer
                     required:
@@ -174,14 +177,33 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
+              generatedServiceAccount:
+                description: A stable name for the generated ServiceAccount, and further
+                  objects that the job's executors may use.
+                properties:
+                  executorAccess:
+                    description: |-
+                      Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                      claim/data.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  name:
+                    description: |-
+                      Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                      the same name share it.
+                    type: string
+                type: object
               hadoopConf:
                 additionalProperties:
                   type: string
-                description: Hadoop properties. A key that lacks spark.hadoop. before
-                  it gets that.
+                description: Hadoop properties. The prefix spark.hadoop. is added
+                  to each key that lacks it.
                 type: object
               image:
-                description: The image of a role whose template names none.
+                description: The image of the server and the executors, unless their
+                  template names one.
                 type: string
               server:
                 description: The server's pod and Service.
@@ -190,19 +212,20 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: The most CPU that each pod may use.
+                    description: The CPU limit of each pod.
                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                     x-kubernetes-int-or-string: true
                   coreRequest:
                     anyOf:
                     - type: integer
                     - type: string
-                    description: The CPU that each pod requests, such as 500m. The
-                      default is its cores.
+                    description: The CPU request of each pod, such as 500m. The default
+                      is the value of cores.
                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                     x-kubernetes-int-or-string: true
                   cores:
-                    description: The cores that Spark counts on. The default is 1.
+                    description: The number of cores that Spark uses. The default
+                      is 1.
                     format: int32
                     minimum: 1
                     type: integer
@@ -214,7 +237,7 @@ spec:
                         description: The resource's name, such as nvidia.com/gpu.
                         type: string
                       quantity:
-                        description: How many each pod gets.
+                        description: The number of GPUs for each pod.
                         format: int64
                         type: integer
                     required:
@@ -226,8 +249,8 @@ spec:
                       1g.
                     type: string
                   service:
-                    description: The Service to start from. Stoker sets its ports,
-                      and adds to its selector.
+                    description: A template for the server's Service. Stoker sets
+                      its ports, and adds to its selector.
                     properties:
                       apiVersion:
                         type: string
@@ -430,21 +453,22 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  a server that names none, such as that of a cloud role.
+                description: |-
+                  Annotations for the ServiceAccount that Stoker generates if the server names none, for example to attach a cloud
+                  role.
                 type: object
               sparkConf:
                 additionalProperties:
                   type: string
-                description: Spark properties. A typed field wins over the property
-                  that it stands for.
+                description: Spark properties. A typed field overrides the equivalent
+                  property.
                 type: object
               sparkVersion:
                 description: The version of Spark in the image, such as 4.1.2.
                 type: string
               startDeadlineSeconds:
-                description: Replaces a server whose Spark has not started that many
-                  seconds after its attempt began.
+                description: Replaces the server's pod if Spark has not started within
+                  this many seconds.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
@@ -452,19 +476,19 @@ spec:
                   rule: self > 0
             type: object
           status:
-            description: How the server is doing.
+            description: The observed state of the server.
             properties:
               attempts:
                 description: The ten newest attempts, oldest first.
                 items:
                   properties:
                     adopted:
-                      description: Another operator began the attempt, and Stoker
-                        has taken it over.
+                      description: True if the previous operator started the attempt
+                        and Stoker took it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator, a submitter
-                        or the job's API chose one.
+                      description: Spark's application ID, if the previous operator,
+                        a submitter or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -486,16 +510,16 @@ spec:
                         log under the key log, until cleanup.
                       type: string
                     message:
-                      description: The cause in a sentence.
+                      description: A human-readable explanation of the outcome.
                       type: string
                     number:
-                      description: Counts from 1 over the job's whole life, and is
-                        never reused.
+                      description: The attempt's number. Numbers start at 1 and are
+                        never reused for the same resource.
                       format: int32
                       type: integer
                     outcome:
                       description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
-                        Empty while the attempt is live.
+                        Empty until the attempt ends.
                       type: string
                     reason:
                       description: The cause of the outcome, as a stable CamelCase
@@ -506,24 +530,25 @@ spec:
                       format: date-time
                       type: string
                     stage:
-                      description: How far it has got with its driver and its executors,
-                        in an API that grades that.
+                      description: The readiness of the driver and the executors,
+                        for an API that reports it.
                       type: string
                     stageTime:
-                      description: Since when.
+                      description: When the attempt entered its current stage.
                       format: date-time
                       type: string
                     startTime:
-                      description: When the attempt began.
+                      description: When the attempt started.
                       format: date-time
                       type: string
                     stoppingTime:
-                      description: When the driver pod was first seen being deleted
-                        while Spark had not ended.
+                      description: When Stoker first saw the driver pod being deleted
+                        before Spark had ended.
                       format: date-time
                       type: string
                     submissionID:
-                      description: That operator's id for it.
+                      description: The previous operator's ID for the attempt, or
+                        the ID on a driver pod that Stoker adopted after a restore.
                       type: string
                   required:
                   - number
@@ -533,10 +558,11 @@ spec:
                 x-kubernetes-list-type: atomic
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
-                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished appear when the job
+                  ends. SpecWarnings reports fields with no effect or a surprising one. PermissionsMissing reports what the
+                  driver's ServiceAccount lacks. ExecutorsDegraded reports executors that cannot start or keep failing. EditPending
+                  reports an edit that waits for the next attempt. AdoptionWarnings reports how a job taken over from the previous
+                  operator behaves differently.
                 items:
                   properties:
                     lastTransitionTime:
@@ -576,42 +602,44 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               executorCounts:
-                description: How many executors the newest attempt has and has had.
+                description: The number of executors of the newest attempt in each
+                  state.
                 properties:
                   completed:
-                    description: Those that have ended with no sign of failure.
+                    description: The number of executors that ended with no sign of
+                      failure.
                     format: int32
                     type: integer
                   failed:
-                    description: Those that have failed.
+                    description: The number of executors that failed.
                     format: int32
                     type: integer
                   lastFailure:
-                    description: How the last one failed.
+                    description: Why the most recent executor failed.
                     type: string
                   lastFailureTime:
-                    description: When that was seen.
+                    description: When Stoker observed the most recent failure.
                     format: date-time
                     type: string
                   pending:
-                    description: Those that wait to start.
+                    description: The number of executors that have not started.
                     format: int32
                     type: integer
                   recentFailures:
-                    description: Those that failed up to the last failure, with no
-                      gap of ten minutes between them.
+                    description: The number of failures in the latest series. A gap
+                      of ten minutes starts a new series.
                     format: int32
                     type: integer
                   running:
-                    description: Those that run.
+                    description: The number of running executors.
                     format: int32
                     type: integer
                 type: object
               executorState:
                 additionalProperties:
                   type: string
-                description: 'The state of each executor, by pod name: all live ones,
-                  and the newest of those that have ended.'
+                description: 'The state of each executor, by pod name: all active
+                  executors, and the newest that have ended.'
                 type: object
               executors:
                 additionalProperties:
@@ -625,101 +653,117 @@ spec:
                 format: date-time
                 type: string
               lifecycle:
-                description: Stoker's own record of where the job stands.
+                description: Stoker's own record of the job's progress.
                 properties:
                   activeSince:
                     description: When the first attempt since the last edit or suspension
-                      began. activeDeadlineSeconds counts from here.
+                      started. activeDeadlineSeconds counts from here.
                     format: date-time
                     type: string
                   cleanedAttempt:
                     description: The saved logs of all attempts up to this number
-                      are removed too.
+                      are deleted, in addition to the objects of clearedAttempt.
                     format: int32
                     type: integer
                   cleanupTime:
-                    description: When the objects of the finished job are removed.
+                    description: When the objects of the finished job are deleted.
                       Unset means never.
                     format: date-time
                     type: string
                   clearedAttempt:
-                    description: The objects of all attempts up to this number are
-                      removed.
+                    description: The pods and other objects of all attempts up to
+                      this number are deleted. Saved logs are kept; see cleanedAttempt.
                     format: int32
                     type: integer
                   coreFingerprint:
-                    description: The same but for where executors are placed, while
-                      an edit of that alone reruns nothing.
+                    description: |-
+                      The spec's hash without the fields for executor placement. It is set while an edit of only those fields does not
+                      rerun the job.
                     type: string
                   disruptions:
-                    description: Evictions, preemptions and lost nodes since the last
-                      edit that have used none.
+                    description: The number of evictions, preemptions and lost nodes
+                      since the last edit that used no retry.
                     format: int32
                     type: integer
+                  emptyObjects:
+                    description: 'A hash of the spec''s empty objects that have a
+                      meaning, such as webPki: {}. A change counts as an edit.'
+                    type: string
                   executions:
-                    description: Attempts since the last edit that got a driver pod.
+                    description: The number of attempts since the last edit that got
+                      a driver pod.
                     format: int32
                     type: integer
                   failures:
-                    description: Failures since the last edit that have used up a
-                      retry.
+                    description: The number of failures since the last edit that used
+                      up a retry.
                     format: int32
                     type: integer
                   fingerprint:
-                    description: Identifies the spec that is in effect. A spec with
-                      another fingerprint is an edit.
+                    description: A hash of the spec that is in effect. A spec with
+                      a different hash counts as an edit.
                     type: string
                   finishTime:
-                    description: When the job ended for good.
+                    description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   nextAttemptTime:
                     description: When the next attempt is due.
                     format: date-time
                     type: string
                   phase:
-                    description: The step of its life that the job is in.
+                    description: The job's current phase.
+                    type: string
+                  queueFingerprint:
+                    description: The spec's hash without the fields that Kueue changes
+                      when it admits or evicts the job.
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   refusedEdit:
-                    description: The fingerprint of an edit that cannot work, which
-                      a running job has passed over.
+                    description: The hash of an invalid edit that the running job
+                      has ignored.
                     type: string
                   restartCounts:
-                    description: What counts against the limits of a job that has
-                      several.
+                    description: The counters for a job that has several restart limits.
                     properties:
                       failures:
-                        description: Those after failures in a row.
+                        description: The number of restarts after consecutive failures.
                         format: int64
                         type: integer
                       notSubmitted:
-                        description: Those after attempts in a row that got no driver
-                          pod.
+                        description: The number of restarts after consecutive attempts
+                          that got no driver pod.
                         format: int64
                         type: integer
                       restarts:
-                        description: All of them.
+                        description: The number of restarts for any cause.
                         format: int64
                         type: integer
                     type: object
                   streak:
-                    description: Failures since the last healthy run. The wait before
-                      the next attempt grows with it.
+                    description: The number of consecutive failures since the last
+                      healthy run. The backoff grows with this number.
                     format: int32
                     type: integer
                   submissionFailures:
-                    description: Attempts in a row whose objects the cluster refused.
+                    description: The number of consecutive attempts whose objects
+                      the cluster rejected.
                     format: int32
                     type: integer
                   submissions:
-                    description: Attempts begun since the last edit.
+                    description: The number of attempts started since the last edit.
+                    format: int32
+                    type: integer
+                  workloadAttempt:
+                    description: |-
+                      The attempt for which the job's current Kueue Workload was created. The Workload is kept when Kueue evicts the
+                      job.
                     format: int32
                     type: integer
                 required:
@@ -733,13 +777,13 @@ spec:
                 description: Where to find the server.
                 properties:
                   podIp:
-                    description: The address of that pod.
+                    description: The IP address of the server's pod.
                     type: string
                   podName:
-                    description: The name of its pod.
+                    description: The name of the server's pod.
                     type: string
                   serviceName:
-                    description: The name of its Service.
+                    description: The name of the server's Service.
                     type: string
                 type: object
               startTime:
@@ -747,8 +791,9 @@ spec:
                 format: date-time
                 type: string
               state:
-                description: Provisioning until a pod runs; Ready or NotReady, as
-                  it takes connections or not; Failed while the spec cannot work.
+                description: |-
+                  Provisioning until a pod runs; then Ready if it accepts connections, or else NotReady; Failed while the spec is
+                  invalid.
                 type: string
             type: object
         required:

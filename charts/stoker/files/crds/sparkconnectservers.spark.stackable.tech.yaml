@@ -44,8 +44,9 @@ spec:
           metadata:
             type: object
           spec:
-            description: The server to run. A change replaces its pod, but for one
-              to clusterOperation, objectOverrides, listenerClass or startDeadlineSeconds.
+            description: |-
+              The server to run. A change replaces its pod, except a change to clusterOperation, objectOverrides, listenerClass
+              or startDeadlineSeconds.
             properties:
               args:
                 description: Options of spark-submit, such as --packages. They are
@@ -55,10 +56,10 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               clusterOperation:
-                description: Stops the server, or holds back edits.
+                description: Stops the server, or pauses its reconciliation.
                 properties:
                   reconciliationPaused:
-                    description: While true, a server that runs is neither replaced
+                    description: While true, a running server is neither replaced
                       nor stopped.
                     type: boolean
                   stopped:
@@ -76,10 +77,10 @@ spec:
                           description: The bucket itself.
                           properties:
                             bucketName:
-                              description: Its name.
+                              description: The bucket's name.
                               type: string
                             connection:
-                              description: Its endpoint.
+                              description: The bucket's endpoint.
                               properties:
                                 inline:
                                   description: The connection itself.
@@ -96,33 +97,36 @@ spec:
                                         come from. Without this, access is anonymous.
                                       properties:
                                         scope:
-                                          description: What that operator finds the
-                                            secret by.
+                                          description: The scope by which Stackable's
+                                            secret operator selects the secret.
                                           properties:
                                             listenerVolumes:
-                                              description: The listeners of these
-                                                volumes.
+                                              description: Scopes the secret to the
+                                                listeners of these volumes.
                                               items:
                                                 type: string
                                               type: array
                                               x-kubernetes-list-type: atomic
                                             node:
-                                              description: Its node.
+                                              description: Scopes the secret to the
+                                                pod's node.
                                               type: boolean
                                             pod:
-                                              description: The pod.
+                                              description: Scopes the secret to the
+                                                pod.
                                               type: boolean
                                             services:
-                                              description: These Services.
+                                              description: Scopes the secret to these
+                                                Services.
                                               items:
                                                 type: string
                                               type: array
                                               x-kubernetes-list-type: atomic
                                           type: object
                                         secretClass:
-                                          description: A class of Stackable's secret
-                                            operator, or else the value of secrets.stackable.tech/class
-                                            on a Secret in this namespace.
+                                          description: |-
+                                            A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
+                                            Secret in this namespace.
                                           type: string
                                       required:
                                       - secretClass
@@ -132,43 +136,47 @@ spec:
                                         and no port.
                                       type: string
                                     port:
-                                      description: Its port. The default is that of
-                                        the scheme.
+                                      description: The endpoint's port. The default
+                                        is 443 with tls, and 80 without.
                                       format: int32
                                       type: integer
                                     region:
-                                      description: Its region.
+                                      description: The endpoint's region.
                                       properties:
                                         name:
-                                          description: The default is us-east-1.
+                                          description: The region's name. The default
+                                            is us-east-1.
                                           type: string
                                       type: object
                                     tls:
-                                      description: With this the scheme is https,
-                                        and without it http, whatever the port.
+                                      description: If this is set the scheme is https,
+                                        and otherwise http, whatever the port.
                                       properties:
                                         verification:
-                                          description: Has one of its two fields.
+                                          description: How the certificate is verified.
+                                            Set either none or server.
                                           properties:
                                             none:
-                                              description: 'It is refused: Hadoop
-                                                always checks the certificate.'
+                                              description: Is rejected, because Hadoop
+                                                always verifies the certificate.
                                               type: object
                                             server:
-                                              description: Checks it.
+                                              description: Verifies the endpoint's
+                                                certificate.
                                               properties:
                                                 caCert:
-                                                  description: Has one of its two
-                                                    fields.
+                                                  description: The trusted CA certificates.
+                                                    Set either webPki or secretClass.
                                                   properties:
                                                     secretClass:
-                                                      description: Those, and the
-                                                        one in the key ca.crt of this
-                                                        class of secrets.
+                                                      description: Trusts the CA certificate
+                                                        in the key ca.crt of this
+                                                        secret class, in addition
+                                                        to those of the image.
                                                       type: string
                                                     webPki:
-                                                      description: The authorities
-                                                        that the image trusts.
+                                                      description: Trusts the CA certificates
+                                                        of the image.
                                                       type: object
                                                   type: object
                                               required:
@@ -197,7 +205,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   s3connection:
-                    description: The S3 endpoint for all other buckets.
+                    description: The S3 endpoint for the buckets that s3buckets does
+                      not list.
                     properties:
                       inline:
                         description: The connection itself.
@@ -213,31 +222,33 @@ spec:
                               from. Without this, access is anonymous.
                             properties:
                               scope:
-                                description: What that operator finds the secret by.
+                                description: The scope by which Stackable's secret
+                                  operator selects the secret.
                                 properties:
                                   listenerVolumes:
-                                    description: The listeners of these volumes.
+                                    description: Scopes the secret to the listeners
+                                      of these volumes.
                                     items:
                                       type: string
                                     type: array
                                     x-kubernetes-list-type: atomic
                                   node:
-                                    description: Its node.
+                                    description: Scopes the secret to the pod's node.
                                     type: boolean
                                   pod:
-                                    description: The pod.
+                                    description: Scopes the secret to the pod.
                                     type: boolean
                                   services:
-                                    description: These Services.
+                                    description: Scopes the secret to these Services.
                                     items:
                                       type: string
                                     type: array
                                     x-kubernetes-list-type: atomic
                                 type: object
                               secretClass:
-                                description: A class of Stackable's secret operator,
-                                  or else the value of secrets.stackable.tech/class
-                                  on a Secret in this namespace.
+                                description: |-
+                                  A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
+                                  Secret in this namespace.
                                 type: string
                             required:
                             - secretClass
@@ -247,40 +258,44 @@ spec:
                               port.
                             type: string
                           port:
-                            description: Its port. The default is that of the scheme.
+                            description: The endpoint's port. The default is 443 with
+                              tls, and 80 without.
                             format: int32
                             type: integer
                           region:
-                            description: Its region.
+                            description: The endpoint's region.
                             properties:
                               name:
-                                description: The default is us-east-1.
+                                description: The region's name. The default is us-east-1.
                                 type: string
                             type: object
                           tls:
-                            description: With this the scheme is https, and without
-                              it http, whatever the port.
+                            description: If this is set the scheme is https, and otherwise
+                              http, whatever the port.
                             properties:
                               verification:
-                                description: Has one of its two fields.
+                                description: How the certificate is verified. Set
+                                  either none or server.
                                 properties:
                                   none:
-                                    description: 'It is refused: Hadoop always checks
-                                      the certificate.'
+                                    description: Is rejected, because Hadoop always
+                                      verifies the certificate.
                                     type: object
                                   server:
-                                    description: Checks it.
+                                    description: Verifies the endpoint's certificate.
                                     properties:
                                       caCert:
-                                        description: Has one of its two fields.
+                                        description: The trusted CA certificates.
+                                          Set either webPki or secretClass.
                                         properties:
                                           secretClass:
-                                            description: Those, and the one in the
-                                              key ca.crt of this class of secrets.
+                                            description: Trusts the CA certificate
+                                              in the key ca.crt of this secret class,
+                                              in addition to those of the image.
                                             type: string
                                           webPki:
-                                            description: The authorities that the
-                                              image trusts.
+                                            description: Trusts the CA certificates
+                                              of the image.
                                             type: object
                                         type: object
                                     required:
@@ -304,45 +319,45 @@ spec:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
-                    description: Their resources, placement and logging.
+                    description: The pods' resources, placement and logging.
                     properties:
                       affinity:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -359,16 +374,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -401,16 +416,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -427,16 +442,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -469,17 +484,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -496,16 +511,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -538,16 +553,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -564,16 +580,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -606,16 +622,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -632,16 +648,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -674,16 +690,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -700,16 +716,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -742,16 +758,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -768,16 +784,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -810,14 +826,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -828,42 +844,43 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                     type: object
@@ -889,14 +906,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -908,13 +925,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -926,13 +944,31 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
+              generatedServiceAccount:
+                description: A stable name for the generated ServiceAccount, and further
+                  objects that the job's executors may use.
+                properties:
+                  executorAccess:
+                    description: |-
+                      Objects that the job's code adds to its executors beyond the manifest, such as secret/db, configmap/tables or
+                      claim/data.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  name:
+                    description: |-
+                      Gives the ServiceAccount the stable name stoker-job-shared-<name>, for a cloud role to trust. Jobs that choose
+                      the same name share it.
+                    type: string
+                type: object
               image:
                 description: The image with Spark.
                 properties:
                   custom:
-                    description: The image's whole name, in Stackable's layout or
-                      the official one. Without it, the name is that of Stackable's
-                      own image.
+                    description: |-
+                      The full name of a custom image, in Stackable's layout or Apache Spark's. If unset, Stackable's own image is
+                      used.
                     type: string
                   productVersion:
                     description: The version of Spark, such as 4.1.1.
@@ -945,11 +981,11 @@ spec:
                     - Never
                     type: string
                   pullSecrets:
-                    description: The Secrets to pull it with.
+                    description: The Secrets to pull the image with.
                     items:
                       properties:
                         name:
-                          description: Its name.
+                          description: The Secret's name.
                           type: string
                       required:
                       - name
@@ -960,13 +996,13 @@ spec:
                     description: A mirror of Stackable's images.
                     type: string
                   stackableVersion:
-                    description: The release of Stackable whose image is meant. The
-                      default is a setting of the operator.
+                    description: The Stackable release whose image is used. The default
+                      is a setting of the operator.
                     type: string
                 type: object
               objectOverrides:
-                description: Parts of objects, each merged into the Service of its
-                  name that Stoker makes.
+                description: Partial objects. Each is merged into the generated Service
+                  of the same name.
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -978,45 +1014,45 @@ spec:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
-                    description: Their resources, placement and logging.
+                    description: The pods' resources, placement and logging.
                     properties:
                       affinity:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1033,16 +1069,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1075,16 +1111,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1101,16 +1137,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1143,17 +1179,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1170,16 +1206,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1212,16 +1248,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1238,16 +1275,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1280,16 +1317,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1306,16 +1343,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1348,16 +1385,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1374,16 +1411,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1416,16 +1453,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1442,16 +1479,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -1484,14 +1521,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -1502,42 +1539,43 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                     type: object
@@ -1563,14 +1601,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -1582,13 +1620,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -1600,49 +1639,50 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   roleConfig:
-                    description: How it is reached.
+                    description: How clients reach the server.
                     properties:
                       listenerClass:
-                        description: 'The type of its Service: cluster-internal, the
-                          default, for ClusterIP; external-unstable for NodePort;
-                          external-stable for LoadBalancer.'
+                        description: |-
+                          The type of the server's Service: cluster-internal (the default) for ClusterIP, external-unstable for NodePort,
+                          or external-stable for LoadBalancer.
                         type: string
                     type: object
                 type: object
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  a server that names none, such as that of a cloud role.
+                description: |-
+                  Annotations for the ServiceAccount that Stoker generates if the server names none, for example to attach a cloud
+                  role.
                 type: object
               startDeadlineSeconds:
-                description: Replaces a server whose Spark has not started that many
-                  seconds after its attempt began.
+                description: Replaces the server's pod if Spark has not started within
+                  this many seconds.
                 format: int64
                 type: integer
                 x-kubernetes-validations:
                 - message: write a number of seconds above 0, such as 600
                   rule: self > 0
               vectorAggregatorConfigMapName:
-                description: 'It has no effect: Stoker runs no Vector agent.'
+                description: Has no effect, because Stoker runs no Vector agent.
                 type: string
             required:
             - image
             type: object
           status:
-            description: How the server is doing.
+            description: The observed state of the server.
             properties:
               attempts:
                 description: The ten newest attempts, oldest first.
                 items:
                   properties:
                     adopted:
-                      description: Another operator began the attempt, and Stoker
-                        has taken it over.
+                      description: True if the previous operator started the attempt
+                        and Stoker took it over.
                       type: boolean
                     applicationID:
-                      description: Spark's id for it, if that operator, a submitter
-                        or the job's API chose one.
+                      description: Spark's application ID, if the previous operator,
+                        a submitter or the job's API chose one.
                       type: string
                     driverPod:
                       description: The name of the driver pod.
@@ -1664,16 +1704,16 @@ spec:
                         log under the key log, until cleanup.
                       type: string
                     message:
-                      description: The cause in a sentence.
+                      description: A human-readable explanation of the outcome.
                       type: string
                     number:
-                      description: Counts from 1 over the job's whole life, and is
-                        never reused.
+                      description: The attempt's number. Numbers start at 1 and are
+                        never reused for the same resource.
                       format: int32
                       type: integer
                     outcome:
                       description: Succeeded, Failed, NotSubmitted, Replaced or Suspended.
-                        Empty while the attempt is live.
+                        Empty until the attempt ends.
                       type: string
                     reason:
                       description: The cause of the outcome, as a stable CamelCase
@@ -1684,24 +1724,25 @@ spec:
                       format: date-time
                       type: string
                     stage:
-                      description: How far it has got with its driver and its executors,
-                        in an API that grades that.
+                      description: The readiness of the driver and the executors,
+                        for an API that reports it.
                       type: string
                     stageTime:
-                      description: Since when.
+                      description: When the attempt entered its current stage.
                       format: date-time
                       type: string
                     startTime:
-                      description: When the attempt began.
+                      description: When the attempt started.
                       format: date-time
                       type: string
                     stoppingTime:
-                      description: When the driver pod was first seen being deleted
-                        while Spark had not ended.
+                      description: When Stoker first saw the driver pod being deleted
+                        before Spark had ended.
                       format: date-time
                       type: string
                     submissionID:
-                      description: That operator's id for it.
+                      description: The previous operator's ID for the attempt, or
+                        the ID on a driver pod that Stoker adopted after a restore.
                       type: string
                   required:
                   - number
@@ -1711,10 +1752,11 @@ spec:
                 x-kubernetes-list-type: atomic
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them; Complete, Failed and Finished once the job has
-                  ended; SpecWarnings while the spec holds something that has no effect or a surprising one;
-                  PermissionsMissing while the driver's account lacks something; ExecutorsDegraded while executors
-                  cannot start or keep failing; and EditPending while an edit waits for another attempt.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. Complete, Failed and Finished appear when the job
+                  ends. SpecWarnings reports fields with no effect or a surprising one. PermissionsMissing reports what the
+                  driver's ServiceAccount lacks. ExecutorsDegraded reports executors that cannot start or keep failing. EditPending
+                  reports an edit that waits for the next attempt. AdoptionWarnings reports how a job taken over from the previous
+                  operator behaves differently.
                 items:
                   properties:
                     lastTransitionTime:
@@ -1754,139 +1796,157 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               executorCounts:
-                description: How many executors the newest attempt has and has had.
+                description: The number of executors of the newest attempt in each
+                  state.
                 properties:
                   completed:
-                    description: Those that have ended with no sign of failure.
+                    description: The number of executors that ended with no sign of
+                      failure.
                     format: int32
                     type: integer
                   failed:
-                    description: Those that have failed.
+                    description: The number of executors that failed.
                     format: int32
                     type: integer
                   lastFailure:
-                    description: How the last one failed.
+                    description: Why the most recent executor failed.
                     type: string
                   lastFailureTime:
-                    description: When that was seen.
+                    description: When Stoker observed the most recent failure.
                     format: date-time
                     type: string
                   pending:
-                    description: Those that wait to start.
+                    description: The number of executors that have not started.
                     format: int32
                     type: integer
                   recentFailures:
-                    description: Those that failed up to the last failure, with no
-                      gap of ten minutes between them.
+                    description: The number of failures in the latest series. A gap
+                      of ten minutes starts a new series.
                     format: int32
                     type: integer
                   running:
-                    description: Those that run.
+                    description: The number of running executors.
                     format: int32
                     type: integer
                 type: object
               executorState:
                 additionalProperties:
                   type: string
-                description: 'The state of each executor, by pod name: all live ones,
-                  and the newest of those that have ended.'
+                description: 'The state of each executor, by pod name: all active
+                  executors, and the newest that have ended.'
                 type: object
               lifecycle:
-                description: Stoker's own record of where the job stands.
+                description: Stoker's own record of the job's progress.
                 properties:
                   activeSince:
                     description: When the first attempt since the last edit or suspension
-                      began. activeDeadlineSeconds counts from here.
+                      started. activeDeadlineSeconds counts from here.
                     format: date-time
                     type: string
                   cleanedAttempt:
                     description: The saved logs of all attempts up to this number
-                      are removed too.
+                      are deleted, in addition to the objects of clearedAttempt.
                     format: int32
                     type: integer
                   cleanupTime:
-                    description: When the objects of the finished job are removed.
+                    description: When the objects of the finished job are deleted.
                       Unset means never.
                     format: date-time
                     type: string
                   clearedAttempt:
-                    description: The objects of all attempts up to this number are
-                      removed.
+                    description: The pods and other objects of all attempts up to
+                      this number are deleted. Saved logs are kept; see cleanedAttempt.
                     format: int32
                     type: integer
                   coreFingerprint:
-                    description: The same but for where executors are placed, while
-                      an edit of that alone reruns nothing.
+                    description: |-
+                      The spec's hash without the fields for executor placement. It is set while an edit of only those fields does not
+                      rerun the job.
                     type: string
                   disruptions:
-                    description: Evictions, preemptions and lost nodes since the last
-                      edit that have used none.
+                    description: The number of evictions, preemptions and lost nodes
+                      since the last edit that used no retry.
                     format: int32
                     type: integer
+                  emptyObjects:
+                    description: 'A hash of the spec''s empty objects that have a
+                      meaning, such as webPki: {}. A change counts as an edit.'
+                    type: string
                   executions:
-                    description: Attempts since the last edit that got a driver pod.
+                    description: The number of attempts since the last edit that got
+                      a driver pod.
                     format: int32
                     type: integer
                   failures:
-                    description: Failures since the last edit that have used up a
-                      retry.
+                    description: The number of failures since the last edit that used
+                      up a retry.
                     format: int32
                     type: integer
                   fingerprint:
-                    description: Identifies the spec that is in effect. A spec with
-                      another fingerprint is an edit.
+                    description: A hash of the spec that is in effect. A spec with
+                      a different hash counts as an edit.
                     type: string
                   finishTime:
-                    description: When the job ended for good.
+                    description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
                   message:
-                    description: The reason in a sentence.
+                    description: A human-readable explanation of the reason.
                     type: string
                   nextAttemptTime:
                     description: When the next attempt is due.
                     format: date-time
                     type: string
                   phase:
-                    description: The step of its life that the job is in.
+                    description: The job's current phase.
+                    type: string
+                  queueFingerprint:
+                    description: The spec's hash without the fields that Kueue changes
+                      when it admits or evicts the job.
                     type: string
                   reason:
-                    description: Why it is in that phase, or what it waits for, as
-                      a stable CamelCase word.
+                    description: Why the resource is in this phase, or what it waits
+                      for, as a stable CamelCase word.
                     type: string
                   refusedEdit:
-                    description: The fingerprint of an edit that cannot work, which
-                      a running job has passed over.
+                    description: The hash of an invalid edit that the running job
+                      has ignored.
                     type: string
                   restartCounts:
-                    description: What counts against the limits of a job that has
-                      several.
+                    description: The counters for a job that has several restart limits.
                     properties:
                       failures:
-                        description: Those after failures in a row.
+                        description: The number of restarts after consecutive failures.
                         format: int64
                         type: integer
                       notSubmitted:
-                        description: Those after attempts in a row that got no driver
-                          pod.
+                        description: The number of restarts after consecutive attempts
+                          that got no driver pod.
                         format: int64
                         type: integer
                       restarts:
-                        description: All of them.
+                        description: The number of restarts for any cause.
                         format: int64
                         type: integer
                     type: object
                   streak:
-                    description: Failures since the last healthy run. The wait before
-                      the next attempt grows with it.
+                    description: The number of consecutive failures since the last
+                      healthy run. The backoff grows with this number.
                     format: int32
                     type: integer
                   submissionFailures:
-                    description: Attempts in a row whose objects the cluster refused.
+                    description: The number of consecutive attempts whose objects
+                      the cluster rejected.
                     format: int32
                     type: integer
                   submissions:
-                    description: Attempts begun since the last edit.
+                    description: The number of attempts started since the last edit.
+                    format: int32
+                    type: integer
+                  workloadAttempt:
+                    description: |-
+                      The attempt for which the job's current Kueue Workload was created. The Workload is kept when Kueue evicts the
+                      job.
                     format: int32
                     type: integer
                 required:

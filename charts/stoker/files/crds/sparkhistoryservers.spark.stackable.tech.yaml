@@ -46,15 +46,15 @@ spec:
           metadata:
             type: object
           spec:
-            description: The server to run. A change is rolled out.
+            description: The server to run. A change is rolled out to its pods.
             properties:
               image:
                 description: The image with Spark.
                 properties:
                   custom:
-                    description: The image's whole name, in Stackable's layout or
-                      the official one. Without it, the name is that of Stackable's
-                      own image.
+                    description: |-
+                      The full name of a custom image, in Stackable's layout or Apache Spark's. If unset, Stackable's own image is
+                      used.
                     type: string
                   productVersion:
                     description: The version of Spark, such as 4.1.1.
@@ -67,11 +67,11 @@ spec:
                     - Never
                     type: string
                   pullSecrets:
-                    description: The Secrets to pull it with.
+                    description: The Secrets to pull the image with.
                     items:
                       properties:
                         name:
-                          description: Its name.
+                          description: The Secret's name.
                           type: string
                       required:
                       - name
@@ -82,8 +82,8 @@ spec:
                     description: A mirror of Stackable's images.
                     type: string
                   stackableVersion:
-                    description: The release of Stackable whose image is meant. The
-                      default is a setting of the operator.
+                    description: The Stackable release whose image is used. The default
+                      is a setting of the operator.
                     type: string
                 type: object
               logFileDirectory:
@@ -103,10 +103,10 @@ spec:
                             description: The bucket itself.
                             properties:
                               bucketName:
-                                description: Its name.
+                                description: The bucket's name.
                                 type: string
                               connection:
-                                description: Its endpoint.
+                                description: The bucket's endpoint.
                                 properties:
                                   inline:
                                     description: The connection itself.
@@ -124,33 +124,36 @@ spec:
                                           is anonymous.
                                         properties:
                                           scope:
-                                            description: What that operator finds
-                                              the secret by.
+                                            description: The scope by which Stackable's
+                                              secret operator selects the secret.
                                             properties:
                                               listenerVolumes:
-                                                description: The listeners of these
-                                                  volumes.
+                                                description: Scopes the secret to
+                                                  the listeners of these volumes.
                                                 items:
                                                   type: string
                                                 type: array
                                                 x-kubernetes-list-type: atomic
                                               node:
-                                                description: Its node.
+                                                description: Scopes the secret to
+                                                  the pod's node.
                                                 type: boolean
                                               pod:
-                                                description: The pod.
+                                                description: Scopes the secret to
+                                                  the pod.
                                                 type: boolean
                                               services:
-                                                description: These Services.
+                                                description: Scopes the secret to
+                                                  these Services.
                                                 items:
                                                   type: string
                                                 type: array
                                                 x-kubernetes-list-type: atomic
                                             type: object
                                           secretClass:
-                                            description: A class of Stackable's secret
-                                              operator, or else the value of secrets.stackable.tech/class
-                                              on a Secret in this namespace.
+                                            description: |-
+                                              A SecretClass of Stackable's secret operator, or else the value of the label secrets.stackable.tech/class on a
+                                              Secret in this namespace.
                                             type: string
                                         required:
                                         - secretClass
@@ -160,43 +163,49 @@ spec:
                                           scheme and no port.
                                         type: string
                                       port:
-                                        description: Its port. The default is that
-                                          of the scheme.
+                                        description: The endpoint's port. The default
+                                          is 443 with tls, and 80 without.
                                         format: int32
                                         type: integer
                                       region:
-                                        description: Its region.
+                                        description: The endpoint's region.
                                         properties:
                                           name:
-                                            description: The default is us-east-1.
+                                            description: The region's name. The default
+                                              is us-east-1.
                                             type: string
                                         type: object
                                       tls:
-                                        description: With this the scheme is https,
-                                          and without it http, whatever the port.
+                                        description: If this is set the scheme is
+                                          https, and otherwise http, whatever the
+                                          port.
                                         properties:
                                           verification:
-                                            description: Has one of its two fields.
+                                            description: How the certificate is verified.
+                                              Set either none or server.
                                             properties:
                                               none:
-                                                description: 'It is refused: Hadoop
-                                                  always checks the certificate.'
+                                                description: Is rejected, because
+                                                  Hadoop always verifies the certificate.
                                                 type: object
                                               server:
-                                                description: Checks it.
+                                                description: Verifies the endpoint's
+                                                  certificate.
                                                 properties:
                                                   caCert:
-                                                    description: Has one of its two
-                                                      fields.
+                                                    description: The trusted CA certificates.
+                                                      Set either webPki or secretClass.
                                                     properties:
                                                       secretClass:
-                                                        description: Those, and the
-                                                          one in the key ca.crt of
-                                                          this class of secrets.
+                                                        description: Trusts the CA
+                                                          certificate in the key ca.crt
+                                                          of this secret class, in
+                                                          addition to those of the
+                                                          image.
                                                         type: string
                                                       webPki:
-                                                        description: The authorities
-                                                          that the image trusts.
+                                                        description: Trusts the CA
+                                                          certificates of the image.
                                                         type: object
                                                     type: object
                                                 required:
@@ -223,7 +232,7 @@ spec:
                             type: string
                         type: object
                       prefix:
-                        description: Its path, such as eventlogs/.
+                        description: The folder's path, such as eventlogs/.
                         type: string
                     required:
                     - bucket
@@ -236,49 +245,49 @@ spec:
                   cliOverrides:
                     additionalProperties:
                       type: string
-                    description: It has no effect.
+                    description: Has no effect.
                     type: object
                   config:
-                    description: Their resources, placement and logging.
+                    description: The pods' resources, placement and logging.
                     properties:
                       affinity:
                         description: Where the pods run.
                         properties:
                           nodeAffinity:
-                            description: As in a pod.
+                            description: The pod's node affinity.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           nodeSelector:
                             additionalProperties:
                               type: string
-                            description: As in a pod.
+                            description: Node labels that the pod requires.
                             type: object
                           podAffinity:
-                            description: As in a pod.
+                            description: The pod's affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           podAntiAffinity:
-                            description: As in a pod.
+                            description: The pod's anti-affinity to other pods.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                         type: object
                       cleaner:
-                        description: Has this group delete old logs. At most one pod
-                          of a server may.
+                        description: Makes this group delete old event logs. At most
+                          one pod of a server may do so.
                         type: boolean
                       logging:
-                        description: What is logged.
+                        description: The logging configuration.
                         properties:
                           containers:
-                            description: The settings of each container. Only those
-                              of Spark's have an effect.
+                            description: The logging settings of each container. Only
+                              those of the Spark container have an effect.
                             properties:
                               job:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -295,16 +304,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -337,16 +346,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               requirements:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -363,16 +372,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -405,17 +414,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark:
-                                description: That of a driver, an executor or a Connect
-                                  server.
+                                description: The settings for the Spark container
+                                  of a driver, an executor or a Connect server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -432,16 +441,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -474,16 +483,17 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-history:
-                                description: That of a history server.
+                                description: The settings for the container of a history
+                                  server.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -500,16 +510,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -542,16 +552,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               spark-submit:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -568,16 +578,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -610,16 +620,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               tls:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -636,16 +646,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -678,16 +688,16 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                               vector:
-                                description: Has no effect, and is warned about.
+                                description: Has no effect, and causes a warning.
                                 properties:
                                   console:
-                                    description: The least level that reaches the
-                                      pod's log.
+                                    description: The minimum level that is written
+                                      to the pod's log.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -704,16 +714,16 @@ spec:
                                         type: string
                                     type: object
                                   custom:
-                                    description: A configuration of your own, in place
-                                      of the rest.
+                                    description: Your own log4j configuration, which
+                                      replaces the other fields.
                                     properties:
                                       configMap:
                                         description: A ConfigMap with the key log4j2.properties.
                                         type: string
                                     type: object
                                   file:
-                                    description: 'It gives a warning: no log file
-                                      is written.'
+                                    description: Causes a warning, because no log
+                                      file is written.
                                     properties:
                                       level:
                                         description: TRACE, DEBUG, INFO, WARN, ERROR,
@@ -746,14 +756,14 @@ spec:
                                           - None
                                           type: string
                                       type: object
-                                    description: The level of each logger. ROOT stands
-                                      for all others.
+                                    description: The level of each logger. ROOT applies
+                                      to all other loggers.
                                     type: object
                                 type: object
                             type: object
                           enableVectorAgent:
-                            description: 'It gives a warning: Stoker runs no Vector
-                              agent.'
+                            description: Causes a warning, because Stoker runs no
+                              Vector agent.
                             type: boolean
                         type: object
                       requestedSecretLifetime:
@@ -764,42 +774,43 @@ spec:
                         description: The CPU and memory of each pod.
                         properties:
                           cpu:
-                            description: Its CPU.
+                            description: The pod's CPU request and limit.
                             properties:
                               max:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The limit. Rounded up, it is the number
-                                  of cores that Spark counts on. The default is 1.
+                                description: The CPU limit. Rounded up, it is also
+                                  the number of cores that Spark uses. The default
+                                  is 1.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               min:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The request. The default is 250m.
+                                description: The CPU request. The default is 250m.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                             type: object
                           memory:
-                            description: Its memory.
+                            description: The pod's memory.
                             properties:
                               limit:
                                 anyOf:
                                 - type: integer
                                 - type: string
-                                description: The pod's total, of which the JVM's heap
-                                  is a part. The default is 1Gi, and for a history
-                                  server 512Mi.
+                                description: The pod's total memory, including the
+                                  JVM's heap. The default is 1Gi, or 512Mi for a history
+                                  server.
                                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                 x-kubernetes-int-or-string: true
                               runtimeLimits:
-                                description: It has no fields.
+                                description: An empty object, with no settings.
                                 type: object
                             type: object
                           storage:
-                            description: It has no fields.
+                            description: An empty object, with no settings.
                             type: object
                         type: object
                     type: object
@@ -825,14 +836,14 @@ spec:
                         additionalProperties:
                           type: string
                         description: Variables that the pod's shell exports before
-                          Spark starts. Each value stands between double quotes.
+                          Spark starts. Each value is put in double quotes.
                         type: object
                     type: object
                   envOverrides:
                     additionalProperties:
                       type: string
-                    description: Variables of Spark's container. They win over all
-                      others.
+                    description: Environment variables for the Spark container. They
+                      override all others.
                     type: object
                   jvmArgumentOverrides:
                     description: Changes to the JVM's options.
@@ -844,13 +855,14 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       remove:
-                        description: Options to take out of those that Stoker generates.
+                        description: Options to remove from those that Stoker generates.
                         items:
                           type: string
                         type: array
                         x-kubernetes-list-type: atomic
                       removeRegex:
-                        description: The same, as patterns that match a whole option.
+                        description: Regular expressions for options to remove. Each
+                          must match a whole option.
                         items:
                           type: string
                         type: array
@@ -862,21 +874,24 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   roleConfig:
-                    description: What the groups have together.
+                    description: Settings for the server as a whole.
                     properties:
                       listenerClass:
-                        description: 'The type of its Service: cluster-internal, the
-                          default, for ClusterIP; external-unstable for NodePort;
-                          external-stable for LoadBalancer.'
+                        description: |-
+                          The type of the server's Service: cluster-internal (the default) for ClusterIP, external-unstable for NodePort,
+                          or external-stable for LoadBalancer.
                         type: string
                       podDisruptionBudget:
-                        description: How many pods a drain may take at once.
+                        description: Limits how many pods a node drain may evict at
+                          once.
                         properties:
                           enabled:
-                            description: The default is true.
+                            description: Whether Stoker creates a PodDisruptionBudget.
+                              The default is true.
                             type: boolean
                           maxUnavailable:
-                            description: The default is 1.
+                            description: How many pods may be unavailable. The default
+                              is 1.
                             format: int32
                             type: integer
                         type: object
@@ -887,49 +902,49 @@ spec:
                         cliOverrides:
                           additionalProperties:
                             type: string
-                          description: It has no effect.
+                          description: Has no effect.
                           type: object
                         config:
-                          description: Their resources, placement and logging.
+                          description: The pods' resources, placement and logging.
                           properties:
                             affinity:
                               description: Where the pods run.
                               properties:
                                 nodeAffinity:
-                                  description: As in a pod.
+                                  description: The pod's node affinity.
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                                 nodeSelector:
                                   additionalProperties:
                                     type: string
-                                  description: As in a pod.
+                                  description: Node labels that the pod requires.
                                   type: object
                                 podAffinity:
-                                  description: As in a pod.
+                                  description: The pod's affinity to other pods.
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                                 podAntiAffinity:
-                                  description: As in a pod.
+                                  description: The pod's anti-affinity to other pods.
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                               type: object
                             cleaner:
-                              description: Has this group delete old logs. At most
-                                one pod of a server may.
+                              description: Makes this group delete old event logs.
+                                At most one pod of a server may do so.
                               type: boolean
                             logging:
-                              description: What is logged.
+                              description: The logging configuration.
                               properties:
                                 containers:
-                                  description: The settings of each container. Only
-                                    those of Spark's have an effect.
+                                  description: The logging settings of each container.
+                                    Only those of the Spark container have an effect.
                                   properties:
                                     job:
-                                      description: Has no effect, and is warned about.
+                                      description: Has no effect, and causes a warning.
                                       properties:
                                         console:
-                                          description: The least level that reaches
-                                            the pod's log.
+                                          description: The minimum level that is written
+                                            to the pod's log.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -947,8 +962,8 @@ spec:
                                               type: string
                                           type: object
                                         custom:
-                                          description: A configuration of your own,
-                                            in place of the rest.
+                                          description: Your own log4j configuration,
+                                            which replaces the other fields.
                                           properties:
                                             configMap:
                                               description: A ConfigMap with the key
@@ -956,8 +971,8 @@ spec:
                                               type: string
                                           type: object
                                         file:
-                                          description: 'It gives a warning: no log
-                                            file is written.'
+                                          description: Causes a warning, because no
+                                            log file is written.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -993,15 +1008,15 @@ spec:
                                                 type: string
                                             type: object
                                           description: The level of each logger. ROOT
-                                            stands for all others.
+                                            applies to all other loggers.
                                           type: object
                                       type: object
                                     requirements:
-                                      description: Has no effect, and is warned about.
+                                      description: Has no effect, and causes a warning.
                                       properties:
                                         console:
-                                          description: The least level that reaches
-                                            the pod's log.
+                                          description: The minimum level that is written
+                                            to the pod's log.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1019,8 +1034,8 @@ spec:
                                               type: string
                                           type: object
                                         custom:
-                                          description: A configuration of your own,
-                                            in place of the rest.
+                                          description: Your own log4j configuration,
+                                            which replaces the other fields.
                                           properties:
                                             configMap:
                                               description: A ConfigMap with the key
@@ -1028,8 +1043,8 @@ spec:
                                               type: string
                                           type: object
                                         file:
-                                          description: 'It gives a warning: no log
-                                            file is written.'
+                                          description: Causes a warning, because no
+                                            log file is written.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1065,16 +1080,16 @@ spec:
                                                 type: string
                                             type: object
                                           description: The level of each logger. ROOT
-                                            stands for all others.
+                                            applies to all other loggers.
                                           type: object
                                       type: object
                                     spark:
-                                      description: That of a driver, an executor or
-                                        a Connect server.
+                                      description: The settings for the Spark container
+                                        of a driver, an executor or a Connect server.
                                       properties:
                                         console:
-                                          description: The least level that reaches
-                                            the pod's log.
+                                          description: The minimum level that is written
+                                            to the pod's log.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1092,8 +1107,8 @@ spec:
                                               type: string
                                           type: object
                                         custom:
-                                          description: A configuration of your own,
-                                            in place of the rest.
+                                          description: Your own log4j configuration,
+                                            which replaces the other fields.
                                           properties:
                                             configMap:
                                               description: A ConfigMap with the key
@@ -1101,8 +1116,8 @@ spec:
                                               type: string
                                           type: object
                                         file:
-                                          description: 'It gives a warning: no log
-                                            file is written.'
+                                          description: Causes a warning, because no
+                                            log file is written.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1138,15 +1153,16 @@ spec:
                                                 type: string
                                             type: object
                                           description: The level of each logger. ROOT
-                                            stands for all others.
+                                            applies to all other loggers.
                                           type: object
                                       type: object
                                     spark-history:
-                                      description: That of a history server.
+                                      description: The settings for the container
+                                        of a history server.
                                       properties:
                                         console:
-                                          description: The least level that reaches
-                                            the pod's log.
+                                          description: The minimum level that is written
+                                            to the pod's log.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1164,8 +1180,8 @@ spec:
                                               type: string
                                           type: object
                                         custom:
-                                          description: A configuration of your own,
-                                            in place of the rest.
+                                          description: Your own log4j configuration,
+                                            which replaces the other fields.
                                           properties:
                                             configMap:
                                               description: A ConfigMap with the key
@@ -1173,8 +1189,8 @@ spec:
                                               type: string
                                           type: object
                                         file:
-                                          description: 'It gives a warning: no log
-                                            file is written.'
+                                          description: Causes a warning, because no
+                                            log file is written.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1210,15 +1226,15 @@ spec:
                                                 type: string
                                             type: object
                                           description: The level of each logger. ROOT
-                                            stands for all others.
+                                            applies to all other loggers.
                                           type: object
                                       type: object
                                     spark-submit:
-                                      description: Has no effect, and is warned about.
+                                      description: Has no effect, and causes a warning.
                                       properties:
                                         console:
-                                          description: The least level that reaches
-                                            the pod's log.
+                                          description: The minimum level that is written
+                                            to the pod's log.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1236,8 +1252,8 @@ spec:
                                               type: string
                                           type: object
                                         custom:
-                                          description: A configuration of your own,
-                                            in place of the rest.
+                                          description: Your own log4j configuration,
+                                            which replaces the other fields.
                                           properties:
                                             configMap:
                                               description: A ConfigMap with the key
@@ -1245,8 +1261,8 @@ spec:
                                               type: string
                                           type: object
                                         file:
-                                          description: 'It gives a warning: no log
-                                            file is written.'
+                                          description: Causes a warning, because no
+                                            log file is written.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1282,15 +1298,15 @@ spec:
                                                 type: string
                                             type: object
                                           description: The level of each logger. ROOT
-                                            stands for all others.
+                                            applies to all other loggers.
                                           type: object
                                       type: object
                                     tls:
-                                      description: Has no effect, and is warned about.
+                                      description: Has no effect, and causes a warning.
                                       properties:
                                         console:
-                                          description: The least level that reaches
-                                            the pod's log.
+                                          description: The minimum level that is written
+                                            to the pod's log.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1308,8 +1324,8 @@ spec:
                                               type: string
                                           type: object
                                         custom:
-                                          description: A configuration of your own,
-                                            in place of the rest.
+                                          description: Your own log4j configuration,
+                                            which replaces the other fields.
                                           properties:
                                             configMap:
                                               description: A ConfigMap with the key
@@ -1317,8 +1333,8 @@ spec:
                                               type: string
                                           type: object
                                         file:
-                                          description: 'It gives a warning: no log
-                                            file is written.'
+                                          description: Causes a warning, because no
+                                            log file is written.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1354,15 +1370,15 @@ spec:
                                                 type: string
                                             type: object
                                           description: The level of each logger. ROOT
-                                            stands for all others.
+                                            applies to all other loggers.
                                           type: object
                                       type: object
                                     vector:
-                                      description: Has no effect, and is warned about.
+                                      description: Has no effect, and causes a warning.
                                       properties:
                                         console:
-                                          description: The least level that reaches
-                                            the pod's log.
+                                          description: The minimum level that is written
+                                            to the pod's log.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1380,8 +1396,8 @@ spec:
                                               type: string
                                           type: object
                                         custom:
-                                          description: A configuration of your own,
-                                            in place of the rest.
+                                          description: Your own log4j configuration,
+                                            which replaces the other fields.
                                           properties:
                                             configMap:
                                               description: A ConfigMap with the key
@@ -1389,8 +1405,8 @@ spec:
                                               type: string
                                           type: object
                                         file:
-                                          description: 'It gives a warning: no log
-                                            file is written.'
+                                          description: Causes a warning, because no
+                                            log file is written.
                                           properties:
                                             level:
                                               description: TRACE, DEBUG, INFO, WARN,
@@ -1426,13 +1442,13 @@ spec:
                                                 type: string
                                             type: object
                                           description: The level of each logger. ROOT
-                                            stands for all others.
+                                            applies to all other loggers.
                                           type: object
                                       type: object
                                   type: object
                                 enableVectorAgent:
-                                  description: 'It gives a warning: Stoker runs no
-                                    Vector agent.'
+                                  description: Causes a warning, because Stoker runs
+                                    no Vector agent.
                                   type: boolean
                               type: object
                             requestedSecretLifetime:
@@ -1443,43 +1459,44 @@ spec:
                               description: The CPU and memory of each pod.
                               properties:
                                 cpu:
-                                  description: Its CPU.
+                                  description: The pod's CPU request and limit.
                                   properties:
                                     max:
                                       anyOf:
                                       - type: integer
                                       - type: string
-                                      description: The limit. Rounded up, it is the
-                                        number of cores that Spark counts on. The
-                                        default is 1.
+                                      description: The CPU limit. Rounded up, it is
+                                        also the number of cores that Spark uses.
+                                        The default is 1.
                                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                       x-kubernetes-int-or-string: true
                                     min:
                                       anyOf:
                                       - type: integer
                                       - type: string
-                                      description: The request. The default is 250m.
+                                      description: The CPU request. The default is
+                                        250m.
                                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                       x-kubernetes-int-or-string: true
                                   type: object
                                 memory:
-                                  description: Its memory.
+                                  description: The pod's memory.
                                   properties:
                                     limit:
                                       anyOf:
                                       - type: integer
                                       - type: string
-                                      description: The pod's total, of which the JVM's
-                                        heap is a part. The default is 1Gi, and for
-                                        a history server 512Mi.
+                                      description: The pod's total memory, including
+                                        the JVM's heap. The default is 1Gi, or 512Mi
+                                        for a history server.
                                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                                       x-kubernetes-int-or-string: true
                                     runtimeLimits:
-                                      description: It has no fields.
+                                      description: An empty object, with no settings.
                                       type: object
                                   type: object
                                 storage:
-                                  description: It has no fields.
+                                  description: An empty object, with no settings.
                                   type: object
                               type: object
                           type: object
@@ -1505,15 +1522,14 @@ spec:
                               additionalProperties:
                                 type: string
                               description: Variables that the pod's shell exports
-                                before Spark starts. Each value stands between double
-                                quotes.
+                                before Spark starts. Each value is put in double quotes.
                               type: object
                           type: object
                         envOverrides:
                           additionalProperties:
                             type: string
-                          description: Variables of Spark's container. They win over
-                            all others.
+                          description: Environment variables for the Spark container.
+                            They override all others.
                           type: object
                         jvmArgumentOverrides:
                           description: Changes to the JVM's options.
@@ -1525,15 +1541,15 @@ spec:
                               type: array
                               x-kubernetes-list-type: atomic
                             remove:
-                              description: Options to take out of those that Stoker
+                              description: Options to remove from those that Stoker
                                 generates.
                               items:
                                 type: string
                               type: array
                               x-kubernetes-list-type: atomic
                             removeRegex:
-                              description: The same, as patterns that match a whole
-                                option.
+                              description: Regular expressions for options to remove.
+                                Each must match a whole option.
                               items:
                                 type: string
                               type: array
@@ -1545,19 +1561,20 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         replicas:
-                          description: How many pods it has. The default is 1.
+                          description: The number of pods in the group. The default
+                            is 1.
                           format: int32
                           type: integer
                       type: object
-                    description: Each group is a StatefulSet. What it sets wins over
-                      the same beside roleGroups.
+                    description: The groups of pods, each of which is a StatefulSet.
+                      A group's settings override those directly under nodes.
                     type: object
                 required:
                 - roleGroups
                 type: object
               objectOverrides:
-                description: Parts of objects, each merged into the one of its kind
-                  and name that Stoker makes.
+                description: Partial objects. Each is merged into the generated object
+                  of the same kind and name.
                 items:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
@@ -1566,17 +1583,17 @@ spec:
               serviceAccountAnnotations:
                 additionalProperties:
                   type: string
-                description: Annotations for the account that Stoker generates for
-                  pods that name none, such as that of a cloud role.
+                description: Annotations for the ServiceAccount that Stoker generates
+                  if the pods name none, for example to attach a cloud role.
                 type: object
               sparkConf:
                 additionalProperties:
                   type: string
-                description: Spark properties. Each replaces what Stoker would have
-                  written under its key.
+                description: Spark properties. Each overrides the value that Stoker
+                  would set for its key.
                 type: object
               vectorAggregatorConfigMapName:
-                description: 'It has no effect: Stoker runs no Vector agent.'
+                description: Has no effect, because Stoker runs no Vector agent.
                 type: string
             required:
             - image
@@ -1584,12 +1601,12 @@ spec:
             - nodes
             type: object
           status:
-            description: How the server is doing.
+            description: The observed state of the server.
             properties:
               conditions:
                 description: |-
-                  Ready, Reconciling and Stalled, as kstatus reads them, and SpecWarnings while the spec holds something that has
-                  no effect or a surprising one.
+                  Ready, Reconciling and Stalled follow the kstatus conventions. SpecWarnings reports fields with no effect or a
+                  surprising one.
                 items:
                   properties:
                     lastTransitionTime:

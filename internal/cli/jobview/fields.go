@@ -1,0 +1,110 @@
+package jobview
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/flink/jobstatus"
+)
+
+// Field is one named value in the description of a job.
+type Field struct {
+	Name  string
+	Value string
+}
+
+// shownConditions lists the conditions whose message is a field of its own while the condition is true.
+var shownConditions = []struct{ fieldName, conditionType string }{
+	{"Stalled", commonv1.ConditionStalled},
+	{"Degraded", commonv1.ConditionExecutorsDegraded},
+	{"Waiting", commonv1.ConditionWaiting},
+	{"Permissions", commonv1.ConditionPermissionsMissing},
+	{"HA is off", jobstatus.ConditionHighAvailabilityOff},
+	{"Edit", commonv1.ConditionEditPending},
+	{"Warnings", commonv1.ConditionSpecWarnings},
+}
+
+// Summary returns the fields that describe the job, apart from its attempts, pods and snapshots.
+// Fields without a value are left out.
+func (d *Detail) Summary(now time.Time) []Field {
+	fields := []Field{
+		{"Status", d.Message},
+		{"Created", FormatRelativeTime(&d.Created, now)},
+		{"Duration", FormatDuration(d.Duration(now))},
+		{"Ended", FormatRelativeTime(d.FinishTime, now)},
+		{"Next try", FormatRelativeTime(d.NextAttemptTime, now)},
+		{"Cleanup", d.describeCleanup(now)},
+		{"Executors", d.describeExecutors()},
+	}
+
+	if d.Flink != nil {
+		fields = append(fields, d.flinkFields(now)...)
+	}
+	if d.BlueGreen != nil {
+		fields = append(fields,
+			Field{"Serving", d.BlueGreen.Serving},
+			Field{"Incoming", d.BlueGreen.Incoming},
+			Field{"State", d.DescribeNewestState()})
+	}
+	if d.Schedule != nil {
+		fields = append(fields,
+			Field{"Last run", d.Schedule.LastRun},
+			Field{"Next run", FormatRelativeTime(d.Schedule.NextRunTime, now)})
+	}
+
+	for _, shown := range shownConditions {
+		if condition := d.TrueCondition(shown.conditionType); condition != nil && condition.Message != d.Message {
+			fields = append(fields, Field{shown.fieldName, condition.Message})
+		}
+	}
+	if !d.IsCurrent && d.ObservedGeneration > 0 && d.DeletionTime == nil {
+		fields = append(fields, Field{"Edit", "Stoker has not seen the newest spec yet"})
+	}
+	for _, readError := range d.ReadErrors {
+		fields = append(fields, Field{"Not seen", readError})
+	}
+
+	return slices.DeleteFunc(fields, func(field Field) bool { return field.Value == "" })
+}
+
+// describeCleanup says when the pods of a finished job are deleted.
+func (j *Job) describeCleanup(now time.Time) string {
+	ownsPods := j.Executors != nil || (j.Flink != nil && !j.PodSet.IsShared)
+	switch {
+	case j.IsCleanedUp:
+		return "done; its pods and their logs are deleted"
+	case j.CleanupTime != nil:
+		return FormatRelativeTime(j.CleanupTime, now) + "; its pods and their logs will then be deleted"
+	case j.HasEnded() && ownsPods:
+		return "never; its pods stay until it is deleted"
+	default:
+		return ""
+	}
+}
+
+// describeExecutors counts the job's executors by state, and adds the last executor failure.
+func (j *Job) describeExecutors() string {
+	if j.Executors == nil {
+		return ""
+	}
+
+	var counts []string
+	addCount := func(count int32, state string) {
+		if count > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", count, state))
+		}
+	}
+	addCount(j.Executors.Running, "running")
+	addCount(j.Executors.Pending, "pending")
+	addCount(j.Executors.Completed, "completed")
+	addCount(j.Executors.Failed, "failed")
+
+	description := strings.Join(counts, ", ")
+	if j.Executors.LastFailure != "" {
+		description += "; " + j.Executors.LastFailure
+	}
+	return description
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/cli/jobclient"
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/registry"
+	"stoker.dev/stoker/internal/status/messages"
+)
+
+// startScheduledRun asks the operator to start a run of the schedule that --from names, and returns that run.
+// The command does not create the run itself, so that the schedule's concurrency policy and history limits apply to it.
+func (o *runOptions) startScheduledRun(ctx context.Context) (*jobview.Job, error) {
+	schedule, scheduler, err := o.findSchedule(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	// The operator ignores a request that is already present when it first reconciles the schedule.
+	schedule, err = o.waitUntilReconciled(ctx, schedule)
+	if err != nil {
+		return nil, err
+	}
+	if schedule.State == kinds.StateStalled {
+		return nil, o.reportFailure(ctx, schedule)
+	}
+
+	token := uuid.NewString()
+	request := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, commonv1.AnnotationRunNow, token)
+	schedule, err = o.cluster.Patch(ctx, schedule, request)
+	if err != nil {
+		return nil, err
+	}
+	previousRun := schedule.Schedule.LastRun
+
+	progress := o.stderr.NewProgress()
+	schedule, err = o.waitFor(ctx, schedule, func(current *jobview.Job) bool {
+		if current.TrueCondition(commonv1.ConditionWaiting) != nil {
+			progress.Update(current)
+		}
+		return scheduler.HasHandledRunRequest(current.Object, token)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	runName := schedule.Schedule.LastRun
+	if runName == previousRun {
+		return nil, fmt.Errorf("the schedule has skipped the run; `kubectl describe %s -n %s` says why",
+			schedule.Ref(), schedule.Namespace)
+	}
+	o.stderr.PrintNote("started " + runName)
+
+	run, err := o.cluster.Get(ctx, scheduler.RunKind(), o.namespace, runName)
+	if apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("the run %s has been deleted already; raise the schedule's history limits", runName)
+	}
+	return run, err
+}
+
+// findSchedule returns the schedule that --from names. A name without a kind means the default kind of schedule.
+func (o *runOptions) findSchedule(ctx context.Context) (*jobview.Job, kinds.Scheduler, error) {
+	defaultKind := defaultScheduleKind()
+	argument := o.fromSchedule
+	if !strings.Contains(argument, "/") {
+		argument = defaultKind.Label() + "/" + argument
+	}
+
+	schedule, err := o.findJob(ctx, argument)
+	if errors.Is(err, jobclient.ErrNoJob) {
+		// The name may be that of a job of another kind, such as one of the schedule's runs.
+		schedule, err = o.findJob(ctx, o.fromSchedule)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	scheduler, ok := schedule.Descriptor.Behavior.(kinds.Scheduler)
+	if !ok {
+		return nil, nil, notAScheduleError(schedule)
+	}
+	return schedule, scheduler, nil
+}
+
+// notAScheduleError returns the error for a job of another kind that --from names.
+func notAScheduleError(job *jobview.Job) error {
+	scheduleKind := defaultScheduleKind().Kind
+	remedy := "name a " + scheduleKind
+	for _, owner := range job.Object.OwnerReferences {
+		if owner.Kind == scheduleKind {
+			remedy = messages.Command("run --from", job.Namespace, owner.Name) + " starts a new run of its schedule"
+		}
+	}
+	if job.HasEnded() {
+		remedy += ". To run " + job.Name + " itself again, " + job.RerunStep()
+	}
+	return fmt.Errorf("--from: %s is a %s, not a schedule; %s", job.Name, job.Kind, remedy)
+}
+
+// defaultScheduleKind returns the first kind in the registry that is a schedule.
+func defaultScheduleKind() *kinds.Descriptor {
+	all := registry.All()
+	index := slices.IndexFunc(all, func(kind *kinds.Descriptor) bool {
+		_, isScheduler := kind.Behavior.(kinds.Scheduler)
+		return isScheduler
+	})
+	return all[index]
+}

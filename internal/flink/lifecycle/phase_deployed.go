@@ -1,0 +1,135 @@
+package lifecycle
+
+import (
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/status/reasons"
+	"stoker.dev/stoker/internal/status/timers"
+)
+
+// handleDeployed notes the end of the job, and begins a stop if there is a cause for one.
+func (d *decision) handleDeployed() {
+	if !d.hasEnded() && d.recordFinalState() {
+		d.recordJobEnd()
+	}
+
+	cause := d.stopCause()
+	if cause == "" {
+		d.continueDeployed()
+		return
+	}
+	if cause == v1beta1.CauseDeletion && d.waitForSessionClusterToEmpty() {
+		return
+	}
+	if d.waitForSessionJobsToStop(cause) {
+		return
+	}
+	if d.needsJarBeforeStop(cause) {
+		d.waitForJar(cause)
+		return
+	}
+	d.beginStop(cause)
+}
+
+func (d *decision) continueDeployed() {
+	if !d.Cluster.Exists && !d.hasEnded() {
+		d.stall(reasons.JobManagerMissing, eventMissing,
+			"the JobManager's Deployment is gone, and its recovery is switched off; change restartNonce to start it")
+		return
+	}
+	// These may be left over from a stop that is no longer wanted.
+	d.lifecycle.NextTryTime = nil
+	d.lifecycle.UploadedJar = nil
+	d.lifecycle.StoppingSessionJobs = false
+	d.describeDeployed()
+}
+
+// describeDeployed sets the reason that says how a deployed attempt is doing.
+func (d *decision) describeDeployed() {
+	switch {
+	case d.hasEnded():
+		d.setReason(d.attempt().Reason, d.attempt().Message)
+	case d.isInRestartLoop() && d.listedJob() != nil && (!d.isRunning() || d.hasWaitedTooLong()):
+		d.setReason(reasons.JobRestarting,
+			"the job keeps restarting; its last exception is: "+d.lifecycle.LastException.Message)
+	case d.isRunning() && d.isSessionCluster():
+		d.setReason(reasons.Running, "the session cluster is running")
+	case d.isRunning():
+		d.setReason(reasons.Running, "the job is running")
+	case d.JobManager == nil:
+		d.describeUnreachableJobManager()
+	case d.listedJob() == nil && d.lifecycle.Seen.JobListed:
+		d.setReason(reasons.JobNotFound, "the JobManager does not list the job")
+	case d.listedJob() == nil:
+		d.setReason(reasons.JobPending, "waiting for the job's main method to submit it")
+	default:
+		d.setReason(reasons.JobPending, "waiting for all the job's tasks to run; it is "+string(d.job.State))
+	}
+}
+
+// describeUnreachableJobManager keeps the first message for a reason. The kubelet and the network alternate between
+// several messages, and each change would cost a status write.
+func (d *decision) describeUnreachableJobManager() {
+	switch problem := d.Cluster.Problem; {
+	case problem.Reason != "":
+		if d.lifecycle.Reason != problem.Reason || problem.Reason == reasons.Unschedulable {
+			d.setReason(problem.Reason, problem.Message)
+		}
+	case d.RESTError != "":
+		if d.lifecycle.Reason != reasons.JobManagerSilent {
+			d.setReason(reasons.JobManagerSilent, "the JobManager does not answer: "+d.RESTError)
+		}
+	default:
+		d.setReason(reasons.JobManagerPending, "waiting for the JobManager to start")
+	}
+}
+
+func (d *decision) addDeployedActions(actions *Actions) {
+	actions.Rescale = d.parallelismToRequest
+	actions.UploadJar = d.jarToUpload
+	actions.BlockReplay = d.needsReplayBlock()
+
+	cluster := &d.Cluster
+	if !cluster.Exists || d.isSessionJob() || d.IsDeleted() {
+		return
+	}
+	actions.Unpause = cluster.Paused && !d.lifecycle.Seen.JobManagerStarted
+	actions.AddDeletionGuard = d.needsDeletionGuard() && !cluster.IsGuarded
+	actions.AdoptDeployments = cluster.NeedsAdoption
+	if cluster.IsIncomplete && !d.hasEnded() {
+		actions.Create = d.startOfAttempt()
+	}
+	wanted := d.Deployed().Cluster
+	if wanted.IsResizable && !cluster.IsIncomplete && cluster.TaskManagers != wanted.TaskManagers {
+		actions.ResizeTaskManagers = wanted.TaskManagers
+	}
+}
+
+// recordJobEnd stores how a job has ended by itself.
+func (d *decision) recordJobEnd() {
+	d.lifecycle.FinishTime = timers.Timestamp(d.Now)
+	switch d.job.State {
+	case v1beta1.FlinkFinished:
+		d.lifecycle.Stable = true
+		d.endAttempt(commonv1.OutcomeSucceeded, reasons.Succeeded, "the job has finished")
+	case v1beta1.FlinkCanceled:
+		d.endAttempt(commonv1.OutcomeFailed, reasons.Canceled, "someone cancelled the job in Flink")
+	default:
+		message := "the job has failed"
+		if d.JobManager != nil && len(d.JobManager.Exceptions) > 0 && d.JobManager.Exceptions[0].Stacktrace != "" {
+			message += ": " + diagnose.RootCause(d.JobManager.Exceptions[0].Stacktrace, d.Deployed().Confidential)
+		}
+		d.endAttempt(commonv1.OutcomeFailed, reasons.ApplicationFailed, message)
+		d.addWarning(eventJobException, message)
+	}
+}
+
+// endAttempt stores the outcome of the newest attempt, unless that attempt has an outcome already.
+func (d *decision) endAttempt(outcome commonv1.Outcome, reason, message string) {
+	if attempt := d.attempt(); attempt.Outcome == "" {
+		attempt.EndTime = timers.Timestamp(d.Now)
+		attempt.Outcome = outcome
+		attempt.Reason, attempt.Message = reason, message
+	}
+}

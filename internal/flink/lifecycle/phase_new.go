@@ -1,0 +1,87 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/flink/hadata"
+	"stoker.dev/stoker/internal/flink/operatorconfig"
+	"stoker.dev/stoker/internal/flink/restorepoint"
+	"stoker.dev/stoker/internal/status/reasons"
+)
+
+// handleNew initializes the status of a resource that has none. The resource may be one that has lost its status.
+func (d *decision) handleNew() {
+	if d.IsDeleted() {
+		d.setReason(string(v1beta1.CauseDeletion), messageBeingDeleted)
+		return
+	}
+	if !d.isSpecValid() {
+		d.isStalled = true
+		d.setReason(reasons.InvalidSpec, d.Desired.Invalid)
+		return
+	}
+
+	d.acceptSpec()
+	d.lifecycle.Phase = v1beta1.PhaseStopped
+	d.lifecycle.Cause = v1beta1.CauseUpgrade
+	d.lifecycle.Nonces = d.Desired.Nonces()
+	d.lifecycle.Suspended = d.Desired.IsSuspended()
+
+	d.applyAutoscalerSpec()
+	if d.Status.Autoscaler != nil {
+		d.Status.Autoscaler.Overrides = d.InitialParallelism
+	}
+
+	if d.StateRecord != nil {
+		d.lifecycle.LeftoverJobID = d.StateRecord.SessionJob
+	}
+	d.lifecycle.Restore = restorepoint.Initial(d.Desired)
+	if d.Desired.Job != nil {
+		d.checkEarlierState()
+	}
+}
+
+// checkEarlierState decides what a new resource does about state that exists under its name: wait for a user to choose,
+// or start as the spec says with a warning.
+func (d *decision) checkEarlierState() {
+	earlier, reasonToAsk := d.findEarlierState()
+	isRestored := earlier.ExactPath() != "" && earlier.ExactPath() == d.lifecycle.Restore.Path
+	switch {
+	case reasonToAsk != "" && d.Desired.IsStateful():
+		d.lifecycle.Restore = restorepoint.Unknown(earlier, reasonToAsk)
+	case restorepoint.HasState(earlier) && !isRestored:
+		d.lifecycle.EarlierState = &earlier
+		d.events = append(d.events, restorepoint.EarlierStateEvent(earlier, "--earlier", d.Namespace, d.Name))
+	}
+}
+
+// findEarlierState returns the state that the state record or the HA data shows, and why a stateful job must not start
+// without that state. The reason is empty if the job may.
+func (d *decision) findEarlierState() (earlier v1beta1.RestorePoint, reasonToAsk string) {
+	plan, record := d.Desired, d.StateRecord
+	initialPath := plan.Job.InitialSavepointPath
+	hasLostStatus := d.Cluster.RemainingObjects != ""
+	hasNewInitialPath := false
+
+	haData := d.live.require().HAData
+	firstJob := slices.IndexFunc(haData, func(entry hadata.Entry) bool { return entry.JobID != "" })
+	switch {
+	case record != nil:
+		earlier = record.State
+		reasonToAsk = record.ReasonToAsk(plan, d.IsGitOpsManaged)
+		hasLostStatus = hasLostStatus || record.UID != "" && record.UID == d.UID
+		hasNewInitialPath = initialPath != "" && !record.HasUsedInitialPath(initialPath)
+	case firstJob >= 0:
+		jobID := haData[firstJob].JobID
+		earlier = v1beta1.RestorePoint{From: v1beta1.FromUnknown, CheckpointDirectory: plan.CheckpointDirectory(jobID)}
+		if plan.Options.Safety.OnRecreate != operatorconfig.RecreateStart {
+			reasonToAsk = "the resource has no history, but the HA data of the job " + jobID + " exists under its name"
+		}
+	}
+
+	if hasLostStatus && restorepoint.HasState(earlier) && !hasNewInitialPath {
+		reasonToAsk = "the resource has lost its status"
+	}
+	return earlier, reasonToAsk
+}

@@ -1,0 +1,85 @@
+// Package kinds defines what every kind of resource provides to the rest of Stoker, and the values that all kinds
+// share. Each kind declares one Descriptor in its own folder, and package registry lists the descriptors.
+package kinds
+
+import (
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"stoker.dev/stoker/internal/manifest/finding"
+	"stoker.dev/stoker/internal/rbac"
+)
+
+// API is the set of kinds that one previous operator defines. An administrator turns a whole API on or off.
+type API struct {
+	// Name is the API's name in the flag --apis and in the chart value apis.
+	Name string
+	// Engine is rbac.Spark or rbac.Flink.
+	Engine rbac.Feature
+	// IsDefault says that the API is served unless the administrator chooses otherwise.
+	IsDefault bool
+	// PreviousChartName is the previous operator's value for the label app.kubernetes.io/name.
+	PreviousChartName string
+	// PreviousWebhookSuffix ends the names of the previous operator's admission webhooks, if it has any.
+	PreviousWebhookSuffix string
+	// Permissions lists what the operator needs for several of the API's kinds. See Descriptor.Permissions.
+	Permissions []rbac.Permission
+}
+
+// Descriptor is all that code outside a kind's own folders knows about the kind.
+type Descriptor struct {
+	*Type
+	Behavior
+	API *API
+	// GoType is the kind's type under api/. The CRD and the API reference are generated from it.
+	GoType reflect.Type
+	// ReferencePage is the file in docs/reference for the package of GoType. The default is the API's name with ".md".
+	ReferencePage string
+	// Permissions lists what the operator needs for this kind, beyond rbac.SharedPermissions. They are granted while
+	// the kind's API is on.
+	Permissions []rbac.Permission
+	// HasScaleSubresource says that the CRD has the scale subresource. The users' roles then include it.
+	HasScaleSubresource bool
+	// OlderVersions lists API versions that are served too, with the same fields.
+	OlderVersions []string
+	// DependsOn lists other kinds whose CRDs must be Stoker's before this kind is reconciled.
+	DependsOn []*Type
+	// IsReferenceOnly says that the kind has no reconciler. Stoker only reads its resources, for jobs that name them.
+	IsReferenceOnly bool
+	// InvalidSpec is a spec that the CRD accepts and the webhook refuses. `stoker check` tests the webhook with it.
+	InvalidSpec string
+}
+
+// Behavior is the logic that every kind implements. No method does I/O.
+type Behavior interface {
+	// Validate returns what is wrong with a resource, without looking at the objects that the resource refers to.
+	// For an edit, previous is the resource before the edit. Otherwise previous is nil.
+	Validate(settings *Settings, resource, previous *Object) finding.List
+	// Render returns what the first start of a resource would create. With a nil resolver, the fields that refer to
+	// other objects are not checked.
+	Render(settings *Settings, resource *Object, resolver Resolver) Rendering
+	Summarizer
+}
+
+// Rendering is what the first start of a resource consists of.
+type Rendering struct {
+	Objects  []runtime.Object
+	Findings finding.List
+	// APIFeatures lists what the job's pods do with the Kubernetes API, and so which permissions the job needs.
+	APIFeatures []rbac.Feature
+	// RoleName is the name for a Role with those permissions. It is empty if no pod of the resource calls the API.
+	RoleName string
+	// NamedServiceAccount is the ServiceAccount that the spec names. GeneratedServiceAccount is set in its place if
+	// Stoker generates one.
+	NamedServiceAccount, GeneratedServiceAccount string
+	// Confidential holds the values from the spec that no message may quote.
+	Confidential []string
+}
+
+// AddObjects appends objects of any type to a rendering.
+func AddObjects[T runtime.Object](rendering *Rendering, objects ...T) {
+	for _, object := range objects {
+		rendering.Objects = append(rendering.Objects, object)
+	}
+}

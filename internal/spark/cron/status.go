@@ -1,0 +1,94 @@
+package cron
+
+import (
+	"encoding/json"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/manifest/finding"
+	"stoker.dev/stoker/internal/status/conditions"
+	"stoker.dev/stoker/internal/status/messages"
+	"stoker.dev/stoker/internal/status/reasons"
+)
+
+// maxMessageLength limits the messages that are copied into a status.
+const maxMessageLength = 2048
+
+// Status is the status of a ScheduledSparkApplication.
+type Status = v1beta2.ScheduledSparkApplicationStatus
+
+// ReadStatus decodes a schedule's status. It returns the zero value for a schedule without a status.
+func ReadStatus(object *kinds.Object) (Status, error) {
+	var status Status
+	if len(object.Status) == 0 {
+		return status, nil
+	}
+	err := json.Unmarshal(object.Status, &status)
+	return status, err
+}
+
+// WithRefusal returns a copy of a status that records why the API server refused to create the pending run.
+func WithRefusal(stored *Status, why string) *Status {
+	status := stored.DeepCopy()
+	status.Record.Pending.CreateError = messages.Shorten(why, maxMessageLength)
+	return status
+}
+
+// HasHandledRunRequest reports whether the request for a run with a given value of commonv1.AnnotationRunNow
+// has got its run or has been skipped. A later request replaces one that is still waiting, so handling the later
+// request counts too.
+func HasHandledRunRequest(object *kinds.Object, token string) bool {
+	status, _ := ReadStatus(object)
+	ticks := status.Record
+	if ticks == nil || ticks.Pending != nil {
+		return false
+	}
+	return ticks.RunNow == token || ticks.RunNow == object.Annotations[commonv1.AnnotationRunNow]
+}
+
+// setConditions sets the status's conditions, state and reason. specErrors summarizes the errors in the spec.
+func (d *decider) setConditions(specErrors string) {
+	status := &d.Status
+	generation := d.plan.object.Generation
+	builder := conditions.Builder{Previous: status.Conditions, Generation: generation, Now: d.now}
+
+	status.ScheduleState = v1beta2.ScheduleStateScheduled
+	status.Reason = d.waiting.Message
+	switch {
+	case specErrors != "":
+		status.ScheduleState = v1beta2.ScheduleStateFailedValidation
+		status.Reason = messages.Shorten(specErrors, maxMessageLength)
+		builder.Add(commonv1.ConditionReady, metav1.ConditionFalse, reasons.InvalidSpec, specErrors)
+		builder.Add(commonv1.ConditionStalled, metav1.ConditionTrue, reasons.InvalidSpec, specErrors)
+	case d.plan.isSuspended():
+		builder.Add(commonv1.ConditionReady, metav1.ConditionTrue, reasons.Suspended,
+			"no tick starts a run while suspend is true")
+	default:
+		builder.Add(commonv1.ConditionReady, metav1.ConditionTrue, reasons.Scheduled, "each tick starts a run")
+	}
+
+	if d.isWaiting() {
+		builder.Add(commonv1.ConditionWaiting, metav1.ConditionTrue, d.waiting.Reason, d.waiting.Message)
+	}
+	if warnings := d.plan.Findings.Summary(finding.Warning); warnings != "" {
+		builder.Add(commonv1.ConditionSpecWarnings, metav1.ConditionTrue, reasons.SpecWarnings, warnings)
+	}
+	status.Conditions = builder.Items
+	status.ObservedGeneration = generation
+}
+
+// statusTime converts a time to the precision that a status stores. The zero time means never, and gives nil.
+func statusTime(t time.Time) *metav1.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return new(metav1.NewTime(t.Truncate(time.Second)))
+}
+
+func formatTick(tick time.Time) string {
+	return tick.UTC().Format(time.RFC3339)
+}

@@ -1,0 +1,340 @@
+package lifecycle
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/status/reasons"
+	"stoker.dev/stoker/internal/status/timers"
+)
+
+var (
+	evicted = observed(
+		pod("Failed", exited(143, "Error", 0), disruptionTarget("EvictionByEvictionAPI", 0), deleted(0, 30)),
+	)
+	crashedWithStaleCondition = observed(
+		pod("Failed", exited(1, "Error", 0), disruptionTarget("EvictionByEvictionAPI", -9)),
+	)
+	exits42 = observed(pod("Failed", exited(42, "Error", 0), sidecar(exited(7, "Error", 0))))
+)
+
+func onCodes(action commonv1.FailureAction, container, operator string, values ...int32) commonv1.FailureRule {
+	return commonv1.FailureRule{
+		Action:      action,
+		OnExitCodes: &commonv1.ExitCodes{ContainerName: container, Operator: operator, Values: values},
+	}
+}
+
+func onDisruption(action commonv1.FailureAction) commonv1.FailureRule {
+	return commonv1.FailureRule{Action: action, OnPodConditions: []commonv1.PodCondition{{Type: "DisruptionTarget"}}}
+}
+
+func TestFailurePolicyDecidesTheNumberOfAttempts(t *testing.T) {
+	type rules = []commonv1.FailureRule
+	never, once, always := Policy{}, Policy{
+		RestartAfterDisruption: true,
+		OnFailure:              RetryPolicy{MaxRetries: 1},
+	}, Policy{
+		RestartAfterDisruption: true,
+		OnFailure:              RetryPolicy{Unlimited: true},
+	}
+	for name, c := range map[string]struct {
+		policy Policy
+		rules  rules
+		end    *Driver
+		// runs is how many attempts the job gets if each ends so, up to 6.
+		runs int32
+	}{
+		"never means never":                    {never, nil, evicted, 1},
+		"unless a rule says otherwise":         {never, rules{onDisruption("Ignore")}, evicted, 4},
+		"disruptions are free up to their cap": {once, nil, evicted, 5},
+		"a stale condition excuses nothing":    {once, nil, crashedWithStaleCondition, 2},
+		"not even by a rule":                   {once, rules{onDisruption("Ignore")}, crashedWithStaleCondition, 2},
+		"a rule can count a disruption":        {once, rules{onDisruption("Count")}, evicted, 2},
+		"or fail the job on one":               {always, rules{onDisruption("FailJob")}, evicted, 1},
+		"an exit code ends the job":            {always, rules{onCodes("FailJob", "", "In", 42)}, exits42, 1},
+		"an ignored one has no cap":            {never, rules{onCodes("Ignore", "", "NotIn", 1)}, exits42, 6},
+		"the first rule decides": {
+			once, rules{onCodes("Count", "", "In", 42), onCodes("FailJob", "", "NotIn", 1)}, exits42, 2,
+		},
+		"a sidecar's code is not Spark's": {once, rules{onCodes("FailJob", "", "In", 7)}, exits42, 2},
+		"unless the rule names it":        {once, rules{onCodes("FailJob", "proxy", "In", 7)}, exits42, 1},
+		"a lost driver matches nothing":   {once, rules{onCodes("FailJob", "", "NotIn", 1)}, nil, 2},
+	} {
+		c.policy.FailureRules, c.policy.MaxDisruptions, c.policy.OnFailure.Interval = c.rules, 3, time.Second
+		s := newScenario(t, c.policy)
+		for s.launch(); s.record.LatestAttempt().Number < 6; s.rerun(c.end, 0) {
+			if next := Decide(s.policy, s.record, Facts{Driver: c.end}, s.now); next.IsFinished() {
+				break
+			}
+		}
+		if got := s.record.LatestAttempt().Number; got != c.runs {
+			t.Errorf("%s: got %d attempts, want %d", name, got, c.runs)
+		}
+	}
+}
+
+func TestFailureNamesItsErrorAndTheSettingToRaise(t *testing.T) {
+	const taskOutOfMemory = "Exception in thread \"main\" SparkException: Job aborted due to stage failure: Task 0\n" +
+		"\tat A\nCaused by: java.lang.OutOfMemoryError: heap\n"
+	crash := func(code int32, reason string) *Driver { return observed(pod("Failed", exited(code, reason, 0))) }
+	for want, facts := range map[string]Facts{
+		"ApplicationFailed: ExitCode: 1, Reason: Error: KeyError: 'day'": {
+			Driver: crash(1, "Error"), DriverError: newDriverError("KeyError: 'day'", nil),
+		},
+		"OutOfMemory: raise the overhead": {Driver: crash(137, "OOMKilled")},
+		"OutOfMemory: Java heap space; raise the heap": {
+			Driver: crash(1, "Error"), DriverError: newDriverError("java.lang.OutOfMemoryError: Java heap space", nil),
+		},
+		"OutOfMemory: 52, Reason: Error; raise the heap": {Driver: crash(52, "Error")},
+		"OutOfMemory: in a task, java.lang.OutOfMemoryError: heap; raise the executors' heap": {
+			Driver: crash(1, "Error"), DriverError: FindDriverError(&Driver{}, taskOutOfMemory, nil),
+		},
+		"ApplicationFailed: of its executors, the last was killed": {
+			Driver: crash(11, "Error"), LastExecutorFailure: "the last was killed",
+		},
+	} {
+		s := newScenario(
+			t,
+			Policy{
+				DriverMemory:   MemoryFields{Heap: "the heap", Overhead: "the overhead"},
+				ExecutorMemory: MemoryFields{Heap: "the executors' heap"},
+			},
+		)
+		s.launch()
+		record := Decide(s.policy, s.record, facts, s.now)
+		if reason, phrase, _ := strings.Cut(
+			want,
+			": ",
+		); record.LatestAttempt().Reason != reason ||
+			!strings.Contains(record.LatestAttempt().Message, phrase) {
+			t.Errorf("got %+v, want %s", record.LatestAttempt(), want)
+		}
+	}
+}
+
+func TestAttemptSeenLateHasItsOwnTimes(t *testing.T) {
+	s := newScenario(t, Policy{})
+	s.expectPhase(nil, commonv1.PhaseLaunching)
+	s.now = noon.Add(time.Hour)
+	s.expectPhase(
+		&Driver{UID: "pod", State: DriverSucceeded, Started: at(5).Time, Ended: at(65).Time},
+		commonv1.PhaseSucceeded,
+	)
+	if attempt := s.record.LatestAttempt(); attempt.RunningTime.Sub(noon) != 5*time.Second ||
+		attempt.EndTime.Sub(noon) != 65*time.Second {
+		t.Errorf("got %+v", attempt)
+	}
+}
+
+// expectRequeueAfter checks when the job is reconciled next, and advances the clock to that time.
+func (s *scenario) expectRequeueAfter(driver *Driver, want time.Duration) {
+	s.t.Helper()
+	if got := ActionsFor(s.policy, s.record, driver, s.now).RequeueAfter; got != want {
+		s.t.Fatalf("%+v is requeued after %s, want %s", s.record.Lifecycle, got, want)
+	}
+	s.now = s.now.Add(want)
+}
+
+func TestStartDeadlineIsRetriedAndReportsWhyThePodWasPending(t *testing.T) {
+	s := newScenario(
+		t,
+		Policy{StartDeadline: 20 * time.Second, OnFailure: RetryPolicy{MaxRetries: 1, Interval: time.Second}},
+	)
+	pending := &Driver{UID: "pod", Reason: reasons.Unschedulable, Message: "no room"}
+	s.expectPhase(nil, commonv1.PhaseLaunching)
+	s.expectPhase(pending, commonv1.PhaseStarting)
+	s.expectRequeueAfter(pending, 20*time.Second)
+	s.expectPhase(pending, commonv1.PhaseBackingOff)
+	if attempt := s.record.LatestAttempt(); attempt.Reason != reasons.StartDeadlineExceeded ||
+		!strings.HasSuffix(attempt.Message, "no room") ||
+		!s.record.IsAttemptObsolete(1) {
+		t.Errorf("got %+v", s.record)
+	}
+	s.expectPhase(nil, commonv1.PhaseRestarting)
+	s.expectPhase(nil, commonv1.PhaseLaunching)
+
+	// A driver that is seen late, and runs, has met it.
+	s.now = s.now.Add(time.Hour)
+	s.expectPhase(running, commonv1.PhaseRunning)
+}
+
+func TestActiveDeadlineSpansRetriesAndStopsTheDriverWithItsLogs(t *testing.T) {
+	s := newScenario(t, Policy{ActiveDeadline: time.Hour, OnFailure: RetryPolicy{Unlimited: true, Interval: time.Second}})
+	s.launch()
+	s.rerun(failed, 40*time.Minute)
+	live := observed(pod("Running", isRunning))
+	s.expectPhase(live, commonv1.PhaseRunning)
+	s.expectRequeueAfter(live, 20*time.Minute)
+	s.expectPhase(live, commonv1.PhaseFailed)
+	if !ActionsFor(s.policy, s.record, live, s.now).StopDriver || s.record.IsAttemptObsolete(2) ||
+		s.record.Reason != reasons.DeadlineExceeded {
+		t.Errorf("got %+v, want the driver halted and kept", s.record.Lifecycle)
+	}
+
+	// One that does not stop is deleted.
+	live.StopRequested = true
+	s.expectRequeueAfter(live, time.Minute)
+	s.expectPhase(live, commonv1.PhaseFailed)
+	if !s.record.IsAttemptObsolete(2) || !s.record.KeepsSavedLog(2) {
+		t.Errorf("got %+v, want the driver cleared and its saved log kept", s.record.Lifecycle)
+	}
+}
+
+func TestSuspensionResetsTheActiveDeadline(t *testing.T) {
+	s := newScenario(t, Policy{ActiveDeadline: time.Hour})
+	s.launch()
+	s.policy.Suspend = true
+	s.expectPhase(running, commonv1.PhaseSuspending)
+	s.policy.Suspend, s.now = false, s.now.Add(2*time.Hour)
+	s.expectPhase(nil, commonv1.PhaseResuming)
+	s.launch()
+	s.expectRequeueAfter(running, time.Second*30)
+	s.now = s.now.Add(time.Hour - 31*time.Second)
+	s.expectPhase(running, commonv1.PhaseRunning)
+}
+
+func TestSidecarIsStoppedOnlyIfInjectedOrLimited(t *testing.T) {
+	declares := func(sidecars string) change {
+		return func(p *corev1.Pod) { p.Annotations[commonv1.AnnotationSidecars] = sidecars }
+	}
+	for name, c := range map[string]struct {
+		declared change
+		limit    *time.Duration
+		want     time.Duration
+	}{
+		"injected":                  {declares(""), nil, injectedSidecarGracePeriod},
+		"injected beside another":   {declares("uploader"), nil, injectedSidecarGracePeriod},
+		"declared":                  {declares("uploader,proxy"), nil, 0},
+		"on a pod of release 0.1.0": {func(*corev1.Pod) {}, nil, 0},
+		"declared, with a limit":    {declares("proxy"), new(time.Hour), time.Hour},
+		"injected, with a limit":    {declares(""), new(time.Hour), time.Hour},
+	} {
+		s := newScenario(t, Policy{SidecarGracePeriod: c.limit})
+		s.launch()
+		outlived := observed(pod("Running", exited(0, "Completed", 0), sidecar(isRunning), c.declared))
+		s.expectPhase(outlived, commonv1.PhaseSucceeded)
+		s.expectRequeueAfter(outlived, c.want)
+		if got := ActionsFor(s.policy, s.record, outlived, s.now); got != (Actions{StopDriver: c.want > 0}) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestCleanupDependsOnTheOutcomeAndTheCurrentPolicy(t *testing.T) {
+	for end, phase := range map[*Driver]commonv1.Phase{succeeded: commonv1.PhaseSucceeded, failed: commonv1.PhaseFailed} {
+		s := newScenario(t, Policy{Cleanup: timers.Retention{AfterSucceeded: new(time.Minute), AfterFailed: new(time.Hour)}})
+		s.launch()
+		s.expectPhase(end, phase)
+		retention := time.Hour
+		if end == succeeded {
+			retention = time.Minute
+		}
+		s.expectRequeueAfter(end, retention)
+
+		kept := s.policy.Cleanup
+		s.policy.Cleanup = timers.Retention{AfterSucceeded: new(timers.Forever)}
+		s.expectPhase(end, phase)
+		s.expectRequeueAfter(end, 0)
+		if s.record.IsAttemptObsolete(1) || s.record.CleanupTime != nil {
+			t.Errorf("%s: under never, got %+v", phase, s.record.Lifecycle)
+		}
+		s.policy.Cleanup = kept
+		s.expectPhase(end, phase)
+		s.expectRequeueAfter(nil, 0)
+		if !s.record.IsAttemptObsolete(1) || s.record.KeepsSavedLog(1) || !s.record.ShowsLatestAttempt() {
+			t.Errorf("%s: once due, got %+v", phase, s.record.Lifecycle)
+		}
+	}
+}
+
+func TestParseRetention(t *testing.T) {
+	for text, want := range map[string]string{
+		"10m": "10m0s", "1d": "24h0m0s", "15d2h": "362h0m0s", "70m": "1h10m0s", "1d2m3s4ms": "24h2m3.004s", "5ms": "5ms",
+		"0": "0s", "00": "0s", "0s": "0s", "0d0ms": "0s", "never": timers.Forever.String(),
+		"99999999999999999999999d": timers.MaxDuration.String(), "36500d999999999h": timers.MaxDuration.String(),
+		"": "", "5": "", "1.5h": "", "-1s": "", "1D": "", "1w": "", "2h1d": "", "1d2d": "", "1 d": "", "1d\n": "",
+		"Never": "", "d": "",
+	} {
+		got, err := timers.ParseRetention(text)
+		if (err != nil) != (want == "") || err == nil && got.String() != want {
+			t.Errorf("%q: got %s and %v, want %q", text, got, err, want)
+		}
+	}
+}
+
+func TestDriverErrorKeepsTheClassAndNoData(t *testing.T) {
+	const shutdown = "\n26/01/01 INFO ShutdownHookManager: Deleting directory /tmp/spark\n"
+	for _, c := range []struct{ want, log string }{
+		{
+			"java.io.IOException",
+			"Exception in thread \"main\" java.lang.RuntimeException: no\n\tat A.b\nCaused by: java.io.IOException: disk full",
+		},
+		{
+			"KeyError",
+			"Traceback (innermost last):\n  File \"a.py\"\nKeyError: 'day'\r\n" +
+				"org.apache.spark.SparkUserAppException: exited with 1",
+		},
+
+		{
+			"java.sql.SQLException",
+			"java.sql.SQLException: No suitable driver found for jdbc:oracle:thin:scott/hunter2@db:1521/x",
+		},
+		{
+			"org.postgresql.util.PSQLException",
+			"org.postgresql.util.PSQLException: ERROR: Key (email)=(someone@example.com) already exists.",
+		},
+		{
+			"SparkNumberFormatException: [CAST_INVALID_INPUT]",
+			"SparkNumberFormatException: [CAST_INVALID_INPUT] The value '4111-1111' is bad",
+		},
+		{"java.lang.OutOfMemoryError: Java heap space", "java.lang.OutOfMemoryError: Java heap space"},
+		{"Error: Failed to load class A.", "Error: Failed to load class A."},
+		{"java.lang.NullPointerException", "Exception in thread \"main\" java.lang.NullPointerException"},
+		{"", "ErrorCount is 0\n26/01/01 WARN Retry: got java.io.IOException: once"},
+	} {
+		if got := FindDriverError(&Driver{}, c.log+shutdown, nil).Text; got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestQuotedExceptionIsRedacted(t *testing.T) {
+	for _, c := range []struct{ want, log string }{
+		{
+			"IOError: jdbc:x://h/db?user=a&password=[redacted]&ssl=true",
+			"IOError: jdbc:x://h/db?user=a&password=hunter2&ssl=true",
+		},
+		{"IOError: https://bob:[redacted]@example.com/a", "IOError: https://bob:hunter2@example.com/a"},
+		{`IOError: {"secretKey": [redacted], "a": 1}`, `IOError: {"secretKey": "hunter 2", "a": 1}`},
+		{"IOError: Bearer [redacted] for [redacted]", "IOError: Bearer abcdef123456 for AKIAIOSFODNN7EXAMPLE"},
+		{"IOError: no /3f2a9c1b7d4e8f0a6b5c9d2e1f7a3b8c/chk-7", "IOError: no /3f2a9c1b7d4e8f0a6b5c9d2e1f7a3b8c/chk-7"},
+		{"IOError: no /s/savepoint-3f2a9c-1b7d4e8f0a6b/_metadata", "IOError: no /s/savepoint-3f2a9c-1b7d4e8f0a6b/_metadata"},
+		{"IOError: bad [redacted]", "IOError: bad wJalrXUtnFEMI/K7MDENG/bPxRfiCY9xAmP1eK3y"},
+		{"IOError: [redacted] and [redacted]", "IOError: own-value-too and own-value"},
+		{
+			"IOError: no /warehouse/reports/day=2030-01-01/part-00000",
+			"IOError: no /warehouse/reports/day=2030-01-01/part-00000",
+		},
+		{"a.AbstractSingletonProxyFactoryBeanException: [31m", "a.AbstractSingletonProxyFactoryBeanException:\x1b[31m"},
+		{"IOError: " + strings.Repeat("x ", 144) + "...", "IOError: " + strings.Repeat("x ", 9000)},
+	} {
+		if got := diagnose.RootCause(c.log, []string{"own-value", "own-value-too"}); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+	got := fmt.Sprint(
+		FindDriverError(&Driver{TerminationMessages: []string{"", "AError: pod\n\tat x"}}, "BError: log", nil).Text,
+		"|",
+		FindDriverError(&Driver{TerminationMessages: []string{"", "first\nno input for token=abc\n"}}, "", nil).Text,
+	)
+	if want := "AError|no input for token=[redacted]"; got != want {
+		t.Errorf("from the pod's own message, got %q, want %q", got, want)
+	}
+}

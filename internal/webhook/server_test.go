@@ -1,0 +1,123 @@
+package webhook
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	clocktesting "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/registry"
+	h "stoker.dev/stoker/test/harness"
+)
+
+const testHost = "webhook.stoker.svc"
+
+// fakeCluster holds the two objects that a Renewer reads and updates.
+type fakeCluster struct {
+	client.Client
+	secret        corev1.Secret
+	configuration admissionregistrationv1.ValidatingWebhookConfiguration
+}
+
+func (c *fakeCluster) Get(_ context.Context, _ client.ObjectKey, object client.Object, _ ...client.GetOption) error {
+	switch object := object.(type) {
+	case *corev1.Secret:
+		c.secret.DeepCopyInto(object)
+	case *admissionregistrationv1.ValidatingWebhookConfiguration:
+		c.configuration.DeepCopyInto(object)
+	}
+	return nil
+}
+
+func (c *fakeCluster) Update(_ context.Context, object client.Object, _ ...client.UpdateOption) error {
+	switch object := object.(type) {
+	case *corev1.Secret:
+		object.DeepCopyInto(&c.secret)
+	case *admissionregistrationv1.ValidatingWebhookConfiguration:
+		object.DeepCopyInto(&c.configuration)
+	}
+	return nil
+}
+
+func (c *fakeCluster) trustedCertificates() *x509.CertPool {
+	pool := x509.NewCertPool()
+	pool.AppendCertsFromPEM(c.configuration.Webhooks[0].ClientConfig.CABundle)
+	return pool
+}
+
+// newSyncedRenewer returns a Renewer that has issued and published its first certificate.
+func newSyncedRenewer(t *testing.T) (*Renewer, *fakeCluster, *clocktesting.FakeClock) {
+	t.Helper()
+	cluster := &fakeCluster{}
+	cluster.configuration.Webhooks = make([]admissionregistrationv1.ValidatingWebhook, 1)
+	fakeClock := clocktesting.NewFakeClock(time.Now())
+	renewer := &Renewer{Client: cluster, Host: testHost, Interval: time.Hour, Clock: fakeClock}
+	h.Check(t, renewer.sync(t.Context()))
+	return renewer, cluster, fakeClock
+}
+
+func TestRenewedCertificateIsServedOneSyncAfterItIsTrusted(t *testing.T) {
+	renewer, cluster, fakeClock := newSyncedRenewer(t)
+	first := h.Must(renewer.GetCertificate(nil)).Leaf
+	fakeClock.Step(certificateLifetime - renewBefore + time.Hour)
+
+	for _, wantFirst := range []bool{true, false} {
+		h.Check(t, renewer.sync(t.Context()))
+		served := h.Must(renewer.GetCertificate(nil)).Leaf
+		h.Expect(t, "the first certificate is served", served.Equal(first), wantFirst)
+		_, err := served.Verify(x509.VerifyOptions{
+			DNSName: testHost, Roots: cluster.trustedCertificates(), CurrentTime: fakeClock.Now(),
+		})
+		h.Check(t, err)
+	}
+}
+
+func TestRunServesAdmissionReviewsAndProbes(t *testing.T) {
+	renewer, cluster, _ := newSyncedRenewer(t)
+	transport := &http.Transport{
+		TLSClientConfig: &tls.Config{RootCAs: cluster.trustedCertificates(), ServerName: testHost},
+	}
+	defer transport.CloseIdleConnections()
+	options := Options{
+		Kinds:        registry.All(),
+		Settings:     kinds.DefaultSettings(),
+		Certificates: renewer,
+		Metrics:      metricsserver.Options{BindAddress: "0"},
+		Address:      h.FreeAddress(t),
+		ProbeAddress: h.FreeAddress(t),
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	result := make(chan error, 1)
+	go func() { result <- Run(ctx, options) }()
+
+	h.AwaitPage(t, options.ProbeAddress, "/readyz", "ok")
+	var body []byte
+	h.Eventually(t, func() error {
+		review := strings.NewReader(admissionReview("SparkApplication", "{}", ""))
+		request := h.Must(http.NewRequestWithContext(ctx, http.MethodPost, "https://"+options.Address+route, review))
+		request.Header.Set("Content-Type", "application/json")
+		response, err := transport.RoundTrip(request)
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		body, err = io.ReadAll(response.Body)
+		return err
+	})
+	h.ExpectPhrases(t, string(body), `"allowed":true`)
+
+	stop()
+	h.Check(t, <-result)
+}

@@ -1,0 +1,14 @@
+package documented
+
+// ApacheAndStackableIgnoredFields lists the fields of Apache's and Stackable's kinds that neither have an effect nor
+// get a warning. An entry is a field's path, or a bare name, which stands for every field of that name.
+var ApacheAndStackableIgnoredFields = FieldGroups{
+	{
+		Fields: []string{"spec.runtimeVersions.scalaVersion", "spec.runtimeVersions.jdkVersion"},
+		Reason: "These versions are only notes for the reader.",
+	},
+	{
+		Fields: []string{"storage", "runtimeLimits"},
+		Reason: "These objects have no fields to set.",
+	},
+}

@@ -1,0 +1,10 @@
+package documented
+
+// KubeflowIgnoredFields lists, by their paths, the fields of Kubeflow's SparkApplication that neither have an effect
+// nor get a warning.
+var KubeflowIgnoredFields = FieldGroups{
+	{
+		Fields: []string{"spec.type"},
+		Reason: "Spark tells the language from the main file. Only a mismatch is reported.",
+	},
+}

@@ -1,0 +1,136 @@
+package documented
+
+// UnseenPermission is a permission that is needed, although no request in the tests' audit logs uses it.
+type UnseenPermission struct {
+	// Identity is the value of an rbac.Identity.
+	Identity string
+	// Resource is written as "resource.group/subresource".
+	Resource string
+	Verbs    []string
+	// Reason says why no request shows the permission.
+	Reason string
+}
+
+const checkedForOwnerReferences = "Admission checks it when an object names such a resource as its owner. " +
+	"A test takes it away."
+
+// NeverRequested lists the permissions that may go unused in the audit logs. A request that uses one fails the tests.
+var NeverRequested = []UnseenPermission{
+	{
+		Identity: "operator",
+		Resource: "sparkapplications.sparkoperator.k8s.io/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "scheduledsparkapplications.sparkoperator.k8s.io/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "sparkconnects.sparkoperator.k8s.io/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "sparkapplications.spark.apache.org/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "sparkclusters.spark.apache.org/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "sparkapplications.spark.stackable.tech/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "sparkconnectservers.spark.stackable.tech/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "sparkhistoryservers.spark.stackable.tech/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "flinkdeployments.flink.apache.org/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "flinkbluegreendeployments.flink.apache.org/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "submitter",
+		Resource: "sparkapplications.sparkoperator.k8s.io/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   checkedForOwnerReferences,
+	},
+	{
+		Identity: "operator",
+		Resource: "roles.rbac.authorization.k8s.io",
+		Verbs:    []string{"bind"},
+		Reason:   "The API server checks it when a binding is created. A test takes it away.",
+	},
+	{
+		Identity: "operator",
+		Resource: "clusterroles.rbac.authorization.k8s.io",
+		Verbs:    []string{"bind"},
+		Reason: "The API server checks it when a binding is created, in an install that is not limited to a list " +
+			"of namespaces. A test takes it away.",
+	},
+	{
+		Identity: "job",
+		Resource: "deployments.apps/finalizers",
+		Verbs:    []string{"update"},
+		Reason:   "Admission checks it when a TaskManager names its owner.",
+	},
+	{
+		Identity: "job",
+		Resource: "services",
+		Verbs:    []string{"list", "delete"},
+		Reason:   "Only Spark before 3.4 needs it, and the tests do not run those versions.",
+	},
+	{
+		Identity: "job",
+		Resource: "persistentvolumeclaims",
+		Verbs:    []string{"delete"},
+		Reason:   "Only Spark before 3.4 needs it, and the tests do not run those versions.",
+	},
+	{
+		Identity: "job",
+		Resource: "persistentvolumeclaims",
+		Verbs:    []string{"get", "patch"},
+		Reason:   "The plugin that resizes PersistentVolumeClaims comes with Spark 4.2, which the tests do not run.",
+	},
+	{
+		Identity: "job",
+		Resource: "deployments.apps",
+		Verbs:    []string{"create", "delete"},
+		Reason: "The allocator that runs executors as a Deployment comes with Spark 4.2, which the tests do not " +
+			"run.",
+	},
+	{
+		Identity: "job",
+		Resource: "deployments.apps/scale",
+		Verbs:    []string{"get", "update"},
+		Reason: "The allocator that runs executors as a Deployment comes with Spark 4.2, which the tests do not " +
+			"run.",
+	},
+}
