@@ -261,6 +261,9 @@ flink:
   # template` cannot check for one, so set this to false there if it exists.
   createFlinkAccount: true
 
+# Your own rules for the causes of failures, each with pattern, cause, summary and remedy. See docs/causes.md.
+failureRules: []
+
 cleanup:
   # How long the driver, logs and other objects of a succeeded job are kept, unless its spec.cleanup says: 10m, 1d,
   # 15d2h, 0 or never. Empty means the API's own default, which is never for Kubeflow's and a day for Flink's.
@@ -324,7 +327,7 @@ schedules:
   # The maximum number of runs that one schedule may have active; 0 for no limit.
   maxActiveRuns: 0
 
-# Reads a failed driver's log for its error, and keeps the log's end in a Secret until cleanup.
+# Reads logs for the causes of failures, and keeps the end of a failed driver's log until cleanup.
 logTails: true
 
 # Checks the ServiceAccount that a job names, and reports missing permissions in the job's status.

@@ -238,6 +238,10 @@ func hasFailedToStart(job *jobview.Job) bool {
 	if job.State == kinds.StateFailed || job.TrueCondition(commonv1.ConditionStalled) != nil {
 		return true
 	}
+	// Another restore is possible only once Stoker has recorded the end of a job that has failed.
+	if job.TrueCondition(commonv1.ConditionDegraded) != nil && job.Flink != nil {
+		return !job.Flink.JobState.IsTerminal()
+	}
 	return slices.ContainsFunc(job.Problems(), func(problem diagnose.Problem) bool {
 		return failedStartReasons.Has(problem.Reason)
 	})

@@ -48,6 +48,7 @@ func (o *statusOptions) run(ctx context.Context, args []string) error {
 		return err
 	}
 	detail := o.cluster.Detail(ctx, job)
+	o.cluster.ReadProgress(ctx, detail)
 	if o.jsonOutput {
 		return printJSON(o.command.OutOrStdout(), detail)
 	}

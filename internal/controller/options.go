@@ -42,6 +42,8 @@ type Options struct {
 	CRDCheckInterval time.Duration
 	// Preflight turns on the check of the permissions of a ServiceAccount that a manifest names.
 	Preflight bool
+	// LogTails is the field of the same name in framework.Config.
+	LogTails bool
 	// Clock tells the time that decisions are made by.
 	Clock clock.PassiveClock
 
@@ -49,7 +51,6 @@ type Options struct {
 	Submitter       *submitter.Client
 	DriverGrace     time.Duration
 	DriverFinalizer bool
-	LogTails        bool
 	UIService       bool
 
 	// SparkMetrics and FlinkMetrics hold the series about jobs. Each may be nil.
@@ -72,6 +73,7 @@ func (o *Options) frameworkConfig() framework.Config {
 		Retries:          o.Retries,
 		CacheSyncTimeout: o.CacheSyncTimeout,
 		Preflight:        o.Preflight,
+		LogTails:         o.LogTails,
 		Clock:            o.Clock,
 	}
 }

@@ -21,7 +21,6 @@ func registrations(options *Options) []framework.Registration {
 			Submitter:       options.Submitter,
 			DriverGrace:     options.DriverGrace,
 			DriverFinalizer: options.DriverFinalizer,
-			LogTails:        options.LogTails,
 			UIService:       options.UIService,
 			Metrics:         options.SparkMetrics,
 			ControllerName:  options.controllerName,

@@ -84,7 +84,7 @@ func ReplicaFailureReason(message string) string {
 	switch {
 	case strings.Contains(message, missingServiceAccount):
 		return reasons.MissingReference
-	case IsQuotaError(message):
+	case isQuotaFull(message):
 		return reasons.QuotaExceeded
 	}
 	return reasons.AdmissionDenied

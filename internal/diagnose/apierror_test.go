@@ -51,7 +51,7 @@ func TestReasonOfEachAPIError(t *testing.T) {
 func TestReplicaFailureReason(t *testing.T) {
 	for message, want := range map[string]string{
 		`pods "a" is forbidden: exceeded quota: team`:                          reasons.QuotaExceeded,
-		`pods "a" is forbidden: failed quota: team: must specify limits.cpu`:   reasons.QuotaExceeded,
+		`pods "a" is forbidden: failed quota: team: must specify limits.cpu`:   reasons.AdmissionDenied,
 		`pods "a" is forbidden: insufficient quota to match these scopes`:      reasons.QuotaExceeded,
 		`pods "a" is forbidden: error looking up service account quota/absent`: reasons.MissingReference,
 		`pods "a" is forbidden: violates PodSecurity`:                          reasons.AdmissionDenied,
@@ -64,11 +64,12 @@ func TestReplicaFailureReason(t *testing.T) {
 
 func TestQuotaDetailsAreFoundInALog(t *testing.T) {
 	const excerpt = "exceeded quota: team, requested: cpu=2, used: cpu=7, limited: cpu=8"
-	const log = "Failure executing: POST. Message: " + excerpt + ". Received status: 403"
+	const log = `Failure executing: POST at: https://k/api/v1/namespaces/a/pods. Message: pods "b" is forbidden: ` +
+		excerpt + ". Received status: 403"
 	if got := QuotaName(log); got != "team" {
 		t.Errorf("got the name %q, want team", got)
 	}
-	if got := FindQuotaExceeded(log); got != excerpt {
-		t.Errorf("got %q, want %q", got, excerpt)
+	if got := new(Classifier).FindPodRefusal(log); got != (Problem{Reason: reasons.QuotaExceeded, Message: excerpt}) {
+		t.Errorf("got %+v, want %q", got, excerpt)
 	}
 }

@@ -18,18 +18,25 @@ const (
 )
 
 // TimeUntilStuck returns the time left until a pending pod counts as stuck. It returns zero if that time has come, and
-// for a pod that has no node.
+// for a pod that waits for the default scheduler, which gives its reasons in the pod's status.
 func TimeUntilStuck(pod *corev1.Pod, now time.Time) time.Duration {
-	if pod.Spec.NodeName == "" {
+	if pod.Spec.NodeName == "" && !waitsForBatchScheduler(pod) {
 		return 0
 	}
 	return max(pod.CreationTimestamp.Add(stuckThreshold).Sub(now), 0)
 }
 
-// IsStuckWithoutReason reports whether a scheduled pod has been pending for some time, with no reason in its status.
-// The caller should then read the pod's events, because the kubelet reports a failed volume mount only there.
+// waitsForBatchScheduler reports whether a pod has no node, and has a scheduler other than the default one.
+func waitsForBatchScheduler(pod *corev1.Pod) bool {
+	return pod.Spec.NodeName == "" && pod.Spec.SchedulerName != "" && pod.Spec.SchedulerName != corev1.DefaultSchedulerName
+}
+
+// IsStuckWithoutReason reports whether a pod has been pending for some time, with no reason in its status. The caller
+// should then read the pod's events. Only there does the kubelet report a failed volume mount, and a batch scheduler
+// why it holds a pod back.
 func IsStuckWithoutReason(pod *corev1.Pod, now time.Time) bool {
-	if pod.Status.Phase != corev1.PodPending || pod.Spec.NodeName == "" || TimeUntilStuck(pod, now) > 0 {
+	waitsForDefaultScheduler := pod.Spec.NodeName == "" && !waitsForBatchScheduler(pod)
+	if pod.Status.Phase != corev1.PodPending || waitsForDefaultScheduler || TimeUntilStuck(pod, now) > 0 {
 		return false
 	}
 	reason, _ := ExplainPending(pod, PodContext{})
@@ -40,14 +47,13 @@ func IsStuckWithoutReason(pod *corev1.Pod, now time.Time) bool {
 // like in front. The reason is empty if nothing is known to be wrong.
 func ExplainPending(pod *corev1.Pod, podContext PodContext) (reason, message string) {
 	unscheduled := FindPodCondition(pod, corev1.PodScheduled, corev1.ConditionFalse)
-	hasCustomScheduler := pod.Spec.SchedulerName != "" && pod.Spec.SchedulerName != corev1.DefaultSchedulerName
 	switch {
 	case unscheduled != nil && unscheduled.Reason == corev1.PodReasonSchedulingGated:
 		return reasons.SchedulingGated, "waits for its scheduling gates to be removed"
 	case unscheduled != nil:
 		return reasons.Unschedulable, "waits for a node: " + unscheduled.Message
-	case pod.Spec.NodeName == "" && hasCustomScheduler:
-		return "", "waits for the scheduler " + pod.Spec.SchedulerName
+	case waitsForBatchScheduler(pod):
+		return explainBatchScheduling(pod, podContext)
 	}
 
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
@@ -55,10 +61,10 @@ func ExplainPending(pod *corev1.Pod, podContext PodContext) (reason, message str
 		if waiting == nil {
 			continue
 		}
-		switch waiting.Reason {
-		case "", "ContainerCreating", "PodInitializing":
+		switch {
+		case waiting.Reason == "", waiting.Reason == "ContainerCreating", waiting.Reason == "PodInitializing":
 			// These are the normal steps of a start.
-		case "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName":
+		case isPullFailure(waiting):
 			return reasons.ImagePullFailed,
 				fmt.Sprintf("needs the image %s, which cannot be pulled: %s", status.Image, waiting.Message)
 		default:
@@ -74,6 +80,33 @@ func ExplainPending(pod *corev1.Pod, podContext PodContext) (reason, message str
 		return "", "waits for its init container " + initContainer.Name
 	}
 	return "", DefaultPendingMessage
+}
+
+func isPullFailure(waiting *corev1.ContainerStateWaiting) bool {
+	pullFailures := []string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName"}
+	return waiting != nil && slices.Contains(pullFailures, waiting.Reason)
+}
+
+// UnpullableImage returns the image of a pod that the kubelet cannot pull, or "".
+func UnpullableImage(pod *corev1.Pod) string {
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if isPullFailure(status.State.Waiting) {
+			return status.Image
+		}
+	}
+	return ""
+}
+
+// explainBatchScheduling is ExplainPending for a pod about which its batch scheduler has set no condition.
+func explainBatchScheduling(pod *corev1.Pod, podContext PodContext) (reason, message string) {
+	message = "waits for the scheduler " + pod.Spec.SchedulerName
+	if podContext.Now.IsZero() || TimeUntilStuck(pod, podContext.Now) > 0 {
+		return "", message
+	}
+	if words := podContext.Warnings[pod.UID]; words != "" {
+		message += ": " + words
+	}
+	return reasons.Queued, message
 }
 
 // StableMessage chooses between the stored message and a new one. It keeps the stored message while an image pull keeps

@@ -59,3 +59,22 @@ func TestPodIsStuckTenSecondsAfterItsCreation(t *testing.T) {
 		}
 	}
 }
+
+func TestPodThatABatchSchedulerHoldsIsQueuedAfterTenSeconds(t *testing.T) {
+	created := time.Unix(100, 0)
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(created)},
+		Spec:       corev1.PodSpec{SchedulerName: "yunikorn"},
+		Status:     corev1.PodStatus{Phase: corev1.PodPending},
+	}
+	for age, want := range map[time.Duration]string{
+		9 * time.Second:  ": waits for the scheduler yunikorn",
+		10 * time.Second: "Queued: waits for the scheduler yunikorn: it does not fit in its queue",
+	} {
+		events := map[types.UID]string{pod.UID: "it does not fit in its queue"}
+		reason, message := ExplainPending(pod, PodContext{Now: created.Add(age), Warnings: events})
+		if got := reason + ": " + message; got != want || IsStuckWithoutReason(pod, created.Add(age)) != (reason != "") {
+			t.Errorf("after %v: got %q, want %q", age, got, want)
+		}
+	}
+}

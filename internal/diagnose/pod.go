@@ -15,7 +15,8 @@ type PodContext struct {
 	Now time.Time
 	// WasStopping says that an earlier reconciliation saw the driver pod being deleted while Spark was still running.
 	WasStopping bool
-	// Warnings holds, by pod UID, the kubelet's latest warning event about each pod that IsStuckWithoutReason.
+	// Warnings holds, by pod UID, what the kubelet or a batch scheduler last said about each pod that
+	// IsStuckWithoutReason.
 	Warnings map[types.UID]string
 }
 

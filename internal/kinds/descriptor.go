@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/manifest/finding"
 	"stoker.dev/stoker/internal/rbac"
 )
@@ -75,6 +76,8 @@ type Rendering struct {
 	NamedServiceAccount, GeneratedServiceAccount string
 	// Confidential holds the values from the spec that no message may quote.
 	Confidential []string
+	// Classifier words the advice about a failure for this spec.
+	Classifier diagnose.Classifier
 }
 
 // AddObjects appends objects of any type to a rendering.

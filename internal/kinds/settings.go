@@ -5,6 +5,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/rbac"
 	"stoker.dev/stoker/internal/status/timers"
 )
@@ -46,6 +47,8 @@ type Settings struct {
 	StackableVersion string
 	// SecretsByLabel lets the operator list Secrets, to find the Secret of a Stackable secretClass by its label.
 	SecretsByLabel bool
+	// FailureRules are the administrator's rules for the causes of failures.
+	FailureRules diagnose.Rules
 	// FlinkDefaults holds default options for every Flink resource.
 	FlinkDefaults map[string]string
 	// FlinkLogFiles holds logging configuration by file name, for each Flink cluster without spec.logConfiguration.

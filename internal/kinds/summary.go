@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
@@ -93,6 +94,8 @@ type ScheduleSummary struct {
 	// LastRun is the name of the newest resource that the schedule created.
 	LastRun     string       `json:"lastRun,omitempty"`
 	NextRunTime *metav1.Time `json:"nextRunTime,omitempty"`
+	// LastOutcome is how the newest of the finished runs has ended.
+	LastOutcome *v1beta2.RunOutcome `json:"lastOutcome,omitempty"`
 }
 
 // DecodeLeniently decodes as much of a spec or a status as it can, and ignores errors.

@@ -1,8 +1,6 @@
 package kinds
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"stoker.dev/stoker/api/flink/v1beta1"
 )
 
@@ -25,8 +23,6 @@ type FlinkSummary struct {
 	Disruption    *v1beta1.Disruption   `json:"disruption,omitempty"`
 	Autoscaler    *v1beta1.Autoscaler   `json:"autoscaler,omitempty"`
 
-	// StoppingSince is when Stoker began to stop the newest attempt, or to delete that attempt's cluster.
-	StoppingSince *metav1.Time `json:"-"`
 	// JobSpec is spec.job.
 	JobSpec *v1beta1.JobSpec `json:"-"`
 	// Lifecycle is status.lifecycle.

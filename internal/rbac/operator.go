@@ -15,7 +15,7 @@ const (
 	ClusterWide Feature = "cluster-wide"
 	// NamespaceSelector is on while a label selector chooses the watched namespaces.
 	NamespaceSelector Feature = "namespace-selector"
-	// LogTails is on while the operator reads the logs of failed drivers.
+	// LogTails is on while the operator reads the logs of drivers and JobManagers.
 	LogTails Feature = "log-tails"
 	// DisruptionBudgets is on while a job may ask for a PodDisruptionBudget.
 	DisruptionBudgets Feature = "disruption-budgets"
@@ -92,7 +92,7 @@ var sparkEnginePermissions = ForFeature(
 	Allow("events.events.k8s.io", "create", "jobs have no events"),
 	Allow("events", "list", "a status does not say which volume a pod cannot mount"),
 	Allow("resourcequotas", "list watch", CacheCannotSync),
-	Allow("pods/log", "get", "a status lacks the driver's error, and a retry loses the log").If(LogTails),
+	Allow("pods/log", "get", "a status lacks the cause of a failure, and a retry loses the log").If(LogTails),
 	Allow("poddisruptionbudgets.policy", "list watch", CacheCannotSync).If(DisruptionBudgets),
 	Allow(
 		"poddisruptionbudgets.policy",

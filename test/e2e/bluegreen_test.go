@@ -45,7 +45,7 @@ func testBlueGreen(c *counterJob) {
 	pair.EditTemplate("job: {jarURI: 'local:///data/broken.jar'}")
 	aborted := pair.AwaitAborted()
 	h.Expect(t, "the state", aborted.BlueGreenState, "ACTIVE_GREEN")
-	h.ExpectPhrases(t, aborted.Error, "this jar is broken")
+	h.ExpectPhrases(t, aborted.Error, "IllegalStateException")
 	pair.Color(v1beta1.Blue).AwaitReason("Suspended")
 	h.Expect(t, "green's attempts", len(pair.Color(v1beta1.Green).AwaitRunning(1).Attempts), 1)
 	leadsTo(v1beta1.Green)

@@ -32,7 +32,7 @@ func testRun(t *testing.T) {
 	u := newUser(t)
 	failed := startStokerRun(u, "report", localMaster,
 		"{mainApplicationFile: 'local:///scripts/broken.py', arguments: [--token, open-sesame]}").
-		ExpectExit(1, "the driver is running", "The job failed with ValueError: no table for [redacted]. (UserException)",
+		ExpectExit(1, "the driver is running", "The job failed with ValueError: no table for [redacted]. (ApplicationFailed)",
 			`File "/scripts/broken.py", line 4`)
 	if log := failed.Out.String(); strings.Count(log, "\nValueError: no table for open-sesame\n") != 1 {
 		t.Errorf("its standard output is not the driver's log, once: %s", failed)
@@ -65,8 +65,8 @@ func testWhyItWaits(t *testing.T) {
 	startStuckJob(t, "unmapped", withMissingConfigMap)
 
 	u.AwaitCause("typo", "ImagePullFailed", "the image sandbox.invalid/sprak:3.5.5 cannot be pulled")
-	u.AwaitCause("keyless", "MissingSecret", "The driver needs the Secret warehouse-keys, which does not exist.")
-	u.AwaitCause("unmapped", "MissingConfigMap", "the ConfigMap regions")
+	u.AwaitCause("keyless", "ContainerNotCreated", "The driver needs the Secret warehouse-keys, which does not exist.")
+	u.AwaitCause("unmapped", "ContainerNotCreated", "the ConfigMap regions")
 	u.Fails("logs keyless", "no driver of keyless has started; --follow waits for one")
 }
 
@@ -108,7 +108,7 @@ func testWhyItLacksMemory(t *testing.T) {
 			hungry,
 			"driver",
 		),
-	).Await("(OutOfMemory)", "The driver ran out of memory.", "Raise spec.driver.memoryOverhead.")
+	).Await("(OutOfMemory)", "The driver outgrew its memory limit", "Raise spec.driver.memoryOverhead,")
 	startStokerRun(u, "greedy-task", fmt.Sprintf(hungry, "task")).Await("(ExecutorOutOfMemory)", "memoryOverhead")
 	startStokerRun(
 		u,
@@ -117,7 +117,7 @@ func testWhyItLacksMemory(t *testing.T) {
 			hungry,
 			"query",
 		),
-	).Await("An executor ran out of memory. (ExecutorOutOfMemory)", "Raise spec.executor.memory,")
+	).Await("An executor ran out of heap. (ExecutorOutOfMemory)", "Raise spec.executor.memory;")
 }
 
 // testWhyItIsDenied proves that `stoker why --manifest` prints the RBAC objects that a denied job needs. It
@@ -131,7 +131,7 @@ func testWhyItIsDenied(t *testing.T) {
 		u,
 		"denied",
 		bare,
-	).ExpectExit(1, "The ServiceAccount bare may not get pods, which the driver needs. (MissingPermission)",
+	).ExpectExit(1, "The ServiceAccount bare may not get pods, which the driver needs. (AccountLacksPermissions)",
 		"kind: RoleBinding")
 	h.Must(cluster.Kubectl(u.Succeeds("why denied --manifest"), "apply", "--filename", "-"))
 	u.Start(string(h.Must(h.RawJob(u.Namespace, "denied", smallJobSpec(h.SparkVersions[0]), bare).MarshalJSON())),
@@ -159,7 +159,7 @@ func testFlinkCommands(c *counterJob) {
 	h.Check(c.t, os.WriteFile(folder, nil, 0o600))
 	u.Start("", "savepoint "+c.Name).ExpectExit(1, "the savepoint was not taken")
 	c.Edit("job: {" + argsWithWord("second") + "}")
-	u.AwaitCause(c.Name, "UpgradeStuck", "since the job's savepoint fails")
+	u.AwaitCause(c.Name, "SavepointFailed", "since the job's savepoint fails")
 	h.Check(c.t, os.Remove(folder))
 	c.expectContinues(c.Flink, 2, v1beta1.FromPath, "second")
 

@@ -190,7 +190,7 @@ func testUpgrades(c *counterJob) {
 	c.Edit("job: {jarURI: 'local:///data/broken.jar'}")
 	back := c.expectContinues(c.Flink, 5, v1beta1.FromPath, "third")
 	if back.LifecycleState != v1beta1.StateRolledBack ||
-		!strings.Contains(back.Error, "IllegalStateException: this jar is broken") {
+		!strings.Contains(back.Error, "IllegalStateException") {
 		t.Errorf("after the rollback the status is %s", c.Describe())
 	}
 

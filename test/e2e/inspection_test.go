@@ -107,7 +107,7 @@ func TestCheckAndReport(t *testing.T) {
 	ensureFinishedJob(t, jobs+"/report", testRun)
 	startStuckJob(t, "secretless", withMissingSecret)
 	u := newUser(t)
-	u.AwaitCause("secretless", "MissingSecret")
+	u.AwaitCause("secretless", "ContainerNotCreated")
 
 	said := u.Succeeds("check", "refuses a bad job", "permissions that it needs",
 		"CRDs that stoker/stoker serves are current")
@@ -117,7 +117,7 @@ func TestCheckAndReport(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "report.tar.gz")
 	u.Succeeds("report --logs --file " + file)
 	all := h.Must(h.Run(t.Context(), nil, "", "tar", "--extract", "--to-stdout", "--file", file))
-	h.ExpectPhrases(t, all, "cause: UserException", "cause: MissingSecret", "Status changed",
+	h.ExpectPhrases(t, all, "cause: ApplicationFailed", "cause: ContainerNotCreated", "Status changed",
 		"ValueError: no table for [redacted]")
 	if strings.Contains(all, "open-sesame") {
 		t.Error("the report holds a job's token")

@@ -72,12 +72,28 @@ func testSession(c *counterJob) {
 	}
 	c.expectFinalOutput()
 
+	expectWhyToExplainABrokenSessionJob(c, job)
 	compareWithFakeJobManager(c)
 	kubectl(t, "wait", "pods", "--selector=component=taskmanager,app="+c.Name, "--for=delete", "--timeout=3m")
 	c.Remove()
 	c.AwaitReason("SessionInUse")
 	job.Remove()
 	c.AwaitGone()
+}
+
+// expectWhyToExplainABrokenSessionJob expects the message of a main method's exception in `stoker why`, and not in the
+// status. The broken jar is beside the jar of the given job.
+func expectWhyToExplainABrokenSessionJob(c *counterJob, job *h.Flink) {
+	broken := &h.Flink{Cluster: cluster, T: c.t, Kind: "FlinkSessionJob", Namespace: namespace, Name: c.Name + "-broken"}
+	jar := strings.Replace(job.Read().Spec.Job.JarURI, "counter.jar", "broken.jar", 1)
+	broken.Apply(fmt.Sprintf("{deploymentName: %s, job: {jarURI: %q}}", c.Name, jar))
+
+	reported := broken.AwaitReason("SubmissionFailed").Error
+	h.ExpectPhrases(c.t, reported, "IllegalStateException")
+	h.Expect(c.t, "the status quotes the message", strings.Contains(reported, "this jar is broken"), false)
+	newUser(c.t).AwaitCause(broken.Name, "SubmissionFailed", "IllegalStateException: this jar is broken")
+	broken.Remove()
+	broken.AwaitGone()
 }
 
 // expectFinalOutput checks the output of a job that has stopped.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
-	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/diagnose/joblog"
 	"stoker.dev/stoker/internal/flink/jobmanager"
 	"stoker.dev/stoker/internal/flink/restapi"
 	h "stoker.dev/stoker/test/harness"
@@ -82,7 +82,10 @@ func (i *ConformanceSuite) await(what string, triggerErr error, result func() (r
 
 // exceptionIn returns the class of the root cause in a stack trace.
 func exceptionIn(stackTrace string) string {
-	class, _, _ := strings.Cut(diagnose.RootCause(stackTrace, nil), ":")
+	if trace := joblog.ParseStackTrace(stackTrace); trace != nil {
+		return trace.Root.Class
+	}
+	class, _, _ := strings.Cut(stackTrace, ":")
 	return class
 }
 

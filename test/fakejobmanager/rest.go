@@ -261,7 +261,9 @@ func (m *JobManager) savepoint(j *job, r *http.Request) (int, any) {
 	return m.once(body["triggerId"], func() object {
 		if !j.isProcessing() || folder == Unwritable {
 			return failure("java.util.concurrent.CompletionException\n" +
-				"Caused by: java.io.IOException: Failed to create savepoint directory at " + folder)
+				"Caused by: java.io.IOException: Failed to create savepoint directory at " + folder +
+				"\n\tat org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess." +
+				"initializeLocationForSavepoint(AbstractFsCheckpointStorageAccess.java:214)")
 		}
 		path := m.takeSavepoint(j, folder)
 		if !stops {

@@ -58,6 +58,8 @@ type ExecutorCounts struct {
 	RecentFailures int32 `json:"recentFailures,omitempty"`
 	// Why the most recent executor failed.
 	LastFailure string `json:"lastFailure,omitempty"`
+	// The cause and the remedy of the most recent failure, if Stoker knows them.
+	LastFailureDiagnosis *Diagnosis `json:"lastFailureDiagnosis,omitempty"`
 	// When Stoker observed the most recent failure.
 	LastFailureTime *metav1.Time `json:"lastFailureTime,omitempty"`
 }
@@ -174,10 +176,28 @@ type Attempt struct {
 	Reason string `json:"reason,omitempty"`
 	// A human-readable explanation of the outcome.
 	Message string `json:"message,omitempty"`
+	// What has gone wrong and how to fix it, for an attempt whose process or job has failed.
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
+	// What the attempt was waiting for when a deadline or a rollback ended it, as a stable CamelCase word.
+	WaitReason string `json:"waitReason,omitempty"`
 	// The exit code of the driver's Spark container, or of the init container that kept it from starting.
 	ExitCode *int32 `json:"exitCode,omitempty"`
 	// The Secret that holds the end of the failed driver's log under the key log, until cleanup.
 	LogSecret string `json:"logSecret,omitempty"`
+}
+
+// Diagnosis explains a failure. It never quotes the job's data.
+type Diagnosis struct {
+	// The cause, as a stable CamelCase word.
+	Cause string `json:"cause,omitempty"`
+	// The class of the exception that ended the job, and Spark's error class.
+	Exception string `json:"exception,omitempty"`
+	// What has happened.
+	Summary string `json:"summary,omitempty"`
+	// What to do about it.
+	Remedy string `json:"remedy,omitempty"`
+	// True if the evidence does not show the cause.
+	Uncertain bool `json:"uncertain,omitempty"`
 }
 
 // Stage describes how much of an attempt is ready.
@@ -222,6 +242,8 @@ const (
 	ConditionPermissionsMissing = "PermissionsMissing"
 	// ConditionExecutorsDegraded says why the executors of a running job cannot start or keep failing.
 	ConditionExecutorsDegraded = "ExecutorsDegraded"
+	// ConditionDegraded says what is wrong with a Flink job that has not ended, or with the last run of a schedule.
+	ConditionDegraded = "Degraded"
 	// ConditionEditPending says that the newest attempt does not use the current spec.
 	ConditionEditPending = "EditPending"
 	// ConditionWaiting says why a due run of a schedule has not started.

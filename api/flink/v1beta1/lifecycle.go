@@ -1,6 +1,10 @@
 package v1beta1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
+)
 
 // Lifecycle is what Stoker records about a job in addition to its reconciled specs. Its fields are never renamed or
 // given a new meaning.
@@ -256,6 +260,20 @@ type AttemptObservations struct {
 	Restarts int64 `json:"restarts,omitempty"`
 	// When the health check's window started.
 	RestartsTime *metav1.Time `json:"restartsTime,omitempty"`
+	// The last JobManager process that has crashed.
+	CrashedJobManager string `json:"crashedJobManager,omitempty"`
+	// Why that JobManager has crashed. It is removed once the job runs.
+	CrashDiagnosis *commonv1.Diagnosis `json:"crashDiagnosis,omitempty"`
+	// Where the latest series of failed checkpoints began.
+	CheckpointFailures *CheckpointFailures `json:"checkpointFailures,omitempty"`
+}
+
+// CheckpointFailures marks the start of a series of failed checkpoints.
+type CheckpointFailures struct {
+	// Flink's count of failed checkpoints when Stoker first saw the series.
+	Total int64 `json:"total"`
+	// The number of the last checkpoint that had completed by then.
+	AfterCheckpoint int64 `json:"afterCheckpoint,omitempty"`
 }
 
 // Submission records the requests to run a session job.
@@ -266,6 +284,8 @@ type Submission struct {
 	UnconfirmedRequests int32 `json:"unanswered,omitempty"`
 	// The JobManager process that the last request was sent to.
 	JobManager string `json:"jobManager,omitempty"`
+	// Why the last request has failed, if the job's main method or Flink has thrown an exception.
+	Diagnosis *commonv1.Diagnosis `json:"diagnosis,omitempty"`
 }
 
 // Disruption is the loss of a JobManager.
@@ -306,8 +326,10 @@ type UploadedJar struct {
 type JobException struct {
 	// When Flink recorded the exception, in milliseconds since 1970.
 	Timestamp int64 `json:"timestamp"`
-	// The exception's root cause, with configuration values redacted.
+	// The class of the exception's root cause, followed by its explanation if Stoker has one.
 	Message string `json:"message,omitempty"`
+	// What has gone wrong, and how to fix it.
+	Diagnosis *commonv1.Diagnosis `json:"diagnosis,omitempty"`
 	// How often the job had restarted under its JobManager by then.
 	Restarts int64 `json:"restarts,omitempty"`
 }

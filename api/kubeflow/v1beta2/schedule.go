@@ -131,6 +131,20 @@ type ScheduleRecord struct {
 	Skips int32 `json:"skips,omitempty"`
 	// Which scheduled times were skipped most recently, and why.
 	LastSkip string `json:"lastSkip,omitempty"`
+	// How the newest of the finished runs has ended.
+	LastOutcome *RunOutcome `json:"lastOutcome,omitempty"`
+}
+
+// RunOutcome says how a run of a schedule has ended.
+type RunOutcome struct {
+	// The name of the run's SparkApplication, which may have been deleted since.
+	Name string `json:"name"`
+	// When the run was created.
+	CreationTime metav1.Time `json:"creationTime"`
+	// COMPLETED or FAILED.
+	State State `json:"state"`
+	// The reason in the run's status.
+	Reason string `json:"reason,omitempty"`
 }
 
 // PendingRun is a run that Stoker is about to create.

@@ -7,6 +7,9 @@
 {{ include "stoker.flag" (list "allowed-account-annotations" (join "," .Values.allowedAccountAnnotations)) }}
 - --enable-driver-pdb={{ .Values.driverDisruptionBudgets }}
 - --flink-rest-tls={{ .Values.flink.restTLS }}
+{{- if .Values.failureRules }}
+{{ include "stoker.flag" (list "failure-rules" (toJson .Values.failureRules)) }}
+{{- end }}
 {{- range $key, $value := .Values.flink.defaultConfiguration }}
 {{ include "stoker.flag" (list "flink-default" (print $key "=" (ternary (toJson $value) $value (kindIs "float64" $value)))) }}
 {{- end }}

@@ -3,25 +3,24 @@ package jobclient
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/cli/jobview"
 	"stoker.dev/stoker/internal/cli/why"
+	"stoker.dev/stoker/internal/diagnose/joblog"
 	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/kube/podlog"
 	"stoker.dev/stoker/internal/spark/kueue"
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
-// Limits on reading the log for a diagnosis.
-const (
-	failureLogLines = 300
-	failureLogBytes = 1 << 20
-	// failureLogTimeout is needed because the API server waits for a long time if the pod's node is unreachable.
-	failureLogTimeout = 5 * time.Second
-)
+// failureLogTimeout is needed because the API server waits for a long time if the pod's node is unreachable.
+const failureLogTimeout = 5 * time.Second
 
 // Facts reads everything that why.Explain needs to diagnose a job.
 func (c *Client) Facts(ctx context.Context, job *jobview.Job) *why.Facts {
@@ -38,11 +37,11 @@ func (c *Client) Facts(ctx context.Context, job *jobview.Job) *why.Facts {
 	if why.IsStatusStale(facts.Detail, facts.Now) {
 		facts.Installation = c.installationFor(ctx, job)
 	}
-	if job.IsSuspendedByKueue() {
-		facts.WorkloadStatus, err = c.readWorkloadStatus(ctx, job)
-		facts.HasNoWorkload = err == nil && facts.WorkloadStatus == ""
-		facts.AddReadError("its Workload", err)
+	// A job that has pods waits for a batch scheduler, and not for Kueue.
+	if job.IsSuspendedByKueue() || job.Reason == reasons.Queued && len(facts.Pods) == 0 {
+		facts.AddReadError("its Workload", c.readQueue(ctx, facts))
 	}
+	c.ReadProgress(ctx, facts.Detail)
 	return facts
 }
 
@@ -61,23 +60,28 @@ func permissiveSettings() *kinds.Settings {
 	return settings
 }
 
-// readFailureLog returns the end of the log of the driver or JobManager that failed. It returns "" if nothing has
-// failed, or if the log no longer exists.
+// readFailureLog returns the end of the log of the driver or JobManager that has a problem. It returns "" if
+// none has, or if the log no longer exists.
 func (c *Client) readFailureLog(ctx context.Context, detail *jobview.Detail) (string, error) {
 	pod := detail.MainPod()
 
 	if detail.Flink != nil {
 		mayHaveFailed := len(detail.Problems()) > 0 || detail.Reason == reasons.JobPending
-		// The log of a session cluster is also about other jobs.
-		if !mayHaveFailed || pod == nil || detail.PodSet.IsShared {
+		// The log of a session cluster is also about other jobs. But only that log has the error of a job's main method.
+		isOwnLog := !detail.PodSet.IsShared || detail.Reason == reasons.SubmissionFailed
+		if !mayHaveFailed || pod == nil || !isOwnLog {
 			return "", nil
 		}
-		wasRestarted := detail.Reason == reasons.JobManagerLost && pod.Restarts > 0 && pod.IsRunning()
+		hasCrashed := detail.Reason == reasons.JobManagerLost || detail.Flink.Lifecycle.Seen.CrashDiagnosis != nil
+		wasRestarted := hasCrashed && pod.Restarts > 0 && pod.IsRunning()
 		return c.readLogTail(ctx, detail.Namespace, pod, wasRestarted)
 	}
 
 	failed := detail.LastFailedAttempt()
+	degraded := detail.TrueCondition(commonv1.ConditionExecutorsDegraded)
 	switch {
+	case degraded != nil && degraded.Reason == reasons.NoExecutors && pod != nil:
+		return c.readLogTail(ctx, detail.Namespace, pod, false)
 	case failed == nil:
 		return "", nil
 	case pod != nil && pod.Object.UID == failed.DriverUID:
@@ -96,35 +100,40 @@ func (c *Client) readLogTail(ctx context.Context, namespace string, pod *jobview
 
 	ctx, cancel := context.WithTimeout(ctx, failureLogTimeout)
 	defer cancel()
-	text, err := c.Core.CoreV1().Pods(namespace).GetLogs(pod.Name, &corev1.PodLogOptions{
-		Container:  pod.Container,
-		Previous:   previous,
-		TailLines:  new(int64(failureLogLines)),
-		LimitBytes: new(int64(failureLogBytes)),
-	}).Do(ctx).Raw()
-	if err != nil {
-		return "", client.IgnoreNotFound(err)
+	tail := podlog.Tail{
+		Pod: pod.Name, Container: pod.Container, Previous: previous, MaxLines: joblog.MaxLines, MaxBytes: joblog.MaxBytes,
 	}
-	return string(text), nil
+	text, err := tail.Read(ctx, c.Core.CoreV1().Pods(namespace))
+	return text, client.IgnoreNotFound(err)
 }
 
-// readWorkloadStatus returns what Kueue says about the Workload that Kueue created for a job, or "" if there is none.
-func (c *Client) readWorkloadStatus(ctx context.Context, job *jobview.Job) (string, error) {
+// readQueue adds to the facts what Kueue says about a queued job, and the job's place in its queue.
+func (c *Client) readQueue(ctx context.Context, facts *why.Facts) error {
 	body, err := c.restClient().Get().
 		AbsPath("/apis", kueue.WorkloadKind.GroupVersion().String()).
-		Namespace(job.Namespace).
+		Namespace(facts.Namespace).
 		Resource("workloads").
-		Param("labelSelector", kueue.LabelJobUID+"="+string(job.Object.UID)).
 		DoRaw(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
-
 	var list struct {
 		Items []kueue.Workload `json:"items"`
 	}
-	if err := json.Unmarshal(body, &list); err != nil || len(list.Items) == 0 {
-		return "", err
+	if err := json.Unmarshal(body, &list); err != nil {
+		return err
 	}
-	return list.Items[0].DescribeAdmission(), nil
+
+	isOwn := func(workload kueue.Workload) bool {
+		return workload.Labels[kueue.LabelJobUID] == string(facts.Object.UID) ||
+			metav1.IsControlledBy(&workload, facts.Object)
+	}
+	index := slices.IndexFunc(list.Items, isOwn)
+	if index < 0 {
+		facts.HasNoWorkload = facts.IsSuspendedByKueue()
+		return nil
+	}
+	facts.WorkloadStatus = list.Items[index].DescribeAdmission()
+	facts.QueuePlace = list.Items[index].DescribePlace(list.Items)
+	return nil
 }

@@ -14,6 +14,8 @@ type Detail struct {
 	*Job
 	Pods      []Pod      `json:"pods,omitempty"`
 	Snapshots []Snapshot `json:"snapshots,omitempty"`
+	// Progress is nil unless the job's engine has been asked.
+	Progress *Progress `json:"progress,omitempty"`
 	// ReadErrors has one line for each group of related objects that could not be read.
 	ReadErrors []string `json:"gaps,omitempty"`
 	// PodListError is set if Pods is empty because the pods could not be listed.

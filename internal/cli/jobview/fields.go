@@ -7,6 +7,7 @@ import (
 	"time"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/flink/jobstatus"
 )
 
@@ -20,6 +21,7 @@ type Field struct {
 var shownConditions = []struct{ fieldName, conditionType string }{
 	{"Stalled", commonv1.ConditionStalled},
 	{"Degraded", commonv1.ConditionExecutorsDegraded},
+	{"Degraded", commonv1.ConditionDegraded},
 	{"Waiting", commonv1.ConditionWaiting},
 	{"Permissions", commonv1.ConditionPermissionsMissing},
 	{"HA is off", jobstatus.ConditionHighAvailabilityOff},
@@ -41,8 +43,9 @@ func (d *Detail) Summary(now time.Time) []Field {
 	}
 
 	if d.Flink != nil {
-		fields = append(fields, d.flinkFields(now)...)
+		fields = append(fields, d.flinkFields(now, d.Progress != nil && d.Progress.Flink != nil)...)
 	}
+	fields = append(fields, d.Progress.Fields(now)...)
 	if d.BlueGreen != nil {
 		fields = append(fields,
 			Field{"Serving", d.BlueGreen.Serving},
@@ -105,6 +108,9 @@ func (j *Job) describeExecutors() string {
 	description := strings.Join(counts, ", ")
 	if j.Executors.LastFailure != "" {
 		description += "; " + j.Executors.LastFailure
+	}
+	if diagnosis := j.Executors.LastFailureDiagnosis; diagnosis != nil {
+		description += ". " + diagnose.Describe(diagnosis)
 	}
 	return description
 }

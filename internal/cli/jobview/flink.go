@@ -83,14 +83,14 @@ func (j *Job) DescribeLastException(now time.Time) string {
 
 // flinkFields returns the fields for the Flink section of the job's summary. They contain no checkpoint path that
 // Flink may have deleted.
-func (j *Job) flinkFields(now time.Time) []Field {
+func (j *Job) flinkFields(now time.Time, hasLiveCheckpoint bool) []Field {
 	fields := []Field{
 		{"Cluster", j.Flink.SessionCluster},
 		{"Flink job", strings.TrimSpace(j.Flink.JobID + " " + string(j.Flink.JobState))},
 		{"Upgrade mode", j.Flink.UpgradeMode},
 		j.stateField(),
 	}
-	if checkpoint := j.Flink.Checkpoint; checkpoint != nil {
+	if checkpoint := j.Flink.Checkpoint; checkpoint != nil && (!hasLiveCheckpoint || j.HasEnded()) {
 		fields = append(
 			fields,
 			Field{"Checkpoint", fmt.Sprintf("%d, seen %s", checkpoint.ID, FormatRelativeTime(&checkpoint.Time, now))},

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/cli/jobview"
 	"stoker.dev/stoker/internal/cli/preview"
 	"stoker.dev/stoker/internal/kinds"
@@ -77,11 +78,15 @@ func TestWhatEachReleaseStoredIsShown(t *testing.T) {
 
 func TestHeadlineBeginsWithTheJobsOwnError(t *testing.T) {
 	const exited = "driver container failed with ExitCode: 1, Reason: Error"
-	for message, want := range map[string]string{
-		exited + ": ValueError: no table": "ValueError: no table",
-		exited:                            exited,
+	for want, diagnosis := range map[string]commonv1.Diagnosis{
+		"ValueError":                  {Cause: "ApplicationFailed", Exception: "ValueError"},
+		exited:                        {Cause: "ApplicationFailed"},
+		"The driver ran out of heap.": {Cause: "OutOfMemory", Exception: "a.Error", Summary: "The driver ran out of heap."},
 	} {
-		summary := kinds.ResourceSummary{State: kinds.StateFailed, Reason: "ApplicationFailed", Message: message}
+		attempt := commonv1.Attempt{Outcome: "Failed", Reason: diagnosis.Cause, Message: exited, Diagnosis: &diagnosis}
+		summary := kinds.ResourceSummary{
+			State: kinds.StateFailed, Reason: diagnosis.Cause, Message: exited, Attempts: []commonv1.Attempt{attempt},
+		}
 		job := &jobview.Job{ResourceSummary: summary}
 		headline, _ := job.Headline(time.Time{})
 		h.Expect(t, "the headline", headline.Message, want)

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/diagnose"
@@ -49,7 +50,7 @@ func (j *Job) Selectors() []string { return j.PodSet.Selectors }
 // DescribePods describes the pods that match the job's selectors, main pods first and then oldest first.
 // The events help to explain why a pod is pending.
 func (j *Job) DescribePods(matching []corev1.Pod, events []corev1.Event, now time.Time) []Pod {
-	podContext := diagnose.PodContext{Now: now, Warnings: lastWarnings(events)}
+	podContext := diagnose.PodContext{Now: now, Warnings: lastWarnings(matching, events)}
 
 	var pods []Pod
 	for i := range matching {
@@ -75,12 +76,21 @@ func comparePods(a, b Pod) int {
 	return cmp.Or(a.Created.Compare(b.Created.Time), len(a.Name)-len(b.Name), strings.Compare(a.Name, b.Name))
 }
 
-// lastWarnings returns the message of the last warning event for each object. It ignores the scheduler's events,
-// because the pod's conditions have the same message for exactly as long as it applies.
-func lastWarnings(events []corev1.Event) map[types.UID]string {
+// lastWarnings returns the message of the last warning event for each pod, or for a pod without a node of its last
+// event. It ignores FailedScheduling, because the pod's conditions have the same message for exactly as long as it
+// applies.
+func lastWarnings(pods []corev1.Pod, events []corev1.Event) map[types.UID]string {
+	unscheduled := sets.New[types.UID]()
+	for i := range pods {
+		if pods[i].Spec.NodeName == "" {
+			unscheduled.Insert(pods[i].UID)
+		}
+	}
+
 	warnings := map[types.UID]string{}
 	for _, event := range events {
-		if event.Type == corev1.EventTypeWarning && event.Reason != "FailedScheduling" {
+		isWanted := event.Type == corev1.EventTypeWarning || unscheduled.Has(event.InvolvedObject.UID)
+		if isWanted && event.Reason != "FailedScheduling" {
 			warnings[event.InvolvedObject.UID] = event.Message
 		}
 	}
@@ -138,6 +148,8 @@ func (p *Pod) whyNotRunning(podContext diagnose.PodContext) (reason, message str
 	hasFailed := terminated != nil && (p.State == sparklifecycle.ExecutorFailed || status.State.Waiting != nil)
 
 	switch {
+	case hasFailed && terminated.Reason == "OOMKilled" && p.IsWorker:
+		return reasons.ExecutorOutOfMemory, "outgrew its memory limit (OOMKilled)"
 	case hasFailed && terminated.Reason == "OOMKilled":
 		return reasons.OutOfMemory, "outgrew its memory limit (OOMKilled)"
 	case hasFailed:

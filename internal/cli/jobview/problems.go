@@ -1,13 +1,11 @@
 package jobview
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
@@ -32,26 +30,11 @@ const (
 	deletionTimeout = 2 * time.Minute
 )
 
-// normalReasons are the reasons that a healthy job goes through.
-var normalReasons = sets.New(
-	"",
-	// Spark jobs.
-	reasons.Launching, reasons.DriverPending, reasons.DriverRunning, reasons.Succeeded, reasons.SpecChanged,
-	reasons.Restarting, reasons.DriverTerminating, reasons.ExecutorsTerminating, reasons.Suspended, reasons.Resuming,
-	reasons.ServiceAccountPending,
-	// Servers, clusters and schedules.
-	reasons.ServerNotReady, reasons.Scheduled, reasons.Ready, reasons.RollingOut, reasons.PodsNotReady,
-	// Flink jobs.
-	reasons.Running, reasons.JobManagerPending, reasons.JobPending, reasons.SessionPending, reasons.Savepointing,
-	reasons.Cancelling, reasons.Clearing, reasons.StoppingSessionJobs, reasons.UploadingJar,
-	string(v1beta1.CauseRedeploy), string(v1beta1.CauseSessionUpgrade),
-	// Flink snapshots.
-	"TriggerPending", "InProgress",
-)
-
 // problemConditions are the types of the conditions that report a problem when they are true, most severe first.
 var problemConditions = []string{
+	commonv1.ConditionFailed,
 	commonv1.ConditionStalled,
+	commonv1.ConditionDegraded,
 	commonv1.ConditionExecutorsDegraded,
 	commonv1.ConditionWaiting,
 	commonv1.ConditionPermissionsMissing,
@@ -71,14 +54,17 @@ func (j *Job) Problems() []diagnose.Problem {
 
 	newest := j.Newest()
 	switch {
-	case j.State != kinds.StateSucceeded && !normalReasons.Has(j.Reason):
+	case j.Reason == reasons.BackingOff && newest.Outcome == commonv1.OutcomeFailed:
+		// While a Flink job backs off, the cause is in its failed attempt.
+		problems = append(problems, diagnose.Problem{Reason: newest.Reason, Message: j.Message})
+	case j.State != kinds.StateSucceeded && !reasons.IsNormal(j.Reason):
 		problems = append(problems, diagnose.Problem{Reason: j.Reason, Message: j.Message})
 	case j.State == kinds.StateFailed && j.Flink != nil && newest.Outcome == commonv1.OutcomeFailed:
 		// While the cluster of a failed job is being deleted, the status has the reason Clearing.
 		return []diagnose.Problem{{Reason: newest.Reason, Message: newest.Message}}
 	}
 
-	if j.isRestartedByFlink() && !isListed(reasons.JobRestarting) {
+	if j.isRestartedByFlink() && !isListed(reasons.JobRestarting) && j.TrueCondition(commonv1.ConditionDegraded) == nil {
 		problems = append(problems, diagnose.Problem{
 			Reason:  reasons.JobRestarting,
 			Message: "Flink is restarting the job after a failure",
@@ -90,13 +76,20 @@ func (j *Job) Problems() []diagnose.Problem {
 		if condition == nil {
 			continue
 		}
-		// Stalled repeats the reason of a failure. It is only news for a normal wait that has lasted too long.
-		if conditionType == commonv1.ConditionStalled && isListed(condition.Reason) {
+		// Most conditions repeat the status's own reason. That of the executors is about other pods.
+		if isListed(condition.Reason) && conditionType != commonv1.ConditionExecutorsDegraded {
 			continue
 		}
 		problems = append(problems, diagnose.Problem{Reason: condition.Reason, Message: condition.Message})
 	}
 	return problems
+}
+
+// HasSucceededCleanly reports whether the job has succeeded, and has no problem but permissions that it did not need.
+func (j *Job) HasSucceededCleanly() bool {
+	return j.State == kinds.StateSucceeded && !slices.ContainsFunc(problemConditions, func(conditionType string) bool {
+		return conditionType != commonv1.ConditionPermissionsMissing && j.TrueCondition(conditionType) != nil
+	})
 }
 
 // isRestartedByFlink reports whether Flink itself is restarting the job after an exception. Flink does so for as long
@@ -119,15 +112,31 @@ func (j *Job) BlockedDeletion(now time.Time) (problem diagnose.Problem, isBlocke
 	return diagnose.Problem{Reason: ReasonDeletionBlocked, Message: message}, true
 }
 
-// kubeflowExitPrefix matches the Kubeflow operator's wording for a failed driver, which Stoker keeps for compatibility.
-// In a narrow column, the prefix would hide the job's own error.
-var kubeflowExitPrefix = regexp.MustCompile(`^driver container failed with ExitCode: \d+, Reason: Error: `)
+// FailedAttemptWithReason returns the failed attempt that gave the status a reason, or nil. That is the newest attempt,
+// or for a rollback the attempt that was rolled back.
+func (j *Job) FailedAttemptWithReason(reason string) *commonv1.Attempt {
+	attempt := j.Newest()
+	if reason == string(v1beta1.CauseRollback) {
+		attempt = cmp.Or(j.LastFailedAttempt(), attempt)
+	}
+	hasFailed := attempt.Outcome == commonv1.OutcomeFailed || attempt.Outcome == commonv1.OutcomeNotSubmitted
+	if hasFailed && attempt.Reason == reason {
+		return attempt
+	}
+	return nil
+}
 
 // Headline returns the one reason and message to show for the job in a list, and whether they describe a problem.
 func (j *Job) Headline(now time.Time) (headline diagnose.Problem, isProblem bool) {
-	if problems := j.Problems(); len(problems) > 0 && j.State != kinds.StateSucceeded {
+	if problems := j.Problems(); len(problems) > 0 && !j.HasSucceededCleanly() {
 		headline = problems[0]
-		headline.Message = kubeflowExitPrefix.ReplaceAllString(headline.Message, "")
+		// The message of a failed driver begins with its exit code, which would hide the error in a narrow column.
+		if attempt := j.FailedAttemptWithReason(headline.Reason); attempt != nil && attempt.Diagnosis != nil {
+			headline.Message = attempt.Diagnosis.Summary
+			if attempt.Reason == reasons.ApplicationFailed {
+				headline.Message = cmp.Or(attempt.Diagnosis.Exception, attempt.Message)
+			}
+		}
 		return headline, true
 	}
 	if problem, isBlocked := j.BlockedDeletion(now); isBlocked {

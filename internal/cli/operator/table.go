@@ -26,10 +26,10 @@ func permissionSettings(options *controller.Options) []settings.Setting {
 	return []settings.Setting{
 		{
 			Flag:     "log-tails",
-			Usage:    "read a failed driver's log for its error, and keep the log's end in a Secret until cleanup",
+			Usage:    "read logs for the causes of failures, and keep the end of a failed driver's log until cleanup",
 			Bind:     settings.Bool(&options.LogTails),
 			Value:    "logTails",
-			Doc:      "Reads a failed driver's log for its error, and keeps the log's end in a Secret until cleanup.",
+			Doc:      "Reads logs for the causes of failures, and keeps the end of a failed driver's log until cleanup.",
 			Default:  "true",
 			Schema:   settings.BooleanSchema,
 			Argument: settings.AsPlain,

@@ -3,6 +3,7 @@ package settings
 import (
 	"slices"
 
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/rbac"
 )
@@ -122,6 +123,31 @@ func (f *Flags) flinkSettings() []Setting {
 			Schema:   BooleanSchema,
 			Argument: AsPlain,
 			Feature:  kinds.FeatureFlinkTLS,
+		},
+		{
+			Flag:  "failure-rules",
+			Usage: "rules that give the failures of jobs their causes, in `JSON`; they come before Stoker's own",
+			Bind: Func(func(text string) (err error) {
+				f.FailureRules, err = diagnose.ParseRules(text)
+				return err
+			}),
+			Value: "failureRules",
+			Doc: "Your own rules for the causes of failures, each with pattern, cause, summary and remedy. " +
+				"See docs/causes.md.",
+			Default: "[]",
+			Schema: `{"type": "array", "items": {"type": "object", "additionalProperties": false,
+				"required": ["cause", "summary", "remedy"], "properties": {
+				"engine": {"enum": ["spark", "flink"]},
+				"pattern": {"type": "string"},
+				"stackPattern": {"type": "string"},
+				"logPattern": {"type": "string"},
+				"exitCodes": {"type": "array", "items": {"type": "integer"}},
+				"cause": {"type": "string", "pattern": "^[A-Z][A-Za-z0-9]{0,62}$"},
+				"workerCause": {"type": "string", "pattern": "^[A-Z][A-Za-z0-9]{0,62}$"},
+				"summary": {"type": "string", "minLength": 1},
+				"remedy": {"type": "string", "minLength": 1}}}}`,
+			Argument: AsJSON,
+			OnlyIf:   "failureRules",
 		},
 		{
 			Flag:  "flink-default",

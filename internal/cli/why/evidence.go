@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/diagnose/joblog"
 	"stoker.dev/stoker/internal/status/messages"
 	"stoker.dev/stoker/internal/status/reasons"
 )
@@ -21,79 +22,60 @@ const (
 )
 
 var (
-	// noisePattern matches log records below WARN, shell traces, blank lines, and the filler lines of stack traces.
-	noisePattern      = regexp.MustCompile(`^[-/:.,T\d ]+ +(INFO|DEBUG|TRACE)\b|^\++ |^\s*$|^\s+(\.\.\. \d+ more|[~^]+)$`)
-	stackFramePattern = regexp.MustCompile(`^\s+at [\w$./<>]+\(`)
-	errorLinePattern  = regexp.MustCompile(`^\S*(Exception|Error)\b|^Caused by: |can't open file`)
+	// fillerPattern matches the lines of a stack trace that say nothing about the error.
+	fillerPattern    = regexp.MustCompile(`^\s*$|^\s+(?:\.\.\. \d+ more|[~^]+)$|^\t(?:\t|Suppressed: |Caused by: )`)
+	javaFramePattern = regexp.MustCompile(`^\s+at \S+\(`)
+	// libraryFramePattern matches a frame of PySpark or Py4J in a Python traceback.
+	libraryFramePattern = regexp.MustCompile(`^  File ".*/(?:pyspark|py4j)/`)
 )
 
-// logEvidence returns the lines of the log that lead up to its last error, with secrets redacted.
-func (f *Facts) logEvidence() []Evidence {
-	lines := linesUntilLastError(f.Log)
-	lines = lines[max(0, len(lines)-maxExcerptLines):]
-
-	// If the last stack trace begins within these lines, the excerpt begins there.
-	for i, line := range slices.Backward(lines) {
-		if strings.HasPrefix(line, "Traceback ") || strings.HasPrefix(line, "Exception in thread ") {
-			lines = lines[i:]
-			break
-		}
+// logEvidence returns the error that has ended the job, or else the end of the log, with secrets redacted.
+func (f *Facts) logEvidence(ending *joblog.Ending) []Evidence {
+	lines := slices.Clone(ending.Tail)
+	if ending.Error != nil {
+		lines = shortenStackTrace(ending.Error.Lines)
 	}
 	if len(lines) == 0 {
 		return nil
 	}
 
 	for i, line := range lines {
-		lines[i] = messages.Shorten(jobview.SanitizeLine(f.redactLogLine(line)), maxExcerptLineLength)
+		redacted := messages.Redact(line, f.Preview.Confidential)
+		lines[i] = messages.Shorten(jobview.SanitizeLine(redacted), maxExcerptLineLength)
 	}
-	return []Evidence{{"log", strings.Join(lines, "\n")}}
+	return []Evidence{{sourceLog, strings.Join(lines, "\n")}}
 }
 
-// linesUntilLastError returns the lines of a log up to its last error and that error's first stack frames. It leaves
-// out noise and all further frames. If the log has no error, the lines continue to its end.
-func linesUntilLastError(log string) []string {
-	var (
-		lines []string
-		// frames counts the stack frames since the last line that was not a frame.
-		frames int
-		// errorEnd is the index after the last line that belongs to an error.
-		errorEnd int
-	)
-	for line := range strings.Lines(log) {
-		line = strings.TrimRight(line, "\r\n")
-		isFrame := stackFramePattern.MatchString(line)
-		if isFrame {
-			frames++
-		} else {
-			frames = 0
-		}
-		if frames > maxStackFrames {
+// shortenStackTrace leaves out PySpark's own frames, and all but the first frames of each Java exception. Of a stack
+// trace that is still too long, it keeps the start and the root cause.
+func shortenStackTrace(trace []string) []string {
+	var lines []string
+	javaFrames, inLibraryFrame := 0, false
+	for _, line := range trace {
+		inLibraryFrame = libraryFramePattern.MatchString(line) || inLibraryFrame && strings.HasPrefix(line, "    ")
+		if inLibraryFrame || fillerPattern.MatchString(line) {
 			continue
 		}
-
-		// SparkUserAppException only says that a Python or R process has exited. Its frames are dropped with it.
-		if noisePattern.MatchString(line) || strings.Contains(line, "SparkUserAppException") {
-			frames = maxStackFrames
-			continue
+		javaFrames++
+		if !javaFramePattern.MatchString(line) {
+			javaFrames = 0
 		}
-
-		continuesError := isFrame && errorEnd == len(lines)
-		lines = append(lines, line)
-		if continuesError || errorLinePattern.MatchString(line) {
-			errorEnd = len(lines)
+		if javaFrames <= maxStackFrames {
+			lines = append(lines, line)
 		}
 	}
 
-	if errorEnd == 0 {
+	if len(lines) <= maxExcerptLines {
 		return lines
 	}
-	return lines[:errorEnd]
+	const headLines = 4
+	return slices.Concat(lines[:headLines], []string{"..."}, lines[len(lines)-(maxExcerptLines-headLines-1):])
 }
 
 // eventEvidence returns the newest warning events of the job's stuck pods, except those that the symptom repeats.
 func (f *Facts) eventEvidence(s symptom) []Evidence {
 	stuckReasons := []string{reasons.Unschedulable, reasons.ImagePullFailed, reasons.ContainerNotCreated}
-	if !slices.Contains(stuckReasons, s.Reason) {
+	if !slices.Contains(stuckReasons, s.cause()) {
 		return nil
 	}
 

@@ -1,88 +1,105 @@
 package why
 
 import (
-	"cmp"
-	"regexp"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
+	"stoker.dev/stoker/internal/status/messages"
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
-// These patterns match the errors of Spark, Flink, the JVM and Python.
-var (
-	missingClassPattern = regexp.MustCompile(
-		`Failed to load (?:main )?class ([\w$.]*[\w$])|entry point class '([^']+)' was not found`)
-	missingFilePattern = regexp.MustCompile(`can't open file '([^']+)'|Local jar (\S+) does not exist`)
-	exceptionPattern   = regexp.MustCompile(
-		`(` + regexp.QuoteMeta(diagnose.InTaskPrefix) + `)?((?:[\w$]+\.)*[\w$]+(?:Exception|Error)(?:: [^;]*|;|$))`)
-)
+// classifyOutput runs the operator's own classifier on what this user may read: the job's log, or the exception that
+// its JobManager reports.
+func (f *Facts) classifyOutput() diagnose.Failure {
+	classifier := &f.Preview.Classifier
+	hasCrashed := f.Flink != nil && f.Flink.Lifecycle.Seen.CrashDiagnosis != nil
+	if f.Progress != nil && f.Progress.Flink != nil && f.Progress.Flink.LastException != "" && !hasCrashed {
+		return classifier.ClassifyStackTrace(f.Progress.Flink.LastException)
+	}
 
-// diagnoseOutOfMemory recognizes a pod or a JVM that ran out of memory.
-func (f *Facts) diagnoseOutOfMemory(s symptom) *Diagnosis {
-	field := cmp.Or(s.memoryField(), "its memory")
-	isOutOfMemory := s.Reason == reasons.OutOfMemory
+	var exitCode int32
+	if failed := f.LastFailedAttempt(); failed != nil {
+		exitCode = ptr.Deref(failed.ExitCode, 0)
+	}
+	return classifier.ClassifyLog(f.Log, exitCode)
+}
 
-	switch {
-	case f.isFlinkOutOfHeap(s):
-		return &Diagnosis{
-			Cause:    reasons.OutOfMemory,
-			Summary:  "The job ran out of heap.",
-			Evidence: f.logEvidence(),
-			Next: "Raise spec.taskManager.resource.memory, " +
-				"or spec.jobManager.resource.memory if the error is the JobManager's own.",
-		}
-	case isOutOfMemory && s.podRole == roleTaskManager:
-		return &Diagnosis{
-			Cause:   ExecutorOutOfMemory,
-			Summary: "A TaskManager outgrew its memory limit.",
-			Next:    "Raise spec.taskManager.resource.memory.",
-		}
-	case isOutOfMemory && s.isTaskFailure(), s.isExecutorOutOfMemory():
-		return &Diagnosis{
-			Cause:   ExecutorOutOfMemory,
-			Summary: "An executor ran out of memory.",
-			Next:    "Raise " + field + ", or split the data into more partitions.",
-		}
-	case f.isPythonWorkerKilled(s):
-		return &Diagnosis{
-			Cause:    ExecutorOutOfMemory,
-			Summary:  "A Python worker was killed in an executor, most likely for the memory that it took.",
-			Evidence: f.logEvidence(),
-			Next:     "Raise the executors' memoryOverhead. If that changes nothing, look for a crash in a native library.",
-		}
-	case isOutOfMemory && strings.Contains(s.Message, "OutOfMemoryError"):
-		return &Diagnosis{
-			Cause:    s.Reason,
-			Summary:  "The " + f.mainPodTitle() + " ran out of heap.",
-			Evidence: f.logEvidence(),
-			Next:     "Raise " + field + ", or bring less data to it.",
-		}
-	case isOutOfMemory:
-		return &Diagnosis{
-			Cause:   s.Reason,
-			Summary: "The " + f.mainPodTitle() + " ran out of memory.",
-			Next:    "Raise " + field + ".",
-		}
-	default:
+// diagnoseFailure explains a process or a job that has failed. The operator has stored the explanation without the
+// job's data. The log adds the exception's message.
+func (f *Facts) diagnoseFailure(s symptom) *Diagnosis {
+	if s.diagnosis == nil && !s.isProcessFailure() {
 		return nil
 	}
-}
-
-// isFlinkOutOfHeap reports whether a Flink job failed with an OutOfMemoryError.
-func (f *Facts) isFlinkOutOfHeap(s symptom) bool {
-	if f.Flink == nil || !s.isApplicationFailure() {
-		return false
+	if s.role == diagnose.Worker {
+		return &Diagnosis{Summary: s.diagnosis.Summary, Next: s.diagnosis.Remedy}
 	}
-	return strings.Contains(s.Message+f.currentException()+diagnose.RootCause(f.Log, nil), "OutOfMemoryError")
+
+	fromOutput := f.classifyOutput()
+	ending := &fromOutput.Ending
+	explanation := s.diagnosis
+	// The operator may not have been able to read the log, or may be an earlier release.
+	if explanation == nil || explanation.Uncertain && !fromOutput.Uncertain {
+		explanation = &fromOutput.Diagnosis
+	}
+
+	diagnosis := &Diagnosis{Summary: explanation.Summary, Next: explanation.Remedy, IsUncertain: explanation.Uncertain}
+	isOwnError := explanation.Cause == reasons.ApplicationFailed
+	switch {
+	case s.diagnosis == nil && fromOutput.Uncertain && ending.Error == nil:
+		diagnosis.Summary = toSentence(s.Message)
+	case isOwnError && ending.Error != nil && fromOutput.Exception == explanation.Exception:
+		diagnosis.Summary = diagnose.DescribeThrow(fromOutput.Role, f.quote(ending.Error.Root.String()))
+	case isOwnError && ending.LastWords != "" && !explanation.Uncertain:
+		lastLine, _, _ := strings.Cut(ending.LastWords, "\n")
+		diagnosis.Summary += " Its last line was: " + toSentence(f.quote(lastLine))
+	}
+
+	// The log of an earlier attempt, or of a JobManager that has run on since, may show another error.
+	if explanation.Exception == "" || ending.Error == nil || fromOutput.Exception == explanation.Exception {
+		diagnosis.Evidence = f.logEvidence(ending)
+	}
+	diagnosis.Next += " " + f.stepAfterFailure(explanation)
+	return diagnosis
 }
 
-// isPythonWorkerKilled reports whether a task failed because its Python process died. Under cgroup v1 the kernel kills
-// only the largest process of a container, so the executor pod does not show OOMKilled.
-func (f *Facts) isPythonWorkerKilled(s symptom) bool {
-	return s.isApplicationFailure() && s.isTaskFailure() &&
-		strings.Contains(f.Log, "Python worker exited unexpectedly (crashed)")
+// stepAfterFailure returns the command that follows the remedy of a failure.
+func (f *Facts) stepAfterFailure(explanation *commonv1.Diagnosis) string {
+	switch {
+	case explanation.Cause == reasons.RestorePathNotFound:
+		return f.RestoreCommand("--from PATH") + " does that."
+	case f.Flink == nil && f.earlierFailedAttempt() != nil:
+		return "`stoker logs {job} --previous` has the rest."
+	default:
+		return "`stoker logs {job}` has the rest."
+	}
+}
+
+// quote prepares a line of the job's output for a diagnosis.
+func (f *Facts) quote(line string) string { return messages.Quote(line, f.Preview.Confidential) }
+
+// diagnoseOOMKill explains a pod that has outgrown its memory limit, if no diagnosis is stored.
+func (f *Facts) diagnoseOOMKill(s symptom) *Diagnosis {
+	isOutOfMemory := s.Reason == reasons.OutOfMemory || s.Reason == reasons.ExecutorOutOfMemory
+	if !isOutOfMemory || s.diagnosis != nil || f.Flink == nil && s.source != sourcePod {
+		return nil
+	}
+	explanation := f.Preview.Classifier.ExplainOOMKill(s.role)
+	return &Diagnosis{Summary: explanation.Summary, Next: explanation.Remedy}
+}
+
+// diagnosePodMessage recognizes what the API server or the kubelet says about a pod that it refuses or evicts.
+func (f *Facts) diagnosePodMessage(s symptom) *Diagnosis {
+	switch s.cause() {
+	case reasons.AdmissionDenied, reasons.InvalidSpec, reasons.QuotaExceeded, reasons.Evicted:
+		if explanation := f.Preview.Classifier.ExplainPodMessage(s.role, s.Message); explanation != nil {
+			return &Diagnosis{Summary: explanation.Summary, Next: explanation.Remedy}
+		}
+	}
+	return nil
 }
 
 // disruptions says, for each reason, what happened to the pod and how to prevent it.
@@ -98,13 +115,7 @@ func (f *Facts) diagnoseDisruption(s symptom) *Diagnosis {
 	if !ok {
 		return nil
 	}
-	diagnosis := &Diagnosis{Cause: s.Reason, Summary: f.subject(s) + " " + disruption.happened + "."}
-
-	// The kubelet uses these words when it evicts a pod for exceeding the pod's own storage limit.
-	if strings.Contains(s.Message, "exceeds the") || strings.Contains(s.Message, "exceeded its") {
-		diagnosis.Next = "It went past a limit of its own. Raise that, or write less to its disk."
-		return diagnosis
-	}
+	diagnosis := &Diagnosis{Summary: f.subject(s) + " " + disruption.happened + "."}
 
 	if f.IsFlink() && s.Reason == reasons.Evicted {
 		disruption.prevention = f.flinkEvictionAdvice(s)
@@ -116,110 +127,22 @@ func (f *Facts) diagnoseDisruption(s symptom) *Diagnosis {
 	return diagnosis
 }
 
-// diagnoseApplicationFailure recognizes a failure of the job's own code or of its start.
-func (f *Facts) diagnoseApplicationFailure(s symptom) *Diagnosis {
-	if s.Reason != reasons.CouldNotStart && !s.isApplicationFailure() {
+// diagnoseWithLog adds the end of the log to the symptoms for which the log shows what the job was doing.
+func (f *Facts) diagnoseWithLog(s symptom) *Diagnosis {
+	switch s.Reason {
+	case reasons.CouldNotStart, reasons.DeadlineExceeded, reasons.NoExecutors:
+	default:
 		return nil
 	}
-	diagnosis := &Diagnosis{Cause: s.Reason, Summary: toSentence(s.Message), Evidence: f.logEvidence()}
-	if s.Reason == reasons.CouldNotStart {
-		return diagnosis
-	}
 
-	diagnosis.Next = "`stoker logs {job}` has the rest."
-	if f.Flink == nil && f.earlierFailedAttempt() != nil {
-		diagnosis.Next = "`stoker logs {job} --previous` has the rest."
+	ending := f.classifyOutput().Ending
+	if s.Reason != reasons.CouldNotStart {
+		// The job was still running, so no exception has ended it.
+		ending.Error = nil
 	}
-
-	output := s.Message + "\n" + f.Log
-	class, file := findMissingEntryPoint(output)
-	thrown := f.findCausingException(s)
-	switch {
-	case f.isRestorePathMissing(output):
-		diagnosis.Cause = UserException
-		diagnosis.Summary = "The job cannot start, because Flink finds no complete checkpoint or savepoint at " +
-			f.Flink.Restore.Path + "."
-		diagnosis.Next = "Check that the JobManager can read that path. To start from another path, run " +
-			f.RestoreCommand("--from PATH") + "."
-	case file != "":
-		diagnosis.Cause = MissingMainFile
-		diagnosis.Summary = "The file " + file + " is not in the " + f.mainPodTitle() + "'s pod."
-		diagnosis.Next = "Correct the path of the job's main file, or put that file into the image or on a volume."
-	case class != "":
-		diagnosis.Cause = MissingMainClass
-		diagnosis.Summary = "The main class " + class + " is not in the job's jar."
-		diagnosis.Next = "Correct the name of the class, with its package. `jar tf` lists what a jar holds."
-	case thrown != nil && !s.blamesExecutor():
-		diagnosis.Cause = UserException
-		diagnosis.Summary = thrown.summary()
-		diagnosis.Next = "Fix the job's code or its input. " + diagnosis.Next
+	diagnosis := &Diagnosis{Summary: toSentence(s.Message), Evidence: f.logEvidence(&ending), Next: nextSteps[s.Reason]}
+	if refusal := f.Preview.Classifier.FindPodRefusal(f.Log); refusal.Reason != "" {
+		diagnosis.Evidence = []Evidence{{sourceLog, "the cluster refuses the job's executors: " + refusal.Message}}
 	}
 	return diagnosis
-}
-
-// findMissingEntryPoint returns the main class and the main file that the output reports as missing. Either may be "".
-func findMissingEntryPoint(output string) (class, file string) {
-	// Each pattern has two alternative groups, of which one is empty.
-	if match := missingClassPattern.FindStringSubmatch(output); match != nil {
-		class = match[1] + match[2]
-	}
-	if match := missingFilePattern.FindStringSubmatch(output); match != nil {
-		script, jar := match[1], match[2]
-		file = script
-		// Spark only warns about a missing jar. That jar is the cause only if the main class is missing too.
-		if jar != "" && class != "" {
-			file = jar
-		}
-	}
-	return class, file
-}
-
-// exception is a Java or Python exception that was found in a message or a log.
-type exception struct {
-	// text is the exception's class, followed by its message if that is known.
-	text   string
-	inTask bool
-}
-
-// findException returns the first exception in a text, or nil.
-func findException(text string) *exception {
-	match := exceptionPattern.FindStringSubmatch(text)
-	if match == nil {
-		return nil
-	}
-	return &exception{text: match[2], inTask: match[1] != ""}
-}
-
-func (e *exception) class() string {
-	class, _, _ := strings.Cut(strings.TrimSuffix(e.text, ";"), ":")
-	return class
-}
-
-func (e *exception) summary() string {
-	subject := "The job"
-	if e.inTask {
-		subject = "A task"
-	}
-	return subject + " failed with " + strings.TrimRight(e.text, ".;") + "."
-}
-
-// findCausingException returns the exception that caused a failure, or nil.
-func (f *Facts) findCausingException(s symptom) *exception {
-	reported := findException(s.Message)
-	if reported == nil && s.Reason == reasons.JobRestarting {
-		// The log of a restarting job often ends with an exception that only follows from the first.
-		reported = findException(f.currentException())
-	}
-	logged := findException(diagnose.RootCause(f.Log, f.Preview.Confidential))
-
-	switch {
-	case f.Flink != nil && reported == nil:
-		// For a JobManager that has crashed, the status has only the exit code.
-		return logged
-	case f.Flink == nil && reported != nil && logged != nil && strings.HasPrefix(logged.text, reported.class()):
-		// The status of a Spark job has only the exception's class. The log also has its message.
-		return logged
-	default:
-		return reported
-	}
 }

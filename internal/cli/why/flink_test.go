@@ -59,7 +59,8 @@ func TestFlinkDeletionIsNeverHealthy(t *testing.T) {
 }
 
 func TestFlinkAdviceNamesNoStalePathAndNoDisruptionBudget(t *testing.T) {
-	const record = `lifecycle: {checkpoint: {id: 1, path: /c/job/chk-1}, disruption: {reason: Evicted, message: evicted}}`
+	const record = `lifecycle: {checkpoint: {id: 1, path: /c/job/chk-1}, 
+		disruption: {reason: Evicted, message: evicted, time: '2026-01-01T12:59:00Z'}}`
 	const running = `{lifecycle: {phase: Deployed}, conditions: [{type: Ready, status: 'True', reason: Running},
 		{type: HighAvailabilityOff, status: 'True', message: a drain stops the job}]}`
 	const stopped = "lifecycle: {phase: Stopped, restore: {from: Unknown, checkpointDirectory: /c/job}}"
@@ -68,7 +69,10 @@ func TestFlinkAdviceNamesNoStalePathAndNoDisruptionBudget(t *testing.T) {
 			[]string{statusWith("Stalled", "StateUnknown", "not started"), stopped},
 			[]string{"`stoker restore pi -n team --latest`", "highest chk-N", "/c/job/"},
 		},
-		{[]string{statusWith("Reconciling", "StopPending", "waiting for the job to run")}, []string{"UpgradeStuck"}},
+		{
+			[]string{statusWith("Reconciling", "StopPending", "waiting for the job to run")},
+			[]string{"StopPending: The upgrade is stuck"},
+		},
 		{[]string{running}, []string{"Healthy", "a drain stops the job", "With high availability"}},
 	} {
 		d := why.Explain(flinkFacts(append(c.status, record)...))
@@ -81,13 +85,15 @@ func TestFlinkAdviceNamesNoStalePathAndNoDisruptionBudget(t *testing.T) {
 func TestRestartingJobIsExplainedByItsLastException(t *testing.T) {
 	f := flinkFacts(
 		statusWith("Reconciling", "JobRestarting", "restarting"),
-		"lifecycle: {lastException: {timestamp: 1, message: 'a.PoisonException: record 7'}}",
+		`lifecycle: {lastException: {timestamp: 1, message: a.PoisonException,
+			diagnosis: {cause: ApplicationFailed, exception: a.PoisonException}}}`,
 	)
 	f.Log = "a.CheckpointException: Checkpoint Coordinator is suspending.\n"
+	f.Progress = &jobview.Progress{Flink: &jobview.FlinkProgress{LastException: "a.PoisonException: record 7"}}
 	h.ExpectPhrases(
 		t,
 		diagnosisText(why.Explain(f)),
-		"The job failed with a.PoisonException: record 7.",
+		"A task failed with a.PoisonException: record 7.",
 		"last exception a.PoisonException",
 	)
 }
@@ -102,28 +108,20 @@ func TestFailedRestoreNamesItsPathButNoSecret(t *testing.T) {
 			statusWith("Reconciling", "JobManagerLost", "exited with 1"),
 			"lifecycle: {phase: Deployed, restore: {from: Path, path: '"+written+"'}}",
 		)
-		f.Preview.Confidential = []string{"hush-option", "checkpoints", written}
-		f.Log = "java.io.FileNotFoundException: Cannot find checkpoint or savepoint file/directory '" +
-			logged + "' with hush-option\n"
+		f.Preview.Confidential = []string{"hush-option"}
+		f.Log = "Exception in thread \"main\" java.io.FileNotFoundException: " +
+			"Cannot find checkpoint or savepoint file/directory '" + logged + "' with hush-option\n"
 		output := diagnosisText(why.Explain(f))
 		h.ExpectPhrases(
 			t,
 			output,
-			"savepoint at "+written+".",
+			"finds no complete checkpoint or savepoint at ",
+			directory+". Check",
 			directory+"' with [redacted]",
 			"stoker restore pi -n team --from PATH",
 		)
 		h.Expect(t, "a secret in "+output, strings.Contains(output, "hush"), false)
 	}
-}
-
-func TestFailedRestoreNamesThePathThatTheStatusRedacted(t *testing.T) {
-	const failure = "java.io.FileNotFoundException: Cannot find checkpoint or savepoint file/directory 'file:[redacted]'"
-	f := flinkFacts(statusWith("Failed", "ApplicationFailed", failure),
-		`lifecycle: {restore: {from: Path, path: "file:/c/chk-1"}, lastException: {timestamp: 1, message: "`+failure+`"}}`)
-	output := diagnosisText(why.Explain(f))
-	h.ExpectPhrases(t, output, "file/directory 'file:/c/chk-1'")
-	h.Expect(t, "a redaction in "+output, strings.Contains(output, "[redacted]"), false)
 }
 
 func TestDeletedJobIsExplainedByItsStateRecord(t *testing.T) {

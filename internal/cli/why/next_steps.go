@@ -35,8 +35,10 @@ var nextSteps = map[string]string{
 		"If it is gone for good, delete it or taint it node.kubernetes.io/out-of-service.",
 
 	reasons.ExecutorsFailing: "`stoker logs {job} --executors` shows the logs of those that are left.",
-	reasons.Deleted:          "The cluster's audit log says who deleted the pod.",
-	reasons.ExitUnknown:      "Check the job's output. If it is incomplete, {rerun}.",
+	reasons.NoExecutors: "If the job has started its SparkSession, " +
+		"`stoker logs {job}` shows what keeps the executors away.",
+	reasons.Deleted:     "The cluster's audit log says who deleted the pod.",
+	reasons.ExitUnknown: "Check the job's output. If it is incomplete, {rerun}.",
 	reasons.RecordLost: "The job goes on with a new attempt. " +
 		"Check that the lost attempt has left no partial output.",
 	reasons.DriverLost: "Turn driverFinalizer on, so that no driver can go before its outcome is stored.",
@@ -47,6 +49,8 @@ var nextSteps = map[string]string{
 	reasons.RunIsActive: "The tick runs once that run has ended. Under concurrencyPolicy Allow it would not wait.",
 	reasons.TooManyRuns: "The tick runs once a run has ended. `stoker status -n {namespace}` lists them.",
 
+	reasons.CheckpointsFailing: "Check that the pods can write to the checkpoint directory. If checkpoints expire, " +
+		"remove the backpressure or raise execution.checkpointing.timeout. `stoker logs {job}` has each failure.",
 	reasons.Canceled: "Change spec.restartNonce to start it again.",
 	reasons.JarUnavailable: "Correct spec.job.jarURI, or make the jar available at that address. " +
 		"Stoker tries again by itself.",

@@ -14,14 +14,10 @@ import (
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
-var (
-	// forbiddenPattern matches the API server's RBAC denial. A client may have escaped the quotes.
-	forbiddenPattern = regexp.MustCompile(`User \\*"system:serviceaccount:([-a-z0-9]+):([-.a-z0-9]+)\\*" ` +
-		`cannot ([a-z]+) resource \\*"([a-z/]+)\\*" in API group \\*"([-.a-z0-9]*)\\*" ` +
-		`in the namespace \\*"([-a-z0-9]+)`)
-	// clientErrorPattern matches an error of the Kubernetes client that Spark and Flink use.
-	clientErrorPattern = regexp.MustCompile(`(?i)forbidden|KubernetesClientException`)
-)
+// forbiddenPattern matches the API server's RBAC denial. A client may have escaped the quotes.
+var forbiddenPattern = regexp.MustCompile(`User \\*"system:serviceaccount:([-a-z0-9]+):([-.a-z0-9]+)\\*" ` +
+	`cannot ([a-z]+) resource \\*"([a-z/]+)\\*" in API group \\*"([-.a-z0-9]*)\\*" ` +
+	`in the namespace \\*"([-a-z0-9]+)`)
 
 // ServiceAccount returns the name of the ServiceAccount that the job runs under, or would run under.
 func (f *Facts) ServiceAccount() string {
@@ -53,25 +49,25 @@ func (f *Facts) diagnoseMissingPermission(s symptom) *Diagnosis {
 	denied := f.lastDeniedPermission(f.Log + "\n" + s.Message)
 	condition := f.TrueCondition(commonv1.ConditionPermissionsMissing)
 
-	// A driver that fails for another reason may also be denied a request while it shuts down, so the failure itself
-	// must be an error of the Kubernetes client.
-	failedInClient := s.isApplicationFailure() && clientErrorPattern.MatchString(s.Message)
-	driverWasDenied := failedInClient && (denied != nil || condition != nil)
-	jobManagerWasDenied := s.Reason == reasons.JobManagerLost && denied != nil
-	causedFailure := driverWasDenied || jobManagerWasDenied
-	if s.Reason != reasons.AccountLacksPermissions && !causedFailure {
+	// A driver that fails for another reason may also be denied a request while it shuts down, so the denial itself must
+	// have ended the job.
+	explanation := s.diagnosis
+	if (explanation == nil || explanation.Uncertain) && s.isProcessFailure() {
+		explanation = new(f.classifyOutput().Diagnosis)
+	}
+	causedFailure := explanation != nil && explanation.Cause == reasons.AccountLacksPermissions
+	if s.Reason != reasons.AccountLacksPermissions && !causedFailure || denied == nil && condition == nil {
 		return nil
 	}
 
 	// If neither the spec nor a pod names the ServiceAccount, it came from the operator's defaults. A RoleBinding could
 	// then grant the permissions to the wrong ServiceAccount, so none is offered.
 	if condition != nil && denied == nil && f.Preview.NamedServiceAccount == "" && f.MainPod() == nil {
-		return &Diagnosis{Cause: MissingPermission, Summary: toSentence(condition.Message)}
+		return &Diagnosis{Summary: toSentence(condition.Message)}
 	}
 
 	needed := rbac.JobPermissions(f.Preview.APIFeatures)
 	diagnosis := &Diagnosis{
-		Cause: MissingPermission,
 		Summary: fmt.Sprintf(
 			"The ServiceAccount %s lacks permissions that the %s needs.",
 			f.ServiceAccount(),

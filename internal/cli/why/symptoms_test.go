@@ -11,7 +11,11 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-// This test fails if package diagnose rewords a message that status_text.go depends on.
+func failedAfterWaiting(waitReason, message string) string {
+	return string(h.Merge(statusWith("Failed", "StartDeadlineExceeded", message),
+		"attempts: [{number: 1, outcome: Failed, reason: StartDeadlineExceeded, waitReason: "+waitReason+"}]"))
+}
+
 func TestDeadlineIsExplainedByTheWaitThatItEnded(t *testing.T) {
 	waiting := func(reason, message string) corev1.PodStatus {
 		state := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}}
@@ -23,17 +27,17 @@ func TestDeadlineIsExplainedByTheWaitThatItEnded(t *testing.T) {
 
 	for want, status := range map[string]corev1.PodStatus{
 		"fits on no node, for lack of memory": unschedulable,
-		"the image spark:4 cannot be pulled":  waiting("ErrImagePull", "denied"),
+		"its image cannot be pulled":          waiting("ErrImagePull", "denied"),
 		"needs the Secret keys":               waiting("CreateContainerConfigError", `secret "keys" not found`),
 	} {
-		_, message := diagnose.ExplainPending(&corev1.Pod{Status: status}, diagnose.PodContext{})
-		facts := factsOf(sparkApplication, h.Spec(), statusWith("Failed", "StartDeadlineExceeded", "the driver "+message))
+		reason, message := diagnose.ExplainPending(&corev1.Pod{Status: status}, diagnose.PodContext{})
+		facts := factsOf(sparkApplication, h.Spec(), failedAfterWaiting(reason, "the driver "+message))
 		h.ExpectPhrases(t, why.Explain(facts).Summary, want)
 	}
 }
 
 func TestDegradedConditionIsAboutAnExecutor(t *testing.T) {
-	const status = `conditions: [{type: Ready, status: 'True', reason: DriverRunning},
+	const status = `lifecycle: {phase: Running}, conditions: [{type: Ready, status: 'True', reason: DriverRunning},
 		{type: ExecutorsDegraded, status: 'True', reason: Unschedulable, message: Insufficient cpu}]`
 	diagnosis := why.Explain(factsOf(sparkApplication, h.Spec(), "{"+status+"}"))
 	h.Expect(t, "the summary", diagnosis.Summary, "An executor fits on no node, for lack of cpu.")
@@ -59,12 +63,12 @@ func TestRoleIsOfferedOnlyForAKnownServiceAccount(t *testing.T) {
 	h.ExpectPhrases(
 		t,
 		diagnosisText(named),
-		"MissingPermission: The ServiceAccount bare lacks",
+		"AccountLacksPermissions: The ServiceAccount bare lacks",
 		"kind: RoleBinding",
 		"name: bare",
 	)
 
 	unknown := why.Explain(factsOf(sparkApplication, h.Spec(), status))
-	h.Expect(t, "the cause", unknown.Cause, why.MissingPermission)
+	h.Expect(t, "the cause", unknown.Cause, "AccountLacksPermissions")
 	h.Expect(t, "the manifest", unknown.Manifest, "")
 }

@@ -1,6 +1,7 @@
 package why
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,7 +11,6 @@ import (
 
 	"stoker.dev/stoker/internal/cli/jobview"
 	"stoker.dev/stoker/internal/diagnose"
-	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
@@ -21,73 +21,73 @@ var (
 	insufficientPattern  = regexp.MustCompile(`Insufficient ([\w./-]*\w)`)
 )
 
-// missingObjects maps a kind in lower case to its proper name and to the cause for a missing object of that kind.
-var missingObjects = map[string]struct{ kind, cause string }{
-	"secret":                {"Secret", MissingSecret},
-	"configmap":             {"ConfigMap", MissingConfigMap},
-	"persistentvolumeclaim": {"PersistentVolumeClaim", MissingPersistentVolumeClaim},
+// kindNames maps a kind in lower case to its proper name.
+var kindNames = map[string]string{
+	"secret":                "Secret",
+	"configmap":             "ConfigMap",
+	"persistentvolumeclaim": "PersistentVolumeClaim",
 }
 
 // diagnoseMissingObject recognizes a pod that needs a Secret, a ConfigMap, a key in one of them, or a
 // PersistentVolumeClaim that does not exist.
 func (f *Facts) diagnoseMissingObject(s symptom) *Diagnosis {
 	waits := []string{reasons.ContainerNotCreated, reasons.Unschedulable, reasons.MissingReference}
-	if !slices.ContainsFunc(waits, s.isWaitFor) {
+	if !slices.Contains(waits, s.cause()) {
 		return nil
 	}
 
 	if match := missingKeyPattern.FindStringSubmatch(s.Message); match != nil {
 		key, kind, name := match[1], match[2], match[3]
 		return &Diagnosis{
-			Cause:   missingObjects[strings.ToLower(kind)].cause,
 			Summary: fmt.Sprintf("%s needs the key %s, which the %s %s lacks.", f.subject(s), key, kind, name),
 			Next:    "Add that key, or correct its name in the job. " + f.stepAfterFix(),
 		}
 	}
 	if match := missingObjectPattern.FindStringSubmatch(s.Message); match != nil {
-		missing := missingObjects[strings.ToLower(match[1])]
+		kind := kindNames[strings.ToLower(match[1])]
 		return &Diagnosis{
-			Cause:   missing.cause,
-			Summary: fmt.Sprintf("%s needs the %s %s, which does not exist.", f.subject(s), missing.kind, match[2]),
+			Summary: fmt.Sprintf("%s needs the %s %s, which does not exist.", f.subject(s), kind, match[2]),
 			Next:    "Create it in the namespace " + f.Namespace + ", or correct its name in the job. " + f.stepAfterFix(),
 		}
 	}
 	return nil
 }
 
-// diagnoseQueued recognizes a job that Kueue keeps suspended.
+// diagnoseQueued recognizes a job that Kueue or a batch scheduler holds back.
 func (f *Facts) diagnoseQueued(s symptom) *Diagnosis {
-	switch {
-	case s.Reason != reasons.Queued:
-		return nil
-	case f.HasNoWorkload:
-		return &Diagnosis{
-			Cause:   s.Reason,
-			Summary: "Kueue keeps the job suspended, and has made no Workload for it.",
-			Next: "Ask an administrator to check that Kueue's SparkApplication integration is on, " +
-				"and that Kueue may update sparkapplications/finalizers.",
-		}
-	case f.WorkloadStatus != "":
-		return &Diagnosis{Cause: s.Reason, Summary: toSentence(f.WorkloadStatus), Next: nextSteps[s.Reason]}
-	default:
+	if s.cause() != reasons.Queued {
 		return nil
 	}
+	diagnosis := &Diagnosis{Summary: toSentence(cmp.Or(f.WorkloadStatus, s.Message)), Next: nextSteps[reasons.Queued]}
+	isHeldByScheduler := slices.ContainsFunc(f.Pods, func(pod jobview.Pod) bool { return pod.Reason == reasons.Queued })
+	switch {
+	case f.HasNoWorkload:
+		diagnosis.Summary = "Kueue keeps the job suspended, and has made no Workload for it."
+		diagnosis.Next = "Ask an administrator to check that Kueue's SparkApplication integration is on, " +
+			"and that Kueue may update sparkapplications/finalizers."
+	case isHeldByScheduler:
+		diagnosis.Next = "A batch scheduler starts a job when all its pods fit in its queue. " +
+			"`kubectl get events -n {namespace}` shows what that scheduler says."
+	case f.QueuePlace != "":
+		diagnosis.Evidence = []Evidence{{"queue", f.QueuePlace}}
+	}
+	return diagnosis
 }
 
-// isWaitingForBatchScheduler reports whether the job's main pod waits for a scheduler other than the default one,
-// which has not yet said anything about the pod.
-func (f *Facts) isWaitingForBatchScheduler() bool {
-	pod := f.MainPod()
-	if pod == nil || !pod.IsPending() || pod.Reason != "" || pod.Node != "" || f.HasEnded() {
-		return false
+// diagnoseLastRun recognizes a schedule whose last run has failed.
+func (f *Facts) diagnoseLastRun(s symptom) *Diagnosis {
+	if s.Reason != reasons.LastRunFailed || f.Schedule == nil || f.Schedule.LastOutcome == nil {
+		return nil
 	}
-	scheduler := pod.Object.Spec.SchedulerName
-	return scheduler != "" && scheduler != corev1.DefaultSchedulerName && f.State != kinds.StateSuspended
+	return &Diagnosis{
+		Summary: toSentence(s.Message),
+		Next:    f.whyCommand(f.Schedule.LastOutcome.Name) + " explains that run, for as long as the run is kept.",
+	}
 }
 
 // diagnoseQuota recognizes a pod that a ResourceQuota does not admit.
 func (f *Facts) diagnoseQuota(s symptom) *Diagnosis {
-	if !s.isWaitFor(reasons.QuotaExceeded) {
+	if s.cause() != reasons.QuotaExceeded {
 		return nil
 	}
 
@@ -96,7 +96,6 @@ func (f *Facts) diagnoseQuota(s symptom) *Diagnosis {
 		quota = "the ResourceQuota " + name
 	}
 	return &Diagnosis{
-		Cause:   reasons.QuotaExceeded,
 		Summary: fmt.Sprintf("%s cannot be created, since %s has no room for it.", f.subject(s), quota),
 		Next: "Wait for other jobs to end, ask for less, or have the quota raised. " +
 			"`kubectl describe quota -n " + f.Namespace + "` shows what is used.",
@@ -105,16 +104,17 @@ func (f *Facts) diagnoseQuota(s symptom) *Diagnosis {
 
 // diagnoseImagePull recognizes a pod whose image cannot be pulled.
 func (f *Facts) diagnoseImagePull(s symptom) *Diagnosis {
-	if !s.isWaitFor(reasons.ImagePullFailed) {
+	if s.cause() != reasons.ImagePullFailed {
 		return nil
 	}
 
 	image := "its image"
-	if name := s.unpullableImage(); name != "" {
-		image = "the image " + name
+	for i := range f.Pods {
+		if pod := &f.Pods[i]; pod.Reason == reasons.ImagePullFailed {
+			image = "the image " + diagnose.UnpullableImage(pod.Object)
+		}
 	}
 	return &Diagnosis{
-		Cause:   reasons.ImagePullFailed,
 		Summary: fmt.Sprintf("%s cannot start, since %s cannot be pulled.", f.subject(s), image),
 		Next:    "Check the image's name and tag. For a private registry, give the job a pull secret.",
 	}
@@ -122,13 +122,12 @@ func (f *Facts) diagnoseImagePull(s symptom) *Diagnosis {
 
 // diagnoseUnschedulable recognizes a pod that fits on no node.
 func (f *Facts) diagnoseUnschedulable(s symptom) *Diagnosis {
-	if !s.isWaitFor(reasons.Unschedulable) {
+	if s.cause() != reasons.Unschedulable {
 		return nil
 	}
 
 	explanation, nextStep := explainSchedulerMessage(s.Message)
 	return &Diagnosis{
-		Cause:    reasons.Unschedulable,
 		Summary:  f.subject(s) + " fits on no node" + explanation + ".",
 		Evidence: f.requestEvidence(),
 		Next:     nextStep,
@@ -139,7 +138,10 @@ func (f *Facts) diagnoseUnschedulable(s symptom) *Diagnosis {
 func explainSchedulerMessage(message string) (explanation, nextStep string) {
 	// The part about preemption repeats some of the same words.
 	message, _, _ = strings.Cut(message, "preemption:")
-	resource := firstSubmatch(insufficientPattern, message)
+	var resource string
+	if match := insufficientPattern.FindStringSubmatch(message); match != nil {
+		resource = match[1]
+	}
 
 	switch {
 	case strings.Contains(message, "unbound") && strings.Contains(message, "PersistentVolumeClaim"):

@@ -7,16 +7,13 @@ package why
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/cli/jobview"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/status/messages"
-	"stoker.dev/stoker/internal/status/reasons"
 )
 
 // Facts is the input of a diagnosis.
@@ -24,12 +21,14 @@ type Facts struct {
 	*jobview.Detail
 	// Preview is the rendering of the job's spec.
 	Preview kinds.Rendering
-	// Log is the end of the log of the last driver or JobManager that failed. It is not redacted, and may hold secrets.
+	// Log is the end of the log of the driver or JobManager that has a problem. It may hold secrets.
 	Log string
 	// Installation is set only if IsStatusStale is true for the job.
 	Installation *Installation
 	// WorkloadStatus is what Kueue says about a job that Kueue keeps suspended.
 	WorkloadStatus string
+	// QueuePlace says where in its queue a job waits for Kueue, or is empty.
+	QueuePlace string
 	// HasNoWorkload is true if Kueue has not created a Workload for such a job.
 	HasNoWorkload bool
 	Now           time.Time
@@ -40,9 +39,11 @@ type Diagnosis struct {
 	// Cause is a stable CamelCase word: one of this package's constants, or else a reason from the status.
 	Cause string `json:"cause"`
 	// IsProblem is false if nothing is wrong.
-	IsProblem bool       `json:"trouble"`
-	Summary   string     `json:"summary"`
-	Evidence  []Evidence `json:"evidence,omitempty"`
+	IsProblem bool `json:"trouble"`
+	// IsUncertain is true if the evidence does not show what has caused a failure.
+	IsUncertain bool       `json:"uncertain,omitempty"`
+	Summary     string     `json:"summary"`
+	Evidence    []Evidence `json:"evidence,omitempty"`
 	// Next is what the user should do next.
 	Next string `json:"next,omitempty"`
 	// Manifest is YAML that fixes the problem when it is applied.
@@ -57,27 +58,20 @@ type Evidence struct {
 	Text   string `json:"text"`
 }
 
-// The causes that are more specific than the reasons in a status. Scripts match their values, which never change.
+// The causes that no status has. All others are reasons from package reasons. Scripts match these values.
 const (
-	Healthy                      = "Healthy"
-	MissingSecret                = "MissingSecret"
-	MissingConfigMap             = "MissingConfigMap"
-	MissingPersistentVolumeClaim = "MissingClaim"
-	MissingPermission            = "MissingPermission"
-	ExecutorOutOfMemory          = "ExecutorOutOfMemory"
-	MissingMainClass             = "MissingMainClass"
-	MissingMainFile              = "MissingMainFile"
-	UserException                = "UserException"
-	UpgradeStuck                 = "UpgradeStuck"
-	JobDeleting                  = "Deleting"
-	JobDeleted                   = "JobDeleted"
-	NotReconciledYet             = "NotSeenYet"
-	NamespaceNotWatched          = "NamespaceNotWatched"
-	JobNotSelected               = "JobNotSelected"
-	APINotServed                 = "APINotServed"
-	PreviousOperatorCRD          = "ForeignCRD"
-	SkippedByOperator            = "LeftAlone"
-	OperatorDown                 = "OperatorDown"
+	Healthy = "Healthy"
+	// NoRecentProgress is for a Spark job whose status has no problem, but whose running stage has ended no task lately.
+	NoRecentProgress    = "NoRecentProgress"
+	JobDeleting         = "Deleting"
+	JobDeleted          = "JobDeleted"
+	NotReconciledYet    = "NotSeenYet"
+	NamespaceNotWatched = "NamespaceNotWatched"
+	JobNotSelected      = "JobNotSelected"
+	APINotServed        = "APINotServed"
+	PreviousOperatorCRD = "ForeignCRD"
+	SkippedByOperator   = "LeftAlone"
+	OperatorDown        = "OperatorDown"
 )
 
 // Explain returns the diagnosis of the job's most severe problem, with the other diagnoses in Also.
@@ -93,7 +87,7 @@ func Explain(f *Facts) Diagnosis {
 	if f.Installation != nil {
 		add(f.diagnoseStaleStatus())
 	}
-	if f.State == kinds.StateSucceeded && !f.IsFlinkDeletion() {
+	if f.HasSucceededCleanly() && !f.IsFlinkDeletion() {
 		add(f.diagnoseHealthy())
 	}
 	for _, current := range f.currentSymptoms() {
@@ -113,33 +107,37 @@ func Explain(f *Facts) Diagnosis {
 	if primary.Next == "" {
 		primary.Next = f.blueGreenNextStep()
 	}
-	primary.Evidence = append(primary.Evidence, f.flinkEvidence()...)
+	primary.Evidence = slices.Concat(primary.Evidence, f.progressEvidence(), f.flinkEvidence())
 	for _, readError := range f.ReadErrors {
 		primary.Evidence = append(primary.Evidence, Evidence{"not seen", readError})
 	}
 	return primary
 }
 
-// rule returns the diagnosis of a symptom, or nil if the rule does not recognize the symptom.
+// rule returns the diagnosis of a symptom, or nil if the rule does not recognize the symptom. A rule does not set the
+// cause, which is always the symptom's reason.
 type rule func(*Facts, symptom) *Diagnosis
 
 // rules are tried in this order.
 var rules = []rule{
 	(*Facts).diagnoseMissingPermission,
 	(*Facts).diagnoseQueued,
+	(*Facts).diagnosePodMessage,
 	(*Facts).diagnoseMissingObject,
 	(*Facts).diagnoseUnschedulable,
 	(*Facts).diagnoseQuota,
 	(*Facts).diagnoseImagePull,
-	(*Facts).diagnoseOutOfMemory,
+	(*Facts).diagnoseOOMKill,
 	(*Facts).diagnoseDisruption,
-	(*Facts).diagnoseApplicationFailure,
 	(*Facts).diagnoseUpgrade,
+	(*Facts).diagnoseFailure,
+	(*Facts).diagnoseWithLog,
+	(*Facts).diagnoseLastRun,
 }
 
 // diagnoseSymptom applies the first rule that recognizes a symptom. Without one, the symptom's message is the summary.
 func (f *Facts) diagnoseSymptom(s symptom) Diagnosis {
-	diagnosis := Diagnosis{Cause: s.Reason, Summary: toSentence(s.Message), Next: nextSteps[s.Reason]}
+	diagnosis := Diagnosis{Summary: toSentence(s.Message), Next: nextSteps[s.Reason]}
 	for _, apply := range rules {
 		if recognized := apply(f, s); recognized != nil {
 			diagnosis = *recognized
@@ -147,6 +145,7 @@ func (f *Facts) diagnoseSymptom(s symptom) Diagnosis {
 		}
 	}
 
+	diagnosis.Cause = s.Reason
 	diagnosis.IsProblem = true
 	diagnosis.Summary = jobview.SanitizeLine(diagnosis.Summary)
 	diagnosis.Next = f.expandPlaceholders(cmp.Or(diagnosis.Next, defaultNextStep))
@@ -155,41 +154,6 @@ func (f *Facts) diagnoseSymptom(s symptom) Diagnosis {
 		diagnosis.Evidence = slices.Insert(diagnosis.Evidence, 0, Evidence{s.source, message})
 	}
 	diagnosis.Evidence = append(diagnosis.Evidence, f.eventEvidence(s)...)
-	return diagnosis
-}
-
-// diagnoseHealthy returns the diagnosis of a job that has no problem.
-func (f *Facts) diagnoseHealthy() Diagnosis {
-	message := jobview.SanitizeLine(f.Message)
-	if f.IsFlinkDeletion() {
-		return Diagnosis{Cause: JobDeleting, Summary: "The deletion is in progress: " + message + "."}
-	}
-
-	diagnosis := Diagnosis{Cause: Healthy, Summary: "Nothing is wrong: " + message + "."}
-	if reconciling := f.TrueCondition(commonv1.ConditionReconciling); reconciling != nil {
-		state := strings.ToLower(string(f.State))
-		text := fmt.Sprintf("it has been %s for %s", state, f.since(reconciling.LastTransitionTime.Time))
-		diagnosis.Evidence = []Evidence{{"status", text}}
-	}
-	for _, conditionType := range []string{commonv1.ConditionEditPending, commonv1.ConditionSpecWarnings} {
-		if condition := f.TrueCondition(conditionType); condition != nil {
-			diagnosis.Evidence = append(diagnosis.Evidence, Evidence{conditionType, jobview.SanitizeLine(condition.Message)})
-		}
-	}
-
-	switch {
-	case f.isWaitingForBatchScheduler():
-		diagnosis.Cause = reasons.Queued
-		diagnosis.Summary = toSentence(message)
-		diagnosis.Next = "A batch scheduler starts a job when all its pods fit in its queue. " +
-			"`kubectl get events -n " + f.Namespace + "` shows what that scheduler says."
-	case f.State == kinds.StateSuspended:
-		diagnosis.Next = f.Command("resume") + " lifts the suspension."
-	case f.Schedule != nil && f.Schedule.LastRun != "":
-		diagnosis.Next = f.whyCommand(f.Schedule.LastRun) + " explains its last run."
-	case f.Flink != nil && f.Flink.SessionCluster != "" && f.State == kinds.StatePending:
-		diagnosis.Next = f.whyCommand("flinkdeployment/"+f.Flink.SessionCluster) + " explains its cluster."
-	}
 	return diagnosis
 }
 

@@ -51,61 +51,60 @@ func diagnosisText(d why.Diagnosis) string {
 
 // The end-to-end tests produce the common causes. This test covers the variants that they do not.
 func TestCauses(t *testing.T) {
+	// A status of an earlier release has no diagnosis, so the log alone explains the failure.
 	const exited = "driver container failed with ExitCode: 1, Reason: Error: "
-	const denial = `pods "pi-driver" is forbidden: User "system:serviceaccount:team:%s" ` +
+	const denial = `a.KubernetesClientException: pods "pi-driver" is forbidden: User "system:serviceaccount:team:%s" ` +
 		`cannot list resource "secrets" in API group "" in the namespace "team"`
 	ownDenial := fmt.Sprintf(denial, "stoker-job-kubeflow-pi")
 
 	for name, test := range map[string]struct {
-		reason, message, log string
-		want                 []string
+		reason, waitReason, message, log string
+		want                             []string
 	}{
 		"a deadline while a Secret is missing": {
-			reason:  "StartDeadlineExceeded",
-			message: `Spark did not start: the driver cannot start: secret "keys" not found`,
-			want:    []string{"MissingSecret:", "Then run the job again"},
+			waitReason: "ContainerNotCreated",
+			message:    `Spark did not start: the driver cannot start: secret "keys" not found`,
+			want:       []string{"StartDeadlineExceeded: The driver needs the Secret keys", "Then run the job again"},
 		},
 		"the scheduler's note on preemption is ignored": {
-			reason:  "StartDeadlineExceeded",
-			message: "the driver waits for a node: untolerated taint. preemption: Insufficient cpu",
-			want:    []string{"Unschedulable:", "taints"},
+			waitReason: "Unschedulable",
+			message:    "the driver waits for a node: untolerated taint. preemption: Insufficient cpu",
+			want:       []string{"taints"},
 		},
 		"a missing key": {
 			reason:  "ContainerNotCreated",
 			message: "couldn't find key user in Secret team/db",
-			want:    []string{"MissingSecret: The driver needs the key user, which the Secret db lacks"},
+			want:    []string{"ContainerNotCreated: The driver needs the key user, which the Secret db lacks"},
 		},
 		"an exception that sounds like the kubelet": {
 			reason:  "ApplicationFailed",
 			message: exited + `KeyError: secret "keys" not found`,
-			want:    []string{"UserException:"},
+			want:    []string{"ApplicationFailed: Driver container failed"},
 		},
 		"a task runs out of heap": {
-			reason:  "OutOfMemory",
-			message: exited + "in a task, java.lang.OutOfMemoryError: Java heap space; raise spec.executor.memory",
-			want:    []string{"ExecutorOutOfMemory:", "Raise spec.executor.memory,"},
+			reason: "OutOfMemory",
+			log:    h.FailureLog("executor-heap.spark-3.5.5.log"),
+			want:   []string{"An executor ran out of heap.", "Raise spec.executor.memory;"},
 		},
 		"a Python worker is killed": {
-			reason:  "ApplicationFailed",
-			message: exited + "in a task, java.io.EOFException",
-			log:     "SparkException: Python worker exited unexpectedly (crashed)\n",
-			want:    []string{"ExecutorOutOfMemory: A Python worker was killed"},
+			reason: "ApplicationFailed",
+			log:    h.FailureLog("python-worker-killed.spark-3.5.5.log"),
+			want:   []string{"was killed, most likely for its memory", "spec.executor.memoryOverhead"},
 		},
 		"the driver runs out of heap": {
-			reason:  "OutOfMemory",
-			message: exited + "java.lang.OutOfMemoryError: Java heap space; raise spec.driver.memory",
-			want:    []string{"OutOfMemory: The driver ran out of heap."},
+			reason: "OutOfMemory",
+			log:    h.FailureLog("java-driver-heap.spark-4.1.2.log"),
+			want:   []string{"OutOfMemory: The driver ran out of heap."},
 		},
 		"a task throws": {
-			reason:  "ApplicationFailed",
-			message: exited + "in a task, java.lang.ArithmeticException: / by zero",
-			want:    []string{"A task failed with java.lang.ArithmeticException"},
+			reason: "ApplicationFailed",
+			log:    h.FailureLog("java-task-throws.spark-4.1.2.log"),
+			want:   []string{"A task failed with java.lang.NumberFormatException: For input string"},
 		},
 		"the main class is missing because its jar is": {
-			reason:  "ApplicationFailed",
-			message: exited + "Error: Failed to load class a.B.",
-			log:     "Local jar /a.jar does not exist",
-			want:    []string{"MissingMainFile: The file /a.jar"},
+			reason: "ApplicationFailed",
+			log:    h.FailureLog("missing-jar.spark-3.5.5.log"),
+			want:   []string{"The file /app/job.jar", "spec.mainApplicationFile"},
 		},
 		"an exit without an exception": {
 			reason:  "ApplicationFailed",
@@ -116,25 +115,30 @@ func TestCauses(t *testing.T) {
 		"an eviction for the pod's own limit": {
 			reason:  "Evicted",
 			message: "the kubelet evicted the driver: Usage of EmptyDir volume exceeds the limit",
-			want:    []string{"a limit of its own"},
+			want:    []string{"Evicted: The driver was evicted because it ran out of ephemeral storage", "sizeLimit"},
+		},
+		"Pod Security refuses the driver": {
+			reason:  "AdmissionDenied",
+			message: `pods "pi-driver" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true`,
+			want:    []string{"profile restricted", "spec.driver.securityContext"},
 		},
 		"the driver is denied a request": {
 			reason:  "ApplicationFailed",
-			message: exited + "a.KubernetesClientException: Failure",
+			message: exited + "a.KubernetesClientException",
 			log:     ownDenial,
-			want:    []string{"MissingPermission:", "may not list secrets", "  - secrets\n"},
+			want:    []string{"may not list secrets", "  - secrets\n"},
 		},
 		"the driver is denied a request only while it shuts down": {
 			reason:  "ApplicationFailed",
-			message: exited + "ValueError: no",
-			log:     ownDenial,
-			want:    []string{"UserException:"},
+			message: exited + "ValueError",
+			log:     "ValueError: no\n26/01/01 12:00:00 ERROR Utils: Uncaught exception\n" + ownDenial,
+			want:    []string{"The job failed with ValueError: no."},
 		},
 		"a logged denial of another ServiceAccount gets that one no Role": {
 			reason:  "ApplicationFailed",
-			message: exited + "a.KubernetesClientException: Failure",
+			message: exited + "a.KubernetesClientException",
 			log:     fmt.Sprintf(denial, "admin"),
-			want:    []string{"UserException:"},
+			want:    []string{"The ServiceAccount admin may not list secrets. Bind a Role"},
 		},
 		"an unknown reason": {
 			reason:  "OfALaterRelease",
@@ -143,7 +147,11 @@ func TestCauses(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			facts := factsOf(sparkApplication, h.Spec(), statusWith("Failed", test.reason, test.message))
+			status := statusWith("Failed", test.reason, test.message)
+			if test.waitReason != "" {
+				status = failedAfterWaiting(test.waitReason, test.message)
+			}
+			facts := factsOf(sparkApplication, h.Spec(), status)
 			facts.Log = test.log
 			h.ExpectPhrases(t, diagnosisText(why.Explain(facts)), test.want...)
 		})
@@ -187,12 +195,15 @@ func TestFlinkCauses(t *testing.T) {
 	}
 	stopPending := statusWith("Reconciling", "StopPending", "edited; waiting for the job to run. To start, say so.")
 	stateUnknown := statusWith("Stalled", "StateUnknown", "the job is not started")
-	missingClass := statusWith("Failed", "ApplicationFailed", "The entry point class 'a.B' was not found")
+	missingClass := string(h.Merge(statusWith("Failed", "MissingMainClass", "the job has failed"), `attempts: [{number: 1,
+		outcome: Failed, reason: MissingMainClass,
+		diagnosis: {cause: MissingMainClass, summary: The main class a.B is missing.}}]`))
+	slowStop := statusWith("Stalled", "Savepointing", "no progress for over 10m0s")
 	for status, want := range map[string]string{
-		stopPending:       "is stuck, waiting for the job to run.",
-		stopping("12:00"): "UpgradeStuck: The upgrade is stuck, since",
-		stateUnknown:      "savepointRedeployNonce",
-		missingClass:      "MissingMainClass: The main class a.B ",
+		stopPending:  "StopPending: The upgrade is stuck",
+		slowStop:     "Savepointing: The upgrade is stuck, since",
+		stateUnknown: "savepointRedeployNonce",
+		missingClass: "MissingMainClass: The main class a.B ",
 	} {
 		h.ExpectPhrases(t, diagnosisText(why.Explain(factsOf(descriptors.Deployment, spec, status))), want)
 	}
@@ -207,13 +218,14 @@ func TestFlinkCauses(t *testing.T) {
 	for _, c := range []struct{ state, log, want string }{
 		{
 			"RESTARTING",
-			"INFO Map FAILED\njava.lang.IllegalStateException: no\n",
-			"UserException: The job failed with java.lang.IllegalStateException: no.",
+			h.FailureLog("flink-restart-loop.flink-2.1.0.log"),
+			"JobRestarting: A task failed with java.lang.IllegalStateException: poison record 99.",
 		},
-		{"RESTARTING", "java.lang.OutOfMemoryError: Java heap space\n", "OutOfMemory: The job ran out of heap."},
+		{"RESTARTING", h.FailureLog("flink-taskmanager-heap.flink-2.1.0.log"), "A TaskManager ran out of heap."},
 		{
 			"CREATED",
-			`pods "a" is forbidden: exceeded quota: small, requested: pods=1. Received`,
+			`Failure executing: POST at: https://k/api/v1/namespaces/team/pods. Message: ` +
+				`pods "a" is forbidden: exceeded quota: small, requested: pods=1. Received status`,
 			"QuotaExceeded: A TaskManager cannot be created",
 		},
 		{"CREATED", "", "Healthy"},

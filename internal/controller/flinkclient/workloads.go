@@ -88,7 +88,7 @@ func (c *Clients) ObserveWorkloads(ctx context.Context, source Source, host *Job
 		jobManagers.Pods = append(jobManagers.Pods, &pods.Items[i])
 	}
 	now := c.Deployments.Config.Clock.Now()
-	warnings := c.Deployments.KubeletWarnings(ctx, host.Object.Namespace, jobManagers.Pods, now)
+	warnings := c.Deployments.PendingPodEvents(ctx, host.Object.Namespace, jobManagers.Pods, now)
 	jobManagers.PodContext = diagnose.PodContext{Now: now, Warnings: warnings}
 
 	workloads.Cluster = jobManagers.Observe()

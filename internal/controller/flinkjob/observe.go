@@ -47,6 +47,7 @@ func (r *reconciliation) observeCached(ctx context.Context) error {
 	if err := r.observeRelatedObjects(ctx, flinkclient.Cached); err != nil {
 		return err
 	}
+	r.readCrashLog(ctx)
 	r.pollJobManager(ctx)
 	r.job.Now = r.now()
 	return nil
@@ -76,6 +77,7 @@ func (r *reconciliation) observeLive(ctx context.Context) error {
 	} else {
 		r.pollJobManager(ctx)
 	}
+	r.readCrashLog(ctx)
 	r.pollCheckpointConfig(ctx)
 	r.job.Now = r.now()
 	r.liveFacts = live
@@ -84,8 +86,12 @@ func (r *reconciliation) observeLive(ctx context.Context) error {
 
 func (r *reconciliation) observeJobAndCluster(ctx context.Context, source flinkclient.Source) (err error) {
 	r.job, r.host, err = r.clients.ReadJob(ctx, source, r.kind, r.resource.Object)
-	if err != nil || r.host == nil {
+	if err != nil {
 		return err
+	}
+	if r.host == nil {
+		r.job.Cluster.Session.IsMissing = true
+		return nil
 	}
 	workloads, err := r.clients.ObserveWorkloads(ctx, source, r.host)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -92,10 +93,11 @@ type KindClient struct {
 	events       *events.Recorder
 	statusClient rest.Interface
 	discovery    *Discovery
+	logs         corev1client.PodsGetter
 	ownWrites    ownWrites
 
 	accessReviews          *ttlcache.Cache[[]rbac.Need]
-	kubeletWarnings        *ttlcache.Cache[map[types.UID]string]
+	podEvents              *ttlcache.Cache[map[types.UID]string]
 	defaultServiceAccounts *ttlcache.Cache[*corev1.ServiceAccount]
 	apiResources           *ttlcache.Cache[*metav1.APIResource]
 	referencedObjects      *ttlcache.Cache[*kinds.Object]
@@ -128,6 +130,10 @@ func (g *Group) NewKindClient(ctx context.Context, kind *kinds.Type, options Kin
 	if err != nil {
 		return nil, err
 	}
+	logs, err := corev1client.NewForConfigAndClient(g.Manager.GetConfig(), g.Manager.GetHTTPClient())
+	if err != nil {
+		return nil, fmt.Errorf("creating the client for logs: %w", err)
+	}
 	objects, err := g.newKindCache(ctx, kind, options)
 	if err != nil {
 		return nil, err
@@ -145,8 +151,9 @@ func (g *Group) NewKindClient(ctx context.Context, kind *kinds.Type, options Kin
 		events:                 g.Events,
 		statusClient:           statusClient,
 		discovery:              apiDiscovery,
+		logs:                   logs,
 		accessReviews:          ttlcache.New[[]rbac.Need](ShortTTL, now),
-		kubeletWarnings:        ttlcache.New[map[types.UID]string](PollInterval, now),
+		podEvents:              ttlcache.New[map[types.UID]string](PollInterval, now),
 		defaultServiceAccounts: ttlcache.New[*corev1.ServiceAccount](ShortTTL, now),
 		apiResources:           ttlcache.New[*metav1.APIResource](ShortTTL, now),
 		referencedObjects:      ttlcache.New[*kinds.Object](PollInterval, now),

@@ -25,6 +25,8 @@ type Config struct {
 	CacheSyncTimeout time.Duration
 	// Preflight turns on the check of the permissions of a ServiceAccount that a manifest names.
 	Preflight bool
+	// LogTails lets the operator read the logs of drivers and JobManagers, and save the end of a failed driver's log.
+	LogTails bool
 	// Clock tells the time that decisions are made by.
 	Clock clock.PassiveClock
 }

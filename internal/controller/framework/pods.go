@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -15,33 +16,49 @@ import (
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
-// KubeletWarnings returns the kubelet's last warning about each pod in a namespace, by the pod's UID.
-// It returns nil unless one of the given pods is stuck and its status does not say why.
-//
-// Events are too many to cache, and the API server reads all events of a namespace to find those of one pod.
-func (c *KindClient) KubeletWarnings(
+// PendingPodEvents returns, by the pod's UID, the last event that says why a pod is stuck although its status does not.
+// That is a warning of the kubelet's, or an event of a batch scheduler's.
+func (c *KindClient) PendingPodEvents(
 	ctx context.Context, namespace string, pods []*corev1.Pod, now time.Time,
 ) map[types.UID]string {
-	if !slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return diagnose.IsStuckWithoutReason(pod, now) }) {
-		return nil
-	}
-	warnings, err := c.kubeletWarnings.Get(namespace, func() (map[types.UID]string, error) {
-		var list corev1.EventList
-		err := c.Live.List(ctx, &list, client.InNamespace(namespace),
-			client.MatchingFields{"type": corev1.EventTypeWarning, "involvedObject.kind": "Pod", "source": "kubelet"})
-		slices.SortStableFunc(list.Items, func(a, b corev1.Event) int {
-			return a.LastTimestamp.Compare(b.LastTimestamp.Time)
-		})
-		lastWarnings := map[types.UID]string{}
-		for _, warning := range list.Items {
-			lastWarnings[warning.InvolvedObject.UID] = warning.Message
+	var events map[types.UID]string
+	for _, pod := range pods {
+		if !diagnose.IsStuckWithoutReason(pod, now) {
+			continue
 		}
-		return lastWarnings, err
-	})
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Cannot read why pods are pending")
+		selector := client.MatchingFields{"involvedObject.kind": "Pod", "source": "kubelet", "type": corev1.EventTypeWarning}
+		if pod.Spec.NodeName == "" {
+			selector = client.MatchingFields{"involvedObject.kind": "Pod", "source": pod.Spec.SchedulerName}
+		}
+		if events == nil {
+			events = map[types.UID]string{}
+		}
+		events[pod.UID] = c.lastPodEvents(ctx, namespace, selector)[pod.UID]
 	}
-	return warnings
+	return events
+}
+
+// lastPodEvents returns the message of the last matching event about each pod in a namespace. Events are too many to
+// cache, and the API server reads all events of a namespace to find those of one pod.
+func (c *KindClient) lastPodEvents(
+	ctx context.Context, namespace string, selector client.MatchingFields,
+) map[types.UID]string {
+	// An error is cached too, so that a job with a thousand stuck executors does not repeat the request for each.
+	messages, _ := c.podEvents.Get(namespace+"/"+selector["source"], func() (map[types.UID]string, error) {
+		var list corev1.EventList
+		if err := c.Live.List(ctx, &list, client.InNamespace(namespace), selector); err != nil {
+			log.FromContext(ctx).Error(err, "Cannot read why pods are pending")
+		}
+		slices.SortStableFunc(list.Items, func(a, b corev1.Event) int {
+			return cmp.Or(a.LastTimestamp.Compare(b.LastTimestamp.Time), a.EventTime.Compare(b.EventTime.Time))
+		})
+		lastMessages := map[types.UID]string{}
+		for _, event := range list.Items {
+			lastMessages[event.InvolvedObject.UID] = event.Message
+		}
+		return lastMessages, nil
+	})
+	return messages
 }
 
 // DryRunCreate asks the API server whether it would create an object, and stores nothing.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,15 +17,16 @@ import (
 	"stoker.dev/stoker/internal/controller/framework"
 	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kube/gvk"
+	"stoker.dev/stoker/internal/kube/podlog"
 	"stoker.dev/stoker/internal/spark/decision"
 	"stoker.dev/stoker/internal/spark/lifecycle"
 )
 
 const (
-	logTailLines = 1000
-	logTailBytes = 64 << 10
-	// maxLogBytes is far more than is kept, because the kubelet cuts a log at its end and not at its start.
-	maxLogBytes = 4 << 20
+	// savedLogBytes is how much of a failed driver's log is kept in a Secret.
+	savedLogBytes = 64 << 10
+	// refusalTTL is how often the log of a driver without executors is read.
+	refusalTTL = time.Minute
 	// An outcome waits only briefly for a log, whose node may be gone. The deletion of a pod can wait longer.
 	logTimeoutForOutcome     = 2 * time.Second
 	logTimeoutBeforeDeletion = 10 * time.Second
@@ -36,9 +35,6 @@ const (
 // readDriverLog returns the end of a failed driver's log, if the decision needs that log. For a pod that never ran, or
 // whose node is gone, it returns "".
 func (r *reconciliation) readDriverLog(ctx context.Context) string {
-	if !r.options.LogTails {
-		return ""
-	}
 	timeout := logTimeoutForOutcome
 	switch r.input.NeededDriverLog() {
 	case decision.LogNotNeeded:
@@ -50,24 +46,29 @@ func (r *reconciliation) readDriverLog(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	driver := r.input.DriverPod()
-	stream, err := r.logs.Pods(driver.Namespace).GetLogs(driver.Name, &corev1.PodLogOptions{
-		Container:  lifecycle.ObserveDriver(driver, diagnose.PodContext{Now: r.input.Now}).Container,
-		TailLines:  new(int64(logTailLines)),
-		LimitBytes: new(int64(maxLogBytes)),
-	}).Stream(ctx)
+	text, err := r.readLogOfDriver(ctx)
 	if err != nil {
 		log.FromContext(ctx).Info("The failed driver has no log to keep", "because", err.Error())
-		return ""
 	}
-	defer stream.Close()
+	return text
+}
 
-	text, err := io.ReadAll(io.LimitReader(stream, maxLogBytes))
-	// A log that is cut short lacks just the part that matters. For a log that is gone, the kubelet sends this sentence.
-	if err != nil || strings.HasPrefix(string(text), "unable to retrieve container logs") {
-		return ""
-	}
-	return string(text[max(0, len(text)-logTailBytes):])
+func (r *reconciliation) readLogOfDriver(ctx context.Context) (string, error) {
+	driver := r.input.DriverPod()
+	container := lifecycle.ObserveDriver(driver, diagnose.PodContext{Now: r.input.Now}).Container
+	return r.client.ReadLog(ctx, driver.Namespace, podlog.Tail{Pod: driver.Name, Container: container})
+}
+
+// findExecutorRefusal searches a running driver's log for the API server's refusal of an executor.
+func (r *reconciliation) findExecutorRefusal(ctx context.Context) diagnose.Problem {
+	refusal, _ := r.executorRefusals.Get(string(r.input.DriverPod().UID), func() (diagnose.Problem, error) {
+		ctx, cancel := context.WithTimeout(ctx, logTimeoutForOutcome)
+		defer cancel()
+		// Without the log, the status still says that the job has no executors.
+		text, _ := r.readLogOfDriver(ctx)
+		return r.outcome.Plan.Policy.Classifier.FindPodRefusal(text), nil
+	})
+	return refusal
 }
 
 // saveDriverLog saves the observed end of the driver's log, and returns the name of the Secret, or "" after an error.
@@ -80,7 +81,7 @@ func (r *reconciliation) saveDriverLog(ctx context.Context, writer *framework.Wr
 	isStale := func(err error) bool { return errors.Is(err, framework.ErrStale) }
 	isRetriable := func(err error) bool { return !apierrors.IsForbidden(err) && !isStale(err) }
 	err := retry.OnError(retry.DefaultRetry, isRetriable, func() error {
-		return createLogSecret(ctx, writer, &metadata, r.input.DriverLog)
+		return createLogSecret(ctx, writer, &metadata, r.input.DriverLog[max(0, len(r.input.DriverLog)-savedLogBytes):])
 	})
 	if err == nil {
 		return metadata.Name

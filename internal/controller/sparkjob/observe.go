@@ -84,7 +84,7 @@ func (r *reconciliation) observe(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	in.KubeletWarnings = r.client.KubeletWarnings(ctx, in.Job.Namespace, in.Pods, in.Now)
+	in.PendingPodEvents = r.client.PendingPodEvents(ctx, in.Job.Namespace, in.Pods, in.Now)
 	in.DriverLog = r.readDriverLog(ctx)
 	return nil
 }

@@ -45,6 +45,9 @@ func (r *reconciliation) Prepare(ctx context.Context, writer *framework.Writer) 
 		)
 		r.prepared.ExecutorRejection, r.injected = result.Err, result.Injected
 	}
+	if preparation.FindExecutorRefusal && r.prepared.ExecutorRejection == nil {
+		r.prepared.ExecutorRefusal = r.findExecutorRefusal(ctx)
+	}
 	for _, service := range preparation.ServerServices {
 		r.writeServerService(ctx, writer, service)
 	}

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"stoker.dev/stoker/internal/controller/framework"
 	"stoker.dev/stoker/internal/controller/sparkpods"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/kube/ttlcache"
 	"stoker.dev/stoker/internal/spark/decision"
@@ -23,9 +23,8 @@ type reconciler struct {
 	kind    *dialect.JobKind
 	options Options
 	client  *framework.KindClient
-	// schedules reads ScheduledSparkApplications, and logs reads the logs of pods.
+	// schedules reads ScheduledSparkApplications.
 	schedules *framework.LiveClient
-	logs      corev1client.PodsGetter
 	// dependentKinds lists what an attempt can have besides pods.
 	dependentKinds []schema.GroupVersionKind
 
@@ -40,7 +39,9 @@ type reconciler struct {
 	// kueueQueuesPods says, by job, whether Kueue would queue the job's pods one by one.
 	kueueQueuesPods *ttlcache.Cache[bool]
 	sparkDefaults   *ttlcache.Cache[string]
-	workloads       *ttlcache.Cache[*kueue.Workload]
+	// executorRefusals holds, by the UID of a driver, the refusal that its log last showed.
+	executorRefusals *ttlcache.Cache[diagnose.Problem]
+	workloads        *ttlcache.Cache[*kueue.Workload]
 }
 
 // reconciliation implements framework.Reconciliation for one job.

@@ -4,19 +4,18 @@ package sparkjob
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/controller/framework"
 	"stoker.dev/stoker/internal/controller/sparkpods"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/kube/gvk"
 	"stoker.dev/stoker/internal/kube/ttlcache"
@@ -36,8 +35,6 @@ type Options struct {
 	DriverGrace time.Duration
 	// DriverFinalizer keeps each driver pod until its outcome is stored.
 	DriverFinalizer bool
-	// LogTails has a failed driver's log read for its error, and its end saved in a Secret.
-	LogTails bool
 	// UIService gives each running driver a Service for its UI.
 	UIService bool
 	// Metrics may be nil.
@@ -129,19 +126,15 @@ func newReconciler(
 	if err != nil {
 		return nil, err
 	}
-	core, err := corev1client.NewForConfigAndClient(group.Manager.GetConfig(), group.Manager.GetHTTPClient())
-	if err != nil {
-		return nil, fmt.Errorf("creating the client for logs: %w", err)
-	}
 	return &reconciler{
 		kind:              kind,
 		options:           options,
 		client:            kindClient,
 		schedules:         schedules,
-		logs:              core,
 		dependentKinds:    dependentKinds,
 		submissions:       newPendingSubmissions(ctx, config.Workers, kindClient.Enqueue),
 		dryRunsByDriver:   ttlcache.New[framework.PodDryRun](framework.PollInterval, config.Clock),
+		executorRefusals:  ttlcache.New[diagnose.Problem](refusalTTL, config.Clock),
 		dryRunsByMetadata: ttlcache.New[framework.PodDryRun](framework.ShortTTL, config.Clock),
 		kueueQueuesPods:   ttlcache.New[bool](framework.ShortTTL, config.Clock),
 		sparkDefaults:     ttlcache.New[string](framework.PollInterval, config.Clock),

@@ -135,7 +135,7 @@ func (r *reconciliation) observeDependents(ctx context.Context) (err error) {
 		r.facts.Pods = append(r.facts.Pods, &pods.Items[i])
 	}
 	now := r.client.Config.Clock.Now()
-	warnings := r.client.KubeletWarnings(ctx, r.object.Namespace, r.facts.Pods, now)
+	warnings := r.client.PendingPodEvents(ctx, r.object.Namespace, r.facts.Pods, now)
 	r.facts.PodContext = diagnose.PodContext{Now: now, Warnings: warnings}
 	return nil
 }

@@ -32,6 +32,8 @@ type Cluster struct {
 
 	// HasCrashed says that a JobManager's container has exited, and does not run now.
 	HasCrashed bool
+	// LastCrash is the last exit of that container with an error, even if the container runs again. It may be nil.
+	LastCrash *Crash
 	// Exits counts the exits of that container, and LastRun is how long the container ran before its last exit.
 	Exits   int32
 	LastRun time.Duration
@@ -60,9 +62,19 @@ type Cluster struct {
 	Session Session
 }
 
+// Crash is an exit of a JobManager whose log may say why.
+type Crash struct {
+	Pod, Process string
+	ExitCode     int32
+	// HasRestarted says that the container runs again, so that the log of the crash is its previous log.
+	HasRestarted bool
+}
+
 // Session is what a session job learns from the status of its session cluster.
 type Session struct {
-	HA v1beta1.HighAvailability
+	// IsMissing says that no FlinkDeployment has the name that the session job gives.
+	IsMissing bool
+	HA        v1beta1.HighAvailability
 	// IsStoppingJobs says that the session cluster is about to be replaced.
 	IsStoppingJobs bool
 	// ChangesVersion says that the replacement has another version of Flink.

@@ -110,6 +110,14 @@ func (m *JobManagers) observeEarlierRuns(cluster *Cluster, pod *corev1.Pod, cont
 			exits++
 		}
 		cluster.Exits = max(cluster.Exits, exits)
+		if exit.ExitCode != 0 && exit.Reason != reasonOOMKilled {
+			cluster.LastCrash = &Crash{
+				Pod:          pod.Name,
+				Process:      processID(pod, exits-1),
+				ExitCode:     exit.ExitCode,
+				HasRestarted: container.State.Running != nil,
+			}
+		}
 		if !exit.StartedAt.IsZero() {
 			cluster.LastRun = max(cluster.LastRun, exit.FinishedAt.Sub(exit.StartedAt.Time))
 		}

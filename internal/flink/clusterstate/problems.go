@@ -9,6 +9,8 @@ import (
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
+const reasonOOMKilled = "OOMKilled"
+
 // classifyReplicaFailure interprets the message with which a Deployment says that it cannot create a pod.
 func classifyReplicaFailure(message string) diagnose.Problem {
 	reason := diagnose.ReplicaFailureReason(message)
@@ -17,7 +19,7 @@ func classifyReplicaFailure(message string) diagnose.Problem {
 
 // classifyExit says why a JobManager's container has exited.
 func classifyExit(exit *corev1.ContainerStateTerminated) diagnose.Problem {
-	if exit.Reason == "OOMKilled" {
+	if exit.Reason == reasonOOMKilled {
 		return diagnose.Problem{
 			Reason:  reasons.OutOfMemory,
 			Message: "the JobManager ran out of memory; raise spec.jobManager.resource.memory",

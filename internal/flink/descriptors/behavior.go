@@ -42,7 +42,7 @@ func (sessionJobBehavior) Validate(settings *kinds.Settings, object, previous *k
 // Render implements kinds.Behavior. A session job creates no objects.
 func (sessionJobBehavior) Render(settings *kinds.Settings, object *kinds.Object, _ kinds.Resolver) kinds.Rendering {
 	plan := flinkplan.ReadSessionJob(settings, object, object.Spec, nil)
-	return kinds.Rendering{Findings: plan.Findings, Confidential: plan.Confidential}
+	return kinds.Rendering{Findings: plan.Findings, Confidential: plan.Confidential, Classifier: *plan.Classifier()}
 }
 
 // Validate implements kinds.Behavior.
@@ -98,6 +98,7 @@ func validateEdit(object, previous *kinds.Object, readPlan func(json.RawMessage)
 func renderCluster(rendering *kinds.Rendering, name string, plan *flinkplan.Plan) {
 	rendering.Findings = plan.Findings
 	rendering.Confidential = plan.Confidential
+	rendering.Classifier = *plan.Classifier()
 	cluster := plan.Preview
 	if cluster == nil {
 		return

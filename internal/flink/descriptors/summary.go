@@ -8,7 +8,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/flink/resources"
 	"stoker.dev/stoker/internal/flink/staterecord"
@@ -51,7 +50,7 @@ func summarizeJob(object *kinds.Object) kinds.ResourceSummary {
 	isSessionJob := spec.DeploymentName != ""
 
 	summary := kinds.SummarizeConditions(object)
-	summary.Flink = summarizeFlinkSection(&spec, &status, summary.Newest())
+	summary.Flink = summarizeFlinkSection(&spec, &status)
 
 	record := &summary.Flink.Lifecycle
 	summary.NextAttemptTime = record.NextTryTime
@@ -83,7 +82,7 @@ func summarizeJob(object *kinds.Object) kinds.ResourceSummary {
 
 // summarizeFlinkSection returns the Flink section of a summary.
 func summarizeFlinkSection(
-	spec *v1beta1.FlinkSessionJobSpec, status *v1beta1.FlinkDeploymentStatus, newest *commonv1.Attempt,
+	spec *v1beta1.FlinkSessionJobSpec, status *v1beta1.FlinkDeploymentStatus,
 ) *kinds.FlinkSummary {
 	record := ptr.Deref(status.Lifecycle, v1beta1.Lifecycle{})
 	section := &kinds.FlinkSummary{
@@ -96,7 +95,6 @@ func summarizeFlinkSection(
 		LastException:      record.LastException,
 		Disruption:         record.Disruption,
 		Autoscaler:         status.Autoscaler,
-		StoppingSince:      newest.EndTime,
 		JobSpec:            spec.Job,
 		Lifecycle:          record,
 		LastReconciledSpec: status.ReconciliationStatus.LastReconciledSpec,
@@ -111,9 +109,6 @@ func summarizeFlinkSection(
 	}
 	if record.Checkpoint != nil {
 		section.Checkpoint = &v1beta1.Checkpoint{ID: record.Checkpoint.ID, Time: record.Checkpoint.Time}
-	}
-	if record.Stop != nil {
-		section.StoppingSince = &record.Stop.Time
 	}
 	return section
 }

@@ -11,6 +11,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/flink/flinkconfig"
 	"stoker.dev/stoker/internal/flink/operatorconfig"
 	"stoker.dev/stoker/internal/flink/resources"
@@ -74,6 +75,7 @@ type Plan struct {
 	// inheritedOptions holds the options that the cluster had from the previous operator's defaults at a takeover.
 	inheritedOptions    map[string]string
 	taskManagerCapacity operatorconfig.TaskManagerCapacity
+	failureRules        diagnose.Rules
 	// hashedSpec is what the fingerprint covers besides the options.
 	hashedSpec json.RawMessage
 }
@@ -141,6 +143,7 @@ func (p *Plan) reader() flinkconfig.Reader { return p.config.Reader(&p.Findings)
 
 // readOptions fills in what both kinds derive from the merged options, and then decides whether the spec is invalid.
 func (p *Plan) readOptions(settings *kinds.Settings) {
+	p.failureRules = settings.FailureRules
 	p.HA = p.config.HighAvailability()
 	p.SavepointDir = p.config.Get(flinkconfig.KeySavepointDir)
 	p.Options = operatorconfig.Read(p.reader(), settings, p.taskManagerCapacity)

@@ -22,10 +22,11 @@ type checkpointInfo struct {
 	Type         string `json:"checkpoint_type"`
 	ExternalPath string `json:"external_path"`
 	Discarded    bool
-	StateSize    int64 `json:"state_size"`
-	TriggerTime  int64 `json:"trigger_timestamp"`
-	LastAckTime  int64 `json:"latest_ack_timestamp"`
-	RestoreTime  int64 `json:"restore_timestamp"`
+	StateSize    int64  `json:"state_size"`
+	TriggerTime  int64  `json:"trigger_timestamp"`
+	LastAckTime  int64  `json:"latest_ack_timestamp"`
+	RestoreTime  int64  `json:"restore_timestamp"`
+	Failure      string `json:"failure_message"`
 }
 
 // restorablePath returns the path from which a job can restore the checkpoint, or "" if there is none.
@@ -36,8 +37,9 @@ func (c *checkpointInfo) restorablePath() string {
 	return c.ExternalPath
 }
 
-// latestCheckpoints holds a job's last checkpoint, its last savepoint, and the state that it restored. Each may be nil.
-type latestCheckpoints struct{ Completed, Savepoint, Restored *checkpointInfo }
+// latestCheckpoints holds a job's last checkpoint, its last savepoint, the state that it restored, and its last failed
+// checkpoint. Each may be nil.
+type latestCheckpoints struct{ Completed, Savepoint, Restored, Failed *checkpointInfo }
 
 // newest returns the one with the highest ID, or nil.
 func (l latestCheckpoints) newest() *v1beta1.Checkpoint {
@@ -86,6 +88,9 @@ func (c *Client) Checkpoints(ctx context.Context, jobID string) (*restapi.Checkp
 	}
 	if completed := response.Latest.Completed; completed != nil {
 		statistics.StateSize = completed.StateSize
+	}
+	if failed := response.Latest.Failed; failed != nil && failed.ID > statistics.NewestID() {
+		statistics.LastFailure = failed.Failure
 	}
 	for _, info := range response.History {
 		triggeredAt := time.UnixMilli(info.TriggerTime)

@@ -69,6 +69,11 @@ func NewForService(target restapi.ServiceTarget, tlsConfig *tls.Config, timeout 
 	return client
 }
 
+// NewWithHTTPClient returns a client that reaches a JobManager in the caller's own way, such as by port forwarding.
+func NewWithHTTPClient(httpClient *http.Client, baseURL string, timeout time.Duration) *Client {
+	return &Client{baseURL: baseURL, httpClient: httpClient, timeout: timeout}
+}
+
 // APIError is an error response from Flink.
 type APIError struct {
 	StatusCode int

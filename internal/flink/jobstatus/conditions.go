@@ -4,11 +4,14 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/flink/resources"
+	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/status/conditions"
 	"stoker.dev/stoker/internal/status/messages"
 	"stoker.dev/stoker/internal/status/reasons"
@@ -64,6 +67,14 @@ func (d *deriver) setConditions() {
 		add(commonv1.ConditionReconciling, true, reason, message)
 	}
 
+	if problem := d.degradation(isReady, isFinished); problem.Reason != "" {
+		add(commonv1.ConditionDegraded, true, problem.Reason, problem.Message)
+		// The other degradations have had the event of their exception or their rollback.
+		previous := meta.FindStatusCondition(d.status.Conditions, commonv1.ConditionDegraded)
+		if problem.Reason == reasons.CheckpointsFailing && (previous == nil || previous.Reason != problem.Reason) {
+			d.events = append(d.events, kinds.Event{Warning: true, Reason: problem.Reason, Message: problem.Message})
+		}
+	}
 	if warnings := d.Desired.Warnings(); warnings != "" {
 		add(commonv1.ConditionSpecWarnings, true, reasons.SpecWarnings, warnings)
 	}
@@ -74,6 +85,17 @@ func (d *deriver) setConditions() {
 		add(commonv1.ConditionPermissionsMissing, true, reasons.AccountLacksPermissions, d.MissingPermissions)
 	}
 	d.status.Conditions = builder.Items
+}
+
+// degradation returns the problem for the condition Degraded, or the zero value. Once a rollback has got the job
+// running, the condition Stalled reports that rollback.
+func (d *deriver) degradation(isReady, isFinished bool) diagnose.Problem {
+	isRollingBack := (d.state.RolledBack || d.state.Cause == v1beta1.CauseRollback && d.IsBetweenAttempts) &&
+		!isReady && !isFinished && !d.IsDeleted && !d.state.Suspended
+	if isRollingBack && d.Degradation.Reason == "" {
+		return diagnose.Problem{Reason: string(v1beta1.CauseRollback), Message: d.describeRollback()}
+	}
+	return d.Degradation
 }
 
 // describeRiskWithoutHA returns the message of ConditionHighAvailabilityOff, or "" if that condition does not apply.

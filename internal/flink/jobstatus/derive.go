@@ -8,6 +8,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/flink/clusterstate"
 	"stoker.dev/stoker/internal/flink/flinkplan"
 	"stoker.dev/stoker/internal/flink/poll"
@@ -39,6 +40,8 @@ type Input struct {
 	RestorePath string
 	// Message is the message for the conditions and for status.error.
 	Message string
+	// Degradation is the problem of a deployed job that does not do its work, or the zero value.
+	Degradation diagnose.Problem
 	// PendingStop is the cause of a stop that has to wait, or empty.
 	PendingStop v1beta1.StopCause
 

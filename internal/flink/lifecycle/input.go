@@ -63,6 +63,8 @@ type Facts struct {
 	// JobManager is nil if no JobManager has responded. RESTError then says why, if one was asked.
 	JobManager *poll.Result
 	RESTError  string
+	// CrashLog is the end of the log of Cluster.LastCrash, if Input.NeedsCrashLog. It may hold secrets.
+	CrashLog string
 	// StateRecord is nil if the job has none.
 	StateRecord *staterecord.Record
 	// Snapshots are the job's FlinkStateSnapshots.

@@ -71,6 +71,8 @@ func (d *decision) observe() {
 		state.Stable = true
 		state.Restore.Initial = false
 	}
+	d.observeCrash()
+	d.trackCheckpointFailures()
 	if !state.Restore.Initial || state.Seen.CheckpointReported || state.Seen.MayHaveRunUnobserved {
 		state.StateBeforeRestore = nil
 	}
@@ -184,15 +186,17 @@ func (d *decision) observeExceptions() {
 		if exception.Timestamp <= ptr.Deref(d.lifecycle.LastException, v1beta1.JobException{}).Timestamp {
 			continue
 		}
-		rootCause := diagnose.RootCause(exception.Stacktrace, d.Deployed().Confidential)
-		message := messages.Shorten(rootCause, maxMessageLength/2)
-		d.lifecycle.LastException = &v1beta1.JobException{Timestamp: exception.Timestamp, Message: message}
+		diagnosis := d.Deployed().Classifier().ClassifyStackTrace(exception.Stacktrace).Diagnosis
+		message := messages.Shorten(diagnose.Describe(&diagnosis), maxMessageLength/2)
+		d.lifecycle.LastException = &v1beta1.JobException{
+			Timestamp: exception.Timestamp, Message: message, Diagnosis: &diagnosis,
+		}
 
 		// The exception that fails the job gets its event when the attempt ends.
 		isFatal := index == 0 && d.job.State == v1beta1.FlinkFailed
 		isRecent := d.Now.Sub(time.UnixMilli(exception.Timestamp)) < maxExceptionEventAge
 		if !isFatal && isRecent && index < int(d.Effective().Options.Safety.MaxExceptionEvents) {
-			d.addWarning(eventJobException, "the job restarts after an exception: "+message)
+			d.addWarning(eventJobException, messages.WithCause("the job restarts after an exception: "+message, diagnosis.Cause))
 		}
 	}
 	if d.lifecycle.LastException != nil && len(exceptions) > 0 {

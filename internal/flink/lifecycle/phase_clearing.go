@@ -45,6 +45,9 @@ func (d *decision) enterClearing(cause v1beta1.StopCause) {
 	case v1beta1.CauseCleanup, v1beta1.CauseRollback:
 	}
 
+	if cause == v1beta1.CauseStartDeadline || cause == v1beta1.CauseRollback || cause == v1beta1.CauseUnhealthy {
+		message += d.explainGivingUp()
+	}
 	d.endAttempt(outcome, reason, message)
 	if outcome == commonv1.OutcomeFailed && cause != v1beta1.CauseCleanup {
 		d.addWarning(eventReason, message)

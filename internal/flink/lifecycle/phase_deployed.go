@@ -4,6 +4,7 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/status/messages"
 	"stoker.dev/stoker/internal/status/reasons"
 	"stoker.dev/stoker/internal/status/timers"
 )
@@ -51,8 +52,8 @@ func (d *decision) describeDeployed() {
 	case d.hasEnded():
 		d.setReason(d.attempt().Reason, d.attempt().Message)
 	case d.isInRestartLoop() && d.listedJob() != nil && (!d.isRunning() || d.hasWaitedTooLong()):
-		d.setReason(reasons.JobRestarting,
-			"the job keeps restarting; its last exception is: "+d.lifecycle.LastException.Message)
+		problem := d.restartLoopProblem()
+		d.setReason(problem.Reason, problem.Message)
 	case d.isRunning() && d.isSessionCluster():
 		d.setReason(reasons.Running, "the session cluster is running")
 	case d.isRunning():
@@ -71,7 +72,12 @@ func (d *decision) describeDeployed() {
 // describeUnreachableJobManager keeps the first message for a reason. The kubelet and the network alternate between
 // several messages, and each change would cost a status write.
 func (d *decision) describeUnreachableJobManager() {
-	switch problem := d.Cluster.Problem; {
+	problem := d.Cluster.Problem
+	if crash := d.crashProblem(); crash.Reason != "" && problem.Reason == reasons.JobManagerLost {
+		problem = crash
+	}
+
+	switch {
 	case problem.Reason != "":
 		if d.lifecycle.Reason != problem.Reason || problem.Reason == reasons.Unschedulable {
 			d.setReason(problem.Reason, problem.Message)
@@ -116,12 +122,15 @@ func (d *decision) recordJobEnd() {
 	case v1beta1.FlinkCanceled:
 		d.endAttempt(commonv1.OutcomeFailed, reasons.Canceled, "someone cancelled the job in Flink")
 	default:
-		message := "the job has failed"
+		reason, message := reasons.ApplicationFailed, "the job has failed"
 		if d.JobManager != nil && len(d.JobManager.Exceptions) > 0 && d.JobManager.Exceptions[0].Stacktrace != "" {
-			message += ": " + diagnose.RootCause(d.JobManager.Exceptions[0].Stacktrace, d.Deployed().Confidential)
+			diagnosis := d.Deployed().Classifier().ClassifyStackTrace(d.JobManager.Exceptions[0].Stacktrace).Diagnosis
+			reason = diagnosis.Cause
+			message += ": " + diagnose.Describe(&diagnosis)
+			d.attempt().Diagnosis = &diagnosis
 		}
-		d.endAttempt(commonv1.OutcomeFailed, reasons.ApplicationFailed, message)
-		d.addWarning(eventJobException, message)
+		d.endAttempt(commonv1.OutcomeFailed, reason, message)
+		d.addWarning(eventJobException, messages.WithCause(message, reason))
 	}
 }
 

@@ -45,6 +45,9 @@ func (d *decision) handleLaunching() {
 
 func (d *decision) submitWhenReady() {
 	switch {
+	case d.Cluster.Session.IsMissing:
+		d.setReason(reasons.MissingReference, "there is no FlinkDeployment "+d.Effective().SessionCluster+
+			" in this namespace; create that session cluster, or correct spec.deploymentName")
 	case d.JobManager == nil, d.Cluster.Session.IsStoppingJobs:
 		d.setReason(reasons.SessionPending, "waiting for the session cluster "+d.Effective().SessionCluster+" to be ready")
 	case d.isEarlierSessionJobRunning():
@@ -55,6 +58,7 @@ func (d *decision) submitWhenReady() {
 		next := &v1beta1.Submission{Time: *timers.Timestamp(d.Now), UnconfirmedRequests: 1, JobManager: d.Cluster.Process}
 		if d.lifecycle.Submission != nil {
 			next.UnconfirmedRequests += d.lifecycle.Submission.UnconfirmedRequests
+			next.Diagnosis = d.lifecycle.Submission.Diagnosis
 		}
 		d.lifecycle.Submission = next
 		d.submission = &submission{jarID: d.uploadedJarID(d.Deployed())}

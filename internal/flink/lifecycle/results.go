@@ -62,6 +62,7 @@ func (d *decision) applyFailure(failure *ActionFailure) {
 		if failure.IsDefinite {
 			d.lifecycle.Submission.UnconfirmedRequests--
 		}
+		d.diagnoseSubmission(failure.Message)
 		d.setReason(reasons.SubmissionFailed, "the job was not submitted: "+why)
 		d.addWarning(eventError, d.lifecycle.Message)
 	case phase == v1beta1.PhaseLaunching:
@@ -70,5 +71,17 @@ func (d *decision) applyFailure(failure *ActionFailure) {
 		if isNew {
 			d.addWarning(eventError, d.lifecycle.Message)
 		}
+	}
+}
+
+// diagnoseSubmission stores the diagnosis of a session job's failed submission, if that has failed with an exception.
+func (d *decision) diagnoseSubmission(failure string) {
+	submission := d.lifecycle.Submission
+	if submission == nil {
+		return
+	}
+	submission.Diagnosis = nil
+	if classified := d.Deployed().Classifier().ClassifyStackTrace(failure); classified.Ending.Error != nil {
+		submission.Diagnosis = &classified.Diagnosis
 	}
 }

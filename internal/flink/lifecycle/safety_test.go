@@ -564,7 +564,7 @@ func TestRestartLoopEmitsEachExceptionOnceAndStalls(t *testing.T) {
 		r.decide(0)
 		r.decide(time.Minute)
 	}
-	r.expectStalled(reasons.JobRestarting, "IOException: wrong login [redacted]")
+	r.expectStalled(reasons.JobRestarting, "its last exception is: java.io.IOException")
 	if events := r.warnings(eventJobException); len(events) != 12 || strings.Contains(fmt.Sprint(events), "hunter2") {
 		t.Errorf("got %q", events)
 	}

@@ -31,6 +31,7 @@ func (d *decision) deriveStatus() {
 		Attempt:            d.attempt(),
 		RestorePath:        d.restorePath(),
 		Message:            d.fullMessage(),
+		Degradation:        d.degradation(),
 		PendingStop:        d.pendingStop,
 		IsSessionJob:       d.isSessionJob(),
 		IsSessionCluster:   d.isSessionCluster(),

@@ -31,12 +31,12 @@ var (
 	}
 	// commonFailureReasons holds the reasons for which stoker_failures_total starts at zero. The series of any other
 	// reason appears with its first failure.
-	commonFailureReasons = []string{
-		reasons.InvalidSpec, reasons.InvalidEdit, reasons.ApplicationFailed, reasons.OutOfMemory, reasons.Evicted,
+	commonFailureReasons = append(reasons.FlinkLogCauses(),
+		reasons.InvalidSpec, reasons.InvalidEdit, reasons.Evicted,
 		reasons.Preempted, reasons.NodeLost, reasons.Deleted, reasons.DeadlineExceeded, reasons.StartDeadlineExceeded,
 		reasons.Canceled, reasons.JobManagerLost, reasons.JobManagerMissing, reasons.StateUnknown,
 		string(v1beta1.CauseRollback), string(v1beta1.CauseUnhealthy),
-	}
+	)
 )
 
 // trackedJob holds what the series need to know about a FlinkDeployment or a FlinkSessionJob.

@@ -33,8 +33,26 @@ type CheckpointStatistics struct {
 	InProgressSince time.Time
 	// Failed counts the checkpoints that have failed under this JobManager.
 	Failed int64
+	// LastFailure is Flink's reason for the last checkpoint that has failed, or empty. It is one of a few fixed sentences.
+	LastFailure string
 	// StateSize is the size in bytes of the newest completed checkpoint.
 	StateSize int64
+}
+
+// NewestID returns the ID of Newest, or zero.
+func (s *CheckpointStatistics) NewestID() int64 {
+	if s.Newest == nil {
+		return 0
+	}
+	return s.Newest.ID
+}
+
+// SourceLoad says how a job's sources keep up. A field is nil if no source reports it.
+type SourceLoad struct {
+	// Backpressure is the highest share of its time that a source's subtask waits for the rest of the job.
+	Backpressure *float64 `json:"backpressure,omitempty"`
+	// PendingRecords is the number of records that wait to be read.
+	PendingRecords *int64 `json:"pendingRecords,omitempty"`
 }
 
 // Operation is the status of an asynchronous request: a savepoint, a checkpoint, or the disposal of a savepoint.

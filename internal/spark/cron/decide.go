@@ -65,6 +65,7 @@ func Decide(plan *Plan, stored *Status, runs []Run, now time.Time) Decision {
 		d.initializeStatus()
 	}
 	d.recordCreatedRun()
+	d.recordLastOutcome()
 
 	specErrors := plan.Findings.Summary(finding.Error)
 	if specErrors == "" {
@@ -118,6 +119,22 @@ func (d *decider) recordCreatedRun() {
 		d.Status.LastRun = &run.CreationTimestamp
 		d.Status.LastRunName = run.Name
 		d.Status.Record.Pending = nil
+	}
+}
+
+// recordLastOutcome notes how the newest of the finished runs has ended. The note outlives that run, which a history
+// limit or a time to live may delete at once.
+func (d *decider) recordLastOutcome() {
+	index := slices.IndexFunc(d.runs, func(run Run) bool { return !run.isActive() })
+	if index < 0 {
+		return
+	}
+	run, stored := d.runs[index], d.Status.Record.LastOutcome
+	if stored != nil && run.CreationTimestamp.Before(&stored.CreationTime) {
+		return
+	}
+	d.Status.Record.LastOutcome = &v1beta2.RunOutcome{
+		Name: run.Name, CreationTime: run.CreationTimestamp, State: run.State, Reason: run.Reason,
 	}
 }
 

@@ -390,3 +390,17 @@ func TestTickStartsOneRunWhereverAReconciliationIsInterrupted(t *testing.T) {
 		}
 	})
 }
+
+func TestScheduleIsDegradedUntilARunSucceeds(t *testing.T) {
+	s := newSimulation(everyMinute + ", failedRunHistoryLimit: 0, successfulRunHistoryLimit: 5")
+	isDegraded := func() bool { return meta.IsStatusConditionTrue(s.status.Conditions, commonv1.ConditionDegraded) }
+
+	s.advance(time.Minute).finishRuns(v1beta2.StateCompleted)
+	h.Expect(t, "after a success", isDegraded(), false)
+	s.advance(time.Minute).finishRuns(v1beta2.StateFailed)
+	h.Expect(t, "once the failed run is deleted, and the older success is not", isDegraded(), true)
+	s.advance(time.Minute)
+	h.Expect(t, "while the next run is active", isDegraded(), true)
+	s.finishRuns(v1beta2.StateCompleted)
+	h.Expect(t, "after the next success", isDegraded(), false)
+}

@@ -18,7 +18,7 @@ const (
 
 // conditionsWithEvents lists the conditions that cause an event whenever their message changes.
 var conditionsWithEvents = []string{
-	commonv1.ConditionStalled, commonv1.ConditionWaiting, commonv1.ConditionSpecWarnings,
+	commonv1.ConditionStalled, commonv1.ConditionDegraded, commonv1.ConditionWaiting, commonv1.ConditionSpecWarnings,
 }
 
 // Events returns the events to record once the status after has replaced the status before.

@@ -20,6 +20,8 @@ type Run struct {
 	*kinds.Object
 	// State is empty if the run's state is not known. Such a run counts as active.
 	State v1beta2.State
+	// Reason is the reason in the run's status.
+	Reason string
 }
 
 // runStatus holds the only fields of a run's status that a schedule reads.
@@ -28,6 +30,9 @@ type runStatus struct {
 		State v1beta2.State `json:"state"`
 	} `json:"applicationState"`
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	Lifecycle          struct {
+		Reason string `json:"reason,omitempty"`
+	} `json:"lifecycle,omitzero"`
 }
 
 // RunOf reads the state of a run. A run that was edited after its status was written has no known state, because even a
@@ -40,7 +45,7 @@ func RunOf(object *kinds.Object) Run {
 	if status.ObservedGeneration != 0 && status.ObservedGeneration != object.Generation {
 		return Run{Object: object}
 	}
-	return Run{Object: object, State: status.AppState.State}
+	return Run{Object: object, State: status.AppState.State, Reason: status.Lifecycle.Reason}
 }
 
 // TrimRun removes the large parts of a run that a schedule does not read, to save memory in the cache.
@@ -48,7 +53,7 @@ func TrimRun(run *kinds.Object) {
 	var status runStatus
 	// A status that cannot be decoded gives no state, so the run counts as active.
 	_ = json.Unmarshal(run.Status, &status)
-	run.Status, _ = json.Marshal(status) //nolint:errchkjson // The value holds only a string and a number.
+	run.Status, _ = json.Marshal(status) //nolint:errchkjson // The value holds only strings and a number.
 	run.Spec = nil
 	run.Annotations = nil
 	run.ManagedFields = nil

@@ -74,6 +74,13 @@ func (d *decider) setConditions(specErrors string) {
 	if d.isWaiting() {
 		builder.Add(commonv1.ConditionWaiting, metav1.ConditionTrue, d.waiting.Reason, d.waiting.Message)
 	}
+	if last := status.Record.LastOutcome; last != nil && last.State == v1beta2.StateFailed {
+		message := "the run " + last.Name + " has failed"
+		if last.Reason != "" {
+			message += " (" + last.Reason + ")"
+		}
+		builder.Add(commonv1.ConditionDegraded, metav1.ConditionTrue, reasons.LastRunFailed, message)
+	}
 	if warnings := d.plan.Findings.Summary(finding.Warning); warnings != "" {
 		builder.Add(commonv1.ConditionSpecWarnings, metav1.ConditionTrue, reasons.SpecWarnings, warnings)
 	}

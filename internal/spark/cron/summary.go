@@ -23,6 +23,9 @@ func (behavior) Summarize(object *kinds.Object) kinds.ResourceSummary {
 
 	summary := kinds.SummarizeConditions(object)
 	summary.Schedule = &kinds.ScheduleSummary{LastRun: status.LastRunName, NextRunTime: status.NextRun}
+	if status.Record != nil {
+		summary.Schedule.LastOutcome = status.Record.LastOutcome
+	}
 	summary.PodSet.MainPodTitle = "driver"
 	if summary.State == kinds.StateRunning {
 		summary.State = kinds.StateScheduled

@@ -51,9 +51,9 @@ func Decide(in *Input) *Outcome {
 	facts := in.facts()
 	record := lifecycle.Decide(in.Plan.Policy, *in.Record(), facts, in.Now)
 	if driverLogNeed(in.Record(), &record, facts.Driver) == LogForOutcome {
-		facts.DriverError = in.driverError(facts.Driver)
-		facts.LastExecutorFailure = in.trackExecutors().LastFailure
-		record = lifecycle.Decide(in.Plan.Policy, *in.Record(), facts, in.Now)
+		facts.DriverLog = in.DriverLog
+		facts.LastExecutorFailure = in.trackExecutors().ExecutorCounts
+		record = lifecycle.Decide(in.policyForFailure(), *in.Record(), facts, in.Now)
 	}
 
 	plan := in.Plan

@@ -43,13 +43,13 @@ func driverLogNeed(stored, next *lifecycle.Record, driver *lifecycle.Driver) Log
 	return LogNotNeeded
 }
 
-// driverError returns the error that the status quotes about a failed driver, with the spec's confidential values
-// removed.
-func (in *Input) driverError(driver *lifecycle.Driver) lifecycle.DriverError {
-	policy := &in.Plan.Policy
-	// After an edit that cannot be decoded, or one that is deferred, the plan does not know the driver's values.
-	if in.Plan.Confidential == nil || policy.DefersSpecChanges && !in.Record().MatchesSpec(policy) {
-		return lifecycle.DriverError{}
+// policyForFailure returns the policy with which the failure of the newest attempt is classified. After an edit that
+// cannot be decoded, or one that is deferred, the plan knows neither the driver's settings nor its confidential values.
+func (in *Input) policyForFailure() lifecycle.Policy {
+	policy := in.Plan.Policy
+	if in.Plan.Confidential == nil || policy.DefersSpecChanges && !in.Record().MatchesSpec(&policy) {
+		policy.Classifier.Setting = nil
+		policy.Classifier.QuotesNothing = true
 	}
-	return lifecycle.FindDriverError(driver, in.DriverLog, in.Plan.Confidential())
+	return policy
 }

@@ -58,8 +58,8 @@ type Input struct {
 	// FailedExecutors holds, by name, the executors that were seen to fail since the last status. Spark may already
 	// have deleted them.
 	FailedExecutors map[string]*corev1.Pod
-	// KubeletWarnings holds the kubelet's last warning about each pod, if a pod is stuck without a reason.
-	KubeletWarnings map[types.UID]string
+	// PendingPodEvents holds the last event about each pod that is stuck without a reason in its status.
+	PendingPodEvents map[types.UID]string
 	// DriverLog is the end of a failed driver's log. It is read only if NeededDriverLog asks for it.
 	DriverLog string
 
@@ -145,7 +145,7 @@ func (in *Input) podContext() diagnose.PodContext {
 	return diagnose.PodContext{
 		Now:         in.Now,
 		WasStopping: in.Record().LatestAttempt().StoppingTime != nil,
-		Warnings:    in.KubeletWarnings,
+		Warnings:    in.PendingPodEvents,
 	}
 }
 

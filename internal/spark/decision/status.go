@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/manifest/finding"
 	"stoker.dev/stoker/internal/spark/dialect"
@@ -30,6 +31,9 @@ type Preparation struct {
 	// DryRunExecutor, unless it is nil, is a pod to create as a dry run, to learn why the job lacks executors.
 	// An executor that the API server rejects leaves no trace but in the driver's log.
 	DryRunExecutor *corev1.Pod
+	// FindExecutorRefusal asks for the driver's log to be searched for the API server's refusal of an executor. A dry
+	// run misses a refusal of what the job's own code adds to its executors.
+	FindExecutorRefusal bool
 	// ServerServices holds the Services of a Connect server that are missing or outdated.
 	ServerServices []*corev1.Service
 	// ExposeDriver asks for the Services and Ingresses of a running driver.
@@ -50,6 +54,8 @@ type Prepared struct {
 	MissingPermissions *string
 	// ExecutorRejection is the error of the executor's dry run.
 	ExecutorRejection error
+	// ExecutorRefusal is what the search of the driver's log has found.
+	ExecutorRefusal diagnose.Problem
 	// UI is nil unless the driver has been exposed.
 	UI *dialect.UI
 	// ExposureProblems has a sentence for each Service and Ingress that could not be written.
@@ -151,10 +157,14 @@ func (o *Outcome) Status(in *Input, prepared *Prepared) (status dialect.JobStatu
 		changes := dialect.MigrationChanges(in.Resource, isPreviousDriver, *prepared.SparkDefaults)
 		notes.TakeoverWarnings = strings.TrimSpace(changes.Summary(finding.Error) + " " + changes.Summary(finding.Warning))
 	}
+	classifier := &o.Plan.Policy.Classifier
+	if prepared.ExecutorRefusal.Reason != "" {
+		notes.Executors = lifecycle.ExecutorRefusalProblem(classifier, prepared.ExecutorRefusal)
+	}
 	if prepared.ExecutorRejection != nil {
 		// If the running executors are not the planned ones, only a full quota says something about them too.
-		problem := lifecycle.ExecutorRejectionProblem(prepared.ExecutorRejection)
-		if o.draft.areExecutorsAsPlanned || problem.Reason == reasons.QuotaExceeded {
+		problem := lifecycle.ExecutorRejectionProblem(classifier, prepared.ExecutorRejection)
+		if o.draft.areExecutorsAsPlanned && problem.Reason != "" || problem.Reason == reasons.QuotaExceeded {
 			notes.Executors = problem
 		}
 	}

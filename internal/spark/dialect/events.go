@@ -11,6 +11,7 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/spark/lifecycle"
+	"stoker.dev/stoker/internal/status/messages"
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
@@ -134,7 +135,7 @@ func executorsDegradedEvents(before, after []metav1.Condition) []kinds.Event {
 	if current == nil || old != nil && old.Reason == current.Reason {
 		return nil
 	}
-	return []kinds.Event{warningEvent("SparkExecutorsDegraded", current.Message)}
+	return []kinds.Event{warningEvent("SparkExecutorsDegraded", messages.WithCause(current.Message, current.Reason))}
 }
 
 // attemptEvents returns the events for the creation of the newest attempt's driver and for that attempt's outcome.
@@ -160,7 +161,7 @@ func attemptEvents(before, after *commonv1.Attempt) []kinds.Event {
 	case slices.Contains([]string{reasons.Evicted, reasons.Preempted, reasons.NodeLost}, after.Reason):
 		events = append(events, warningEvent("SparkDriverDisrupted", after.Message))
 	case after.Outcome == commonv1.OutcomeFailed:
-		events = append(events, warningEvent("SparkDriverFailed", after.Message))
+		events = append(events, warningEvent("SparkDriverFailed", messages.WithCause(after.Message, after.Reason)))
 	}
 	return events
 }
@@ -206,6 +207,9 @@ func phaseEvents(before, after *lifecycle.Record) []kinds.Event {
 		return nil
 	}
 	event.Message = after.Message
+	if after.Phase == commonv1.PhaseFailed {
+		event.Message = messages.WithCause(after.Message, after.Reason)
+	}
 	return []kinds.Event{event}
 }
 

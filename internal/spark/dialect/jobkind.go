@@ -42,7 +42,7 @@ func (k *JobKind) Render(settings *kinds.Settings, object *kinds.Object, resolve
 
 // Rendering lists the plan's objects in the order of their creation, for the job of that name.
 func (p *Plan) Rendering(jobName string) kinds.Rendering {
-	rendering := kinds.Rendering{Findings: p.Findings}
+	rendering := kinds.Rendering{Findings: p.Findings, Classifier: p.Policy.Classifier}
 	if p.Confidential != nil {
 		rendering.Confidential = p.Confidential()
 	}

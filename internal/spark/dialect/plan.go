@@ -102,6 +102,7 @@ func (k *JobKind) plan(
 		plan.buildObjects(resource, job)
 		plan.nameNextAttempt(resource, job, attempt.Number+1)
 	}
+	plan.Policy.Classifier = plan.newClassifier(settings, job)
 	plan.Policy.MaxTrackedExecutors = settings.MaxTrackedExecutors
 
 	// Invalid is set first, so that an error in the common fields does not stop a job that is already stored.
@@ -111,10 +112,6 @@ func (k *JobKind) plan(
 	if plan.Objects == nil || plan.Policy.SpecError != "" || plan.Findings.Summary(finding.Missing) != "" {
 		plan.Objects = nil
 		return plan
-	}
-	if plan.Objects.Executor == nil {
-		// Without executor pods, the tasks use the driver's memory.
-		plan.Policy.ExecutorMemory = plan.Policy.DriverMemory
 	}
 	plan.Exposure = resource.Exposure(job)
 	plan.setOwner(job)

@@ -1,7 +1,9 @@
 package kueue
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
@@ -56,6 +58,38 @@ func (w *Workload) DescribeAdmission() string {
 		return err.Problem
 	}
 	return "Kueue has admitted the Workload " + w.Name
+}
+
+// DescribePlace says where a pending Workload stands among the Workloads of its namespace that wait in the same
+// LocalQueue. Kueue orders them by priority and then by age. It returns "" for a Workload that does not wait.
+func (w *Workload) DescribePlace(inNamespace []Workload) string {
+	if !w.isPending() {
+		return ""
+	}
+	place, waiting := 1, 0
+	for i := range inNamespace {
+		other := &inNamespace[i]
+		if !other.isPending() || other.Spec.QueueName != w.Spec.QueueName {
+			continue
+		}
+		waiting++
+		if compareInQueue(other, w) < 0 {
+			place++
+		}
+	}
+	return fmt.Sprintf("place %d of %d in the LocalQueue %s", place, waiting, w.Spec.QueueName)
+}
+
+func compareInQueue(a, b *Workload) int {
+	return cmp.Or(
+		cmp.Compare(ptr.Deref(b.Spec.Priority, 0), ptr.Deref(a.Spec.Priority, 0)),
+		a.CreationTimestamp.Compare(b.CreationTimestamp.Time),
+		cmp.Compare(a.Name, b.Name),
+	)
+}
+
+func (w *Workload) isPending() bool {
+	return ptr.Deref(w.Spec.Active, true) && !w.isTrue(conditionQuotaReserved) && !w.isTrue("Finished")
 }
 
 // Eviction returns Kueue's request to stop the job, or the zero value if there is none.

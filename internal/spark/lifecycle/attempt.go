@@ -99,8 +99,9 @@ func (d *decision) syncWithLiveDriver(driver *Driver) {
 	case DriverSucceeded:
 		d.succeedAttempt(driver)
 	case DriverFailed:
-		reason, message := d.explainFailure(driver)
-		d.failAttempt(driver, reason, message)
+		explained := d.explainFailure(driver)
+		attempt.Diagnosis = explained.diagnosis
+		d.failAttempt(driver, explained.reason, explained.message)
 	}
 }
 

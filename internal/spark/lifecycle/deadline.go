@@ -44,6 +44,9 @@ func untilAirflowLaunchDeadline(policy *Policy, record *Record, now time.Time) t
 // enforceDeadlines fails the attempt or the job if a deadline has passed, and reports whether one has. It runs after
 // syncWithDriver, so what a driver did in time counts even if it is observed late.
 func (d *decision) enforceDeadlines() bool {
+	attempt, waitReason := d.LatestAttempt(), d.Reason
+	wasWaiting := d.Phase == commonv1.PhaseLaunching || d.Phase == commonv1.PhaseStarting
+
 	switch {
 	case untilActiveDeadline(&d.policy, &d.Record, d.now) <= 0:
 		d.failForActiveDeadline()
@@ -55,6 +58,10 @@ func (d *decision) enforceDeadlines() bool {
 		d.failForStageTimeout()
 	default:
 		return false
+	}
+
+	if wasWaiting && !reasons.IsNormal(waitReason) {
+		attempt.WaitReason = waitReason
 	}
 	return true
 }

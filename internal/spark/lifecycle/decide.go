@@ -22,10 +22,10 @@ type Facts struct {
 	ReadyExecutors      int32
 	// WorkloadEviction is set if Kueue has evicted or deactivated the job's Workload.
 	WorkloadEviction WorkloadEviction
-	// DriverError is the error of a driver that has failed.
-	DriverError DriverError
+	// DriverLog is the end of the log of a driver that has failed. It is not redacted, and may hold secrets.
+	DriverLog string
 	// LastExecutorFailure describes the last failure among that driver's executors.
-	LastExecutorFailure string
+	LastExecutorFailure commonv1.ExecutorCounts
 }
 
 // Messages that more than one transition uses.

@@ -76,7 +76,7 @@ func TrackExecutors(policy Policy, stored Executors, pods []*corev1.Pod, now tim
 		next.States[pod.Name] = state
 		if state == ExecutorFailed {
 			next.RecentFailures = next.recentFailuresAt(now) + 1
-			next.LastFailure = describeExecutorFailure(policy.ExecutorMemory, pod)
+			next.LastFailure, next.LastFailureDiagnosis = describeExecutorFailure(&policy.Classifier, pod)
 			next.LastFailureTime = timers.Timestamp(now)
 		}
 	}
@@ -185,25 +185,24 @@ func CountReadyExecutors(pods []*corev1.Pod) int32 {
 	return ready
 }
 
-// describeExecutorFailure says how an executor failed and, if it ran out of memory, which field to raise.
-func describeExecutorFailure(fields MemoryFields, pod *corev1.Pod) string {
+// describeExecutorFailure says how an executor has failed. The diagnosis is nil unless the pod shows the cause.
+func describeExecutorFailure(classifier *diagnose.Classifier, pod *corev1.Pod) (string, *commonv1.Diagnosis) {
 	initContainer := diagnose.BlockingInitContainer(pod)
 	if initContainer != nil && initContainer.State.Terminated != nil {
 		return fmt.Sprintf("%s failed, as its init container %s exited with %d",
-			pod.Name, initContainer.Name, initContainer.State.Terminated.ExitCode)
+			pod.Name, initContainer.Name, initContainer.State.Terminated.ExitCode), nil
 	}
 
 	terminated := diagnose.SparkContainerState(pod).Terminated
-	switch {
-	case terminated == nil || pod.Status.Reason != "":
-		return messages.Shorten(pod.Name+" failed"+podStatusSuffix(pod), messages.MaxQuoteLength)
-	case terminated.Reason == reasonOOMKilled:
-		return fmt.Sprintf("%s outgrew its memory limit (OOMKilled), so raise %s", pod.Name, fields.Overhead)
-	case terminated.ExitCode == exitCodeOutOfHeap:
-		return fmt.Sprintf("%s ran out of heap (exit code 52), so raise %s", pod.Name, fields.Heap)
-	default:
-		return fmt.Sprintf("%s failed with exit code %d (%s)", pod.Name, terminated.ExitCode, terminated.Reason)
+	if terminated == nil || pod.Status.Reason != "" {
+		description := messages.Shorten(pod.Name+" failed"+podStatusSuffix(pod), messages.MaxQuoteLength)
+		return description, classifier.ExplainPodMessage(diagnose.Worker, pod.Status.Message)
 	}
+	description := fmt.Sprintf("%s failed with exit code %d (%s)", pod.Name, terminated.ExitCode, terminated.Reason)
+	if terminated.Reason == reasonOOMKilled {
+		return description, classifier.ExplainOOMKill(diagnose.Worker)
+	}
+	return description, classifier.ExplainExitCode(terminated.ExitCode)
 }
 
 // ExecutorProblem returns what keeps a running job from getting its executors, if anything does. previous is the
@@ -217,6 +216,9 @@ func ExecutorProblem(
 		untilForgotten := executors.LastFailureTime.Add(healthyRunTime).Sub(observed.Now)
 		message := fmt.Sprintf("%d executors have failed lately; the last, %s",
 			executors.RecentFailures, executors.LastFailure)
+		if diagnosis := executors.LastFailureDiagnosis; diagnosis != nil {
+			message += ". " + diagnose.Describe(diagnosis)
+		}
 		return diagnose.Problem{Reason: reasons.ExecutorsFailing, Message: message}, earlierRequeue(0, untilForgotten)
 	}
 
@@ -241,21 +243,31 @@ func ExecutorProblem(
 
 // ExecutorRejectionProblem returns the problem of a running job whose executor pod the API server has rejected in a dry
 // run. It returns no problem for an error that says nothing about the executor, such as a timeout.
-func ExecutorRejectionProblem(err error) diagnose.Problem {
+func ExecutorRejectionProblem(classifier *diagnose.Classifier, err error) diagnose.Problem {
 	details := err.Error()
 	if _, cause, isForbidden := strings.Cut(details, " is forbidden: "); isForbidden {
 		details = cause
 	}
 
-	reason, _ := diagnose.ClassifyAPIError(err)
-	switch {
-	case reason == reasons.QuotaExceeded, diagnose.IsQuotaError(details):
-		message := "the driver cannot create all its executors: " + details
-		return diagnose.Problem{Reason: reasons.QuotaExceeded, Message: message}
-	case reason == reasons.AdmissionDenied, reason == reasons.InvalidSpec, reason == reasons.MissingReference:
-		message := "the cluster refuses the job's executors: " + details
-		return diagnose.Problem{Reason: reasons.AdmissionDenied, Message: message}
+	switch reason, _ := diagnose.ClassifyAPIError(err); reason {
+	case reasons.QuotaExceeded:
+		return ExecutorRefusalProblem(classifier, diagnose.Problem{Reason: reason, Message: details})
+	case reasons.AdmissionDenied, reasons.InvalidSpec, reasons.MissingReference:
+		return ExecutorRefusalProblem(classifier, diagnose.Problem{Reason: reasons.AdmissionDenied, Message: details})
 	default:
 		return diagnose.Problem{}
 	}
+}
+
+// ExecutorRefusalProblem words the API server's refusal of an executor for the status, and adds the remedy if a rule
+// knows one.
+func ExecutorRefusalProblem(classifier *diagnose.Classifier, refusal diagnose.Problem) diagnose.Problem {
+	message := "the cluster refuses the job's executors: " + refusal.Message
+	if refusal.Reason == reasons.QuotaExceeded {
+		message = "the driver cannot create all its executors: " + refusal.Message
+	}
+	if advice := classifier.ExplainPodMessage(diagnose.Worker, refusal.Message); advice != nil {
+		message += ". " + strings.TrimSuffix(advice.Remedy, ".")
+	}
+	return diagnose.Problem{Reason: refusal.Reason, Message: message}
 }

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -23,6 +24,9 @@ func RecordLaunchError(policy Policy, record Record, err error, now time.Time) R
 	d := newDecision(policy, record, Facts{}, now)
 	reason, remedy := diagnose.ClassifyAPIError(err)
 	message := err.Error() + "; " + remedy
+	if advice := policy.Classifier.ExplainPodMessage(diagnose.Main, err.Error()); advice != nil {
+		message = err.Error() + ". " + strings.TrimSuffix(advice.Remedy, ".")
+	}
 
 	switch reason {
 	case reasons.InvalidSpec:

@@ -16,8 +16,6 @@ import (
 const (
 	exitCodeSIGKILL = 137
 	exitCodeSIGTERM = 143
-	// exitCodeOutOfHeap is Spark's exit code for an OutOfMemoryError.
-	exitCodeOutOfHeap = 52
 	// exitCodeExecutorFailures is Spark's exit code for too many failed executors.
 	exitCodeExecutorFailures = 11
 )

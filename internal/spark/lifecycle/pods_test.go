@@ -308,7 +308,10 @@ func TestLiveExecutorsAreAllListedAndEndedOnesAreBoundedAndCounted(t *testing.T)
 }
 
 func TestExecutorsThatKeepFailingAreReportedUntilTheyStop(t *testing.T) {
-	policy, known := Policy{ExecutorMemory: MemoryFields{Overhead: "the overhead"}}, Executors{}
+	policy, known := Policy{}, Executors{}
+	policy.Classifier.Setting = func(diagnose.Role, string) diagnose.Setting {
+		return diagnose.Setting{Field: "the overhead"}
+	}
 	reconcile := func(now time.Time, pods ...*corev1.Pod) (diagnose.Problem, time.Duration) {
 		known = TrackExecutors(policy, known, pods, now)
 		return ExecutorProblem(diagnose.Problem{}, known, pods, diagnose.PodContext{Now: now})
@@ -318,7 +321,8 @@ func TestExecutorsThatKeepFailingAreReportedUntilTheyStop(t *testing.T) {
 	}
 	problem, requeueAfter := reconcile(noon, executor(2, "Failed", exited(137, "OOMKilled", 0)))
 	if problem.Reason != reasons.ExecutorsFailing ||
-		!strings.Contains(problem.Message, "pi-exec-2 outgrew its memory limit (OOMKilled), so raise the overhead") {
+		!strings.Contains(problem.Message, "pi-exec-2 failed with exit code 137") ||
+		!strings.Contains(problem.Message, "outgrew its memory limit (OOMKilled). Raise the overhead") {
 		t.Errorf("two failures give %+v", problem)
 	}
 	if problem, requeueAfter = reconcile(

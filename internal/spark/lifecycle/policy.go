@@ -4,6 +4,7 @@ import (
 	"time"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/status/timers"
 )
 
@@ -78,8 +79,10 @@ type Policy struct {
 	// Health is set if the job's attempts report a stage.
 	Health *HealthPolicy
 
-	// DriverMemory and ExecutorMemory are the fields that messages tell the user to raise.
-	DriverMemory, ExecutorMemory MemoryFields
+	// DriverFields and ExecutorFields are the fields that advice tells the user to change.
+	DriverFields, ExecutorFields RoleFields
+	// Classifier finds the causes of the job's failures.
+	Classifier diagnose.Classifier `json:"-"`
 	// MaxTrackedExecutors lowers the number of ended executors that the status lists. Zero means the default.
 	MaxTrackedExecutors int
 }
@@ -128,7 +131,8 @@ type Limit struct {
 	Field string
 }
 
-// MemoryFields names the manifest fields that give a role more heap and more overhead.
-type MemoryFields struct {
-	Heap, Overhead string
+// RoleFields names the fields that an API has for the pods of one role. For a setting without a field, advice names
+// Spark's property.
+type RoleFields struct {
+	Heap, Overhead, CPULimit, SecurityContext string
 }

@@ -81,32 +81,42 @@ func TestFailurePolicyDecidesTheNumberOfAttempts(t *testing.T) {
 }
 
 func TestFailureNamesItsErrorAndTheSettingToRaise(t *testing.T) {
-	const taskOutOfMemory = "Exception in thread \"main\" SparkException: Job aborted due to stage failure: Task 0\n" +
+	const taskOutOfMemory = "Exception in thread \"main\" SparkException: Job aborted: Lost task 0\n" +
 		"\tat A\nCaused by: java.lang.OutOfMemoryError: heap\n"
 	crash := func(code int32, reason string) *Driver { return observed(pod("Failed", exited(code, reason, 0))) }
+	const lostExecutor = "Exception in thread \"main\" a.SparkException: Lost task 0.0: ExecutorLostFailure\n"
+	classifier := diagnose.Classifier{Setting: func(role diagnose.Role, key string) diagnose.Setting {
+		return diagnose.Setting{Field: fmt.Sprint(key, "@", role)}
+	}}
+	killedExecutor := commonv1.ExecutorCounts{
+		LastFailure: "the last was killed", LastFailureDiagnosis: classifier.ExplainOOMKill(diagnose.Worker),
+	}
+	withMessage := func(message string) *Driver {
+		driver := crash(1, "Error")
+		driver.TerminationMessages = []string{"", message}
+		return driver
+	}
 	for want, facts := range map[string]Facts{
-		"ApplicationFailed: ExitCode: 1, Reason: Error: KeyError: 'day'": {
-			Driver: crash(1, "Error"), DriverError: newDriverError("KeyError: 'day'", nil),
+		"ApplicationFailed: ExitCode: 1, Reason: Error: KeyError": {Driver: crash(1, "Error"), DriverLog: "KeyError: 'day'"},
+		"ApplicationFailed: Reason: Error: a.OwnError":            {Driver: withMessage("a.OwnError: pod\n\tat x")},
+		"ApplicationFailed: Error: no input for token=[redacted]": {Driver: withMessage("first\nno input for token=abc\n")},
+		"OutOfMemory: Raise pod.memoryOverhead@0":                 {Driver: crash(137, "OOMKilled")},
+		"OutOfMemory: OutOfMemoryError. The driver ran out of heap. Raise pod.memory@0": {
+			Driver: crash(1, "Error"), DriverLog: "java.lang.OutOfMemoryError: Java heap space",
 		},
-		"OutOfMemory: raise the overhead": {Driver: crash(137, "OOMKilled")},
-		"OutOfMemory: Java heap space; raise the heap": {
-			Driver: crash(1, "Error"), DriverError: newDriverError("java.lang.OutOfMemoryError: Java heap space", nil),
+		"OutOfMemory: 52, Reason: Error: The driver ran out of heap": {Driver: crash(52, "Error")},
+		"ExecutorOutOfMemory: Raise pod.memory@1":                    {Driver: crash(1, "Error"), DriverLog: taskOutOfMemory},
+		"ExecutorOutOfMemory: (OOMKilled). Raise pod.memoryOverhead@1": {
+			Driver: crash(1, "Error"), DriverLog: lostExecutor, LastExecutorFailure: killedExecutor,
 		},
-		"OutOfMemory: 52, Reason: Error; raise the heap": {Driver: crash(52, "Error")},
-		"OutOfMemory: in a task, java.lang.OutOfMemoryError: heap; raise the executors' heap": {
-			Driver: crash(1, "Error"), DriverError: FindDriverError(&Driver{}, taskOutOfMemory, nil),
+		"ApplicationFailed: Reason: Error: KeyError": {
+			Driver: crash(1, "Error"), DriverLog: "KeyError: 'day'", LastExecutorFailure: killedExecutor,
 		},
-		"ApplicationFailed: of its executors, the last was killed": {
-			Driver: crash(11, "Error"), LastExecutorFailure: "the last was killed",
+		"ExecutorsFailing: The last, the last was killed": {
+			Driver: crash(11, "Error"), LastExecutorFailure: commonv1.ExecutorCounts{LastFailure: "the last was killed"},
 		},
 	} {
-		s := newScenario(
-			t,
-			Policy{
-				DriverMemory:   MemoryFields{Heap: "the heap", Overhead: "the overhead"},
-				ExecutorMemory: MemoryFields{Heap: "the executors' heap"},
-			},
-		)
+		s := newScenario(t, Policy{Classifier: classifier})
 		s.launch()
 		record := Decide(s.policy, s.record, facts, s.now)
 		if reason, phrase, _ := strings.Cut(
@@ -278,7 +288,7 @@ func TestDriverErrorKeepsTheClassAndNoData(t *testing.T) {
 		},
 		{
 			"KeyError",
-			"Traceback (innermost last):\n  File \"a.py\"\nKeyError: 'day'\r\n" +
+			"Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 'day'\r\n" +
 				"org.apache.spark.SparkUserAppException: exited with 1",
 		},
 
@@ -294,47 +304,12 @@ func TestDriverErrorKeepsTheClassAndNoData(t *testing.T) {
 			"SparkNumberFormatException: [CAST_INVALID_INPUT]",
 			"SparkNumberFormatException: [CAST_INVALID_INPUT] The value '4111-1111' is bad",
 		},
-		{"java.lang.OutOfMemoryError: Java heap space", "java.lang.OutOfMemoryError: Java heap space"},
-		{"Error: Failed to load class A.", "Error: Failed to load class A."},
+		{"java.lang.OutOfMemoryError", "java.lang.OutOfMemoryError: Java heap space"},
 		{"java.lang.NullPointerException", "Exception in thread \"main\" java.lang.NullPointerException"},
 		{"", "ErrorCount is 0\n26/01/01 WARN Retry: got java.io.IOException: once"},
 	} {
-		if got := FindDriverError(&Driver{}, c.log+shutdown, nil).Text; got != c.want {
+		if got := new(diagnose.Classifier).ClassifyLog(c.log+shutdown, 1).Exception; got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
-	}
-}
-
-func TestQuotedExceptionIsRedacted(t *testing.T) {
-	for _, c := range []struct{ want, log string }{
-		{
-			"IOError: jdbc:x://h/db?user=a&password=[redacted]&ssl=true",
-			"IOError: jdbc:x://h/db?user=a&password=hunter2&ssl=true",
-		},
-		{"IOError: https://bob:[redacted]@example.com/a", "IOError: https://bob:hunter2@example.com/a"},
-		{`IOError: {"secretKey": [redacted], "a": 1}`, `IOError: {"secretKey": "hunter 2", "a": 1}`},
-		{"IOError: Bearer [redacted] for [redacted]", "IOError: Bearer abcdef123456 for AKIAIOSFODNN7EXAMPLE"},
-		{"IOError: no /3f2a9c1b7d4e8f0a6b5c9d2e1f7a3b8c/chk-7", "IOError: no /3f2a9c1b7d4e8f0a6b5c9d2e1f7a3b8c/chk-7"},
-		{"IOError: no /s/savepoint-3f2a9c-1b7d4e8f0a6b/_metadata", "IOError: no /s/savepoint-3f2a9c-1b7d4e8f0a6b/_metadata"},
-		{"IOError: bad [redacted]", "IOError: bad wJalrXUtnFEMI/K7MDENG/bPxRfiCY9xAmP1eK3y"},
-		{"IOError: [redacted] and [redacted]", "IOError: own-value-too and own-value"},
-		{
-			"IOError: no /warehouse/reports/day=2030-01-01/part-00000",
-			"IOError: no /warehouse/reports/day=2030-01-01/part-00000",
-		},
-		{"a.AbstractSingletonProxyFactoryBeanException: [31m", "a.AbstractSingletonProxyFactoryBeanException:\x1b[31m"},
-		{"IOError: " + strings.Repeat("x ", 144) + "...", "IOError: " + strings.Repeat("x ", 9000)},
-	} {
-		if got := diagnose.RootCause(c.log, []string{"own-value", "own-value-too"}); got != c.want {
-			t.Errorf("got %q, want %q", got, c.want)
-		}
-	}
-	got := fmt.Sprint(
-		FindDriverError(&Driver{TerminationMessages: []string{"", "AError: pod\n\tat x"}}, "BError: log", nil).Text,
-		"|",
-		FindDriverError(&Driver{TerminationMessages: []string{"", "first\nno input for token=abc\n"}}, "", nil).Text,
-	)
-	if want := "AError|no input for token=[redacted]"; got != want {
-		t.Errorf("from the pod's own message, got %q, want %q", got, want)
 	}
 }

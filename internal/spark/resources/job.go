@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/kube/objectmeta"
 	"stoker.dev/stoker/internal/spark/gang"
@@ -59,6 +60,8 @@ type Job struct {
 	Gang *gang.Request
 	// Queue is set if Kueue must admit the job first.
 	Queue *kueue.Request
+	// DroppedMounts are the volume mounts of the manifest that the pods do not get.
+	DroppedMounts []diagnose.DroppedMount
 	// ExtraConfigMaps are additional ConfigMaps that the pods mount.
 	ExtraConfigMaps []*corev1.ConfigMap
 	// ExtraObjects are all other additional objects of the attempt.

@@ -59,6 +59,9 @@ func (c *Calculator) computeMemory(role sparkconf.Role) podMemory {
 	return memory
 }
 
+// OverheadMiB returns the memory overhead that a pod of that role gets.
+func (c *Calculator) OverheadMiB(role sparkconf.Role) int64 { return c.computeMemory(role).overhead }
+
 // overheadMiB returns a role's memoryOverhead. The default is a fraction of the heap, but no less than a minimum.
 func (c *Calculator) overheadMiB(role sparkconf.Role, heapMiB int64) int64 {
 	minOverhead := defaultMinOverhead

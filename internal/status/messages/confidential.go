@@ -21,10 +21,17 @@ func IsSensitive(name string) bool { return sensitiveName.MatchString(name) }
 // Confidential collects the values from a spec that a status must not quote.
 type Confidential []string
 
-// Add adds the value of a property or variable, unless the value is too short to tell from a common word.
+// storagePath matches a path in a file system or an object store that has neither credentials nor a query.
+var storagePath = regexp.MustCompile(
+	`^(?:(?:file|local|hdfs|s3[anp]?|gs|oss):/*)?/[\w/.=*-]*$|^(?:abfs|wasb)s?://[\w@/.=*-]+$`)
+
+// Add adds the value of a property or variable, unless the value is too short to tell from a common word. It also
+// leaves out paths and the names of classes, which the explanation of a failure needs.
 func (c *Confidential) Add(name, value string) {
 	value = strings.TrimSpace(value)
-	if len(value) >= minConfidentialLength || (len(value) >= minSensitiveLength && IsSensitive(name)) {
+	isSecret := len(value) >= minSensitiveLength && IsSensitive(name)
+	isPathOrClass := storagePath.MatchString(value) || className.MatchString(value)
+	if isSecret || len(value) >= minConfidentialLength && !isPathOrClass {
 		*c = append(*c, value)
 	}
 }

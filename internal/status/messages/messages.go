@@ -26,6 +26,9 @@ func Quote(line string, confidential []string) string {
 	return Shorten(strings.TrimSpace(printable), MaxQuoteLength)
 }
 
+// WithCause adds the cause to the message of an event, whose own reason is the previous operator's and says less.
+func WithCause(message, cause string) string { return message + " (" + cause + ")" }
+
 // Shorten cuts a message to at most maxBytes, including the ellipsis that marks the cut. It never splits a character.
 func Shorten(message string, maxBytes int) string {
 	const ellipsis = "..."

@@ -44,9 +44,39 @@ func TestConfidentialSkipsShortHarmlessValues(t *testing.T) {
 	var got Confidential
 	got.Add("mode", "batch")
 	got.Add("url", "jdbc:example")
+	got.Add("input", "s3a://lake/orders/day=1")
+	got.Add("serializer", "org.apache.spark.serializer.KryoSerializer")
 	got.Add("password", "ab")
 	got.AddFromArgs([]string{"-Dpassword=one", "--token", "two", "--input", "a-long-file-name"})
 	if want := (Confidential{"jdbc:example", "one", "two"}); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestQuotedExceptionIsRedacted(t *testing.T) {
+	for _, c := range []struct{ want, log string }{
+		{
+			"IOError: jdbc:x://h/db?user=a&password=[redacted]&ssl=true",
+			"IOError: jdbc:x://h/db?user=a&password=hunter2&ssl=true",
+		},
+		{"IOError: https://bob:[redacted]@example.com/a", "IOError: https://bob:hunter2@example.com/a"},
+		{`IOError: {"secretKey": [redacted], "a": 1}`, `IOError: {"secretKey": "hunter 2", "a": 1}`},
+		{"IOError: Bearer [redacted] for [redacted]", "IOError: Bearer abcdef123456 for AKIAIOSFODNN7EXAMPLE"},
+		{"IOError: no /3f2a9c1b7d4e8f0a6b5c9d2e1f7a3b8c/chk-7", "IOError: no /3f2a9c1b7d4e8f0a6b5c9d2e1f7a3b8c/chk-7"},
+		{"IOError: no /s/savepoint-3f2a9c-1b7d4e8f0a6b/_metadata", "IOError: no /s/savepoint-3f2a9c-1b7d4e8f0a6b/_metadata"},
+		{"no s3://a.b/5c3a9f0e7b1d4e6f8a2b0c9d1e3f5a7b/shared", "no s3://a.b/5c3a9f0e7b1d4e6f8a2b0c9d1e3f5a7b/shared"},
+		{"at org.flink.kubernetes.Entry.main for [redacted]", "at org.flink.kubernetes.Entry.main for kubernetes"},
+		{"IOError: bad [redacted]", "IOError: bad wJalrXUtnFEMI/K7MDENG/bPxRfiCY9xAmP1eK3y"},
+		{"IOError: [redacted] and [redacted]", "IOError: own-value-too and own-value"},
+		{
+			"IOError: no /warehouse/reports/day=2030-01-01/part-00000",
+			"IOError: no /warehouse/reports/day=2030-01-01/part-00000",
+		},
+		{"a.AbstractSingletonProxyFactoryBeanException: [31m", "a.AbstractSingletonProxyFactoryBeanException:\x1b[31m"},
+		{"IOError: " + strings.Repeat("x ", 144) + "...", "IOError: " + strings.Repeat("x ", 9000)},
+	} {
+		if got := Quote(c.log, []string{"own-value", "own-value-too", "kubernetes"}); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
 	}
 }

@@ -2,6 +2,8 @@
 // these values, so a value never changes.
 package reasons
 
+import "slices"
+
 // The normal progress of a Spark job.
 const (
 	Launching     = "Launching"
@@ -21,7 +23,7 @@ const (
 	OperatorDenied       = "OperatorDenied"
 	APIUnavailable       = "APIUnavailable"
 	SubmitterUnavailable = "SubmitterUnavailable"
-	// Queued means that Kueue has not admitted the job.
+	// Queued means that Kueue has not admitted the job, or that a batch scheduler holds the job's pod back.
 	Queued = "Queued"
 	// ServiceAccountPending means that other controllers have yet to finish setting up a new ServiceAccount.
 	ServiceAccountPending = "ServiceAccountPending"
@@ -59,13 +61,85 @@ const (
 	DriverLost = "DriverLost"
 )
 
-// Causes returns every reason for which an attempt or a job can fail.
+// The causes that package diagnose finds in a job's log or in its exception. docs/failures.md describes them.
+const (
+	ExecutorOutOfMemory  = "ExecutorOutOfMemory"
+	MissingMainClass     = "MissingMainClass"
+	MissingMainFile      = "MissingMainFile"
+	MissingConnector     = "MissingConnector"
+	MissingDependency    = "MissingDependency"
+	UnresolvedPackage    = "UnresolvedPackage"
+	VersionMismatch      = "VersionMismatch"
+	AccessDenied         = "AccessDenied"
+	UnknownHost          = "UnknownHost"
+	ConnectionFailed     = "ConnectionFailed"
+	DiskFull             = "DiskFull"
+	UserHasNoName        = "UserHasNoName"
+	InvalidConfiguration = "InvalidConfiguration"
+	ProcessCrashed       = "ProcessCrashed"
+
+	ResultTooLarge     = "ResultTooLarge"
+	BroadcastFailed    = "BroadcastFailed"
+	ShuffleFetchFailed = "ShuffleFetchFailed"
+
+	IncompatibleState   = "IncompatibleState"
+	RestorePathNotFound = "RestorePathNotFound"
+	CheckpointsFailing  = "CheckpointsFailing"
+	NotEnoughSlots      = "NotEnoughSlots"
+	TaskManagerLost     = "TaskManagerLost"
+)
+
+// sharedLogCauses are the causes that the log of either engine can show.
+var sharedLogCauses = []string{
+	ApplicationFailed, OutOfMemory, ExecutorOutOfMemory, MissingMainClass, MissingMainFile, MissingConnector,
+	MissingDependency, VersionMismatch, AccessDenied, AccountLacksPermissions, UnknownHost, ConnectionFailed, DiskFull,
+	UserHasNoName, InvalidConfiguration, ProcessCrashed,
+}
+
+// SparkLogCauses returns the causes that Stoker's rules find in the log of a Spark driver.
+func SparkLogCauses() []string {
+	return slices.Concat(sharedLogCauses,
+		[]string{UnresolvedPackage, ResultTooLarge, BroadcastFailed, ShuffleFetchFailed, ExecutorsFailing})
+}
+
+// FlinkLogCauses returns the causes that Stoker's rules find in the log or the exception of a Flink job.
+func FlinkLogCauses() []string {
+	return slices.Concat(sharedLogCauses,
+		[]string{IncompatibleState, RestorePathNotFound, CheckpointsFailing, NotEnoughSlots, TaskManagerLost})
+}
+
+// Causes returns every reason for which an attempt at a Spark job can fail, apart from those of an administrator's
+// rules.
 func Causes() []string {
-	return []string{
-		InvalidSpec, AdmissionDenied, SubmissionFailed, ApplicationFailed, OutOfMemory, CouldNotStart, Evicted,
-		Preempted, NodeLost, Deleted, DeadlineExceeded, StartDeadlineExceeded, DriverLost,
-		DriverNotReady, ExecutorsNotReady, Deactivated, ExitUnknown,
-	}
+	return append(SparkLogCauses(),
+		InvalidSpec, AdmissionDenied, SubmissionFailed, CouldNotStart, Evicted, Preempted, NodeLost, Deleted,
+		DeadlineExceeded, StartDeadlineExceeded, DriverLost, DriverNotReady, ExecutorsNotReady, Deactivated, ExitUnknown,
+	)
+}
+
+// CanNameFailure reports whether an administrator's rule may give a failure that reason. The rule may not use a reason
+// that stands for a healthy job, or one that changes how a job is retried.
+func CanNameFailure(reason string) bool {
+	isReserved := IsNormal(reason) && reason != "" || slices.Contains(Causes(), reason) ||
+		slices.Contains([]string{Requeued, Queued, RecordLost, StateUnknown, StopPending, BackingOff, Canceled}, reason)
+	return !isReserved || slices.Contains(SparkLogCauses(), reason)
+}
+
+// IsNormal reports whether a healthy resource goes through that reason.
+func IsNormal(reason string) bool { return slices.Contains(normalReasons, reason) }
+
+var normalReasons = []string{
+	"",
+	// Spark jobs.
+	Launching, DriverPending, DriverRunning, Succeeded, SpecChanged, Restarting, DriverTerminating, ExecutorsTerminating,
+	Suspended, Resuming, ServiceAccountPending,
+	// Servers, clusters and schedules.
+	ServerNotReady, Scheduled, Ready, RollingOut, PodsNotReady,
+	// Flink jobs. The last two are values of v1beta1.StopCause.
+	Running, JobManagerPending, JobPending, SessionPending, Savepointing, Cancelling, Clearing, StoppingSessionJobs,
+	UploadingJar, "Redeployed", "SessionClusterUpgraded",
+	// Flink snapshots.
+	"TriggerPending", "InProgress",
 }
 
 // What is wrong with a Spark job that is running.
@@ -73,6 +147,8 @@ const (
 	NodeUnreachable  = "NodeUnreachable"
 	ExecutorsFailing = "ExecutorsFailing"
 	ServerNotReady   = "ServerNotReady"
+	// NoExecutors means that the driver has run for a minute without an executor, and that nothing shows why.
+	NoExecutors = "NoExecutors"
 )
 
 // What happens between two attempts.
@@ -127,6 +203,8 @@ const (
 	Replacing = "Replacing"
 	// RunRefused means that the API server rejected the run's SparkApplication.
 	RunRefused = "RunRefused"
+	// LastRunFailed means that the newest run that has ended has failed.
+	LastRunFailed = "LastRunFailed"
 )
 
 // The states of a Flink job and its JobManager.

@@ -8,3 +8,8 @@ flink:
     kubernetes.operator.user.artifacts.allowed-schemes: https;http;s3
     kubernetes.operator.user.artifacts.disallow-restricted-hosts: false
 apis: {apache: true, stackable: true}
+failureRules:
+  - pattern: the vault (?P<name>\w+) is sealed
+    cause: VaultSealed
+    summary: The vault ${name} is sealed.
+    remedy: Ask the security team to unseal it.

@@ -148,7 +148,7 @@ func TestReportHoldsNoValueOfAJobs(t *testing.T) {
 	user.Succeeds("report --file "+file, "Wrote")
 	all := h.Must(h.Run(t.Context(), nil, "", "tar", "--extract", "--to-stdout", "--file", file))
 	h.ExpectPhrases(
-		t, all, "spark.executor.memory: 3g", "spark.app.note: '[redacted]'", "name: NOTE", "cause: UserException",
+		t, all, "spark.executor.memory: 3g", "spark.app.note: '[redacted]'", "name: NOTE", "cause: ApplicationFailed",
 		"image: registry.example.com/tally:1", "--apis=flink,kubeflow", "SparkDriverFailed",
 	)
 	for line := range strings.Lines(all) {

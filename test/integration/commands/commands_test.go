@@ -79,17 +79,17 @@ func TestWhyNamesWhatTheControlPlaneHoldsBack(t *testing.T) {
 		"The driver fits on no node, for lack of cpu.",
 		"huge-driver asks for cpu 20k",
 	)
-	user.AwaitCause("claim", "MissingClaim", "the PersistentVolumeClaim lake, which does not exist")
+	user.AwaitCause("claim", "Unschedulable", "the PersistentVolumeClaim lake, which does not exist")
 	user.AwaitCause("wrong", "InvalidSpec", "spec.driver.memory", "stoker lint")
 	env.ExpectArgoCDHealth(kubeflow.SparkApplication.Descriptor, "huge", "Progressing")
 	env.ExpectArgoCDHealth(kubeflow.SparkApplication.Descriptor, "wrong", "Degraded")
 
 	env.Create(&corev1.ServiceAccount{ObjectMeta: env.Meta("bare")})
 	env.RunJob("denied", "{driver: {serviceAccount: bare}}")
-	user.AwaitCause("denied", "MissingPermission", "The ServiceAccount bare lacks permissions", "kind: Role\n")
+	user.AwaitCause("denied", "AccountLacksPermissions", "The ServiceAccount bare lacks permissions", "kind: Role\n")
 	h.Must(testenv.Cluster.Kubectl(user.Succeeds("why denied --manifest"), "apply", "--filename", "-"))
 	env.StartOperator()
-	user.AwaitCause("denied", "Healthy", "Nothing is wrong")
+	user.AwaitCause("denied", "Healthy", "No problem is reported")
 	env.ExpectArgoCDHealth(kubeflow.SparkApplication.Descriptor, "denied", "Healthy")
 
 	env.CreateQuota(corev1.ResourceList{"pods": resource.MustParse("1")})
@@ -97,7 +97,7 @@ func TestWhyNamesWhatTheControlPlaneHoldsBack(t *testing.T) {
 	user.AwaitCause("late", "QuotaExceeded", "the ResourceQuota quota has no room")
 	// The status alone says as much.
 	userWhoMay(env, "get", testenv.SparkApplicationCRD).
-		AwaitCause("claim", "MissingClaim", "not seen", "pods is forbidden")
+		AwaitCause("claim", "Unschedulable", "not seen", "pods is forbidden")
 }
 
 func TestWhySaysThatNoOperatorReconcilesTheJob(t *testing.T) {
@@ -242,7 +242,7 @@ func TestRunFollowsAJobThroughAnOutageAndExitsWithItsResult(t *testing.T) {
 	env.ExitPod(driver, 7)
 	env.AwaitState("pi", "FAILED")
 	proxy.setCut(false)
-	run.ExpectExit(7, "The job failed with KeyError: 'day'. (UserException)", "(attempt 2)")
+	run.ExpectExit(7, "The job failed with KeyError: 'day'. (ApplicationFailed)", "(attempt 2)")
 	h.Expect(t, "the logs", run.Out.String(), "one\ntwo\nKeyError: 'day'\n")
 
 	// An old result must not pass for a new one.
@@ -407,7 +407,7 @@ func TestCommandsWorkUnderTheBuiltInRoles(t *testing.T) {
 				t.Errorf("`stoker %s` complains: %s", line, said)
 			}
 		}
-		user.AwaitCause("pi", "UserException", "ValueError: no table")
+		user.AwaitCause("pi", "ApplicationFailed", "ValueError: no table")
 	}
 	env.Create(h.RawSchedule(env.Namespace, "nightly", "{schedule: '@yearly'}"))
 	editor.Start("", "run --from nightly").Await("started nightly-")

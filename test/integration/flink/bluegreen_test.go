@@ -90,7 +90,7 @@ func TestSwitchIsGivenUp(t *testing.T) {
 		edit, waitsFor, says string
 		savepoints           int
 	}{
-		"the job fails": {testenv.SpecBrokenJob, "", "this jar is broken", 1},
+		"the job fails": {testenv.SpecBrokenJob, "", "IllegalStateException", 1},
 		"the job never runs": {
 			"job: {args: [second, " + fakejobmanager.StaysPending + "]}", "count-green to run",
 			"after 10m0s it was still waiting for count-green to run", 1,

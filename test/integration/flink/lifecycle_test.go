@@ -97,9 +97,9 @@ func TestEndedJobKeepsItsJobManagerUntilCleanup(t *testing.T) {
 	env.RunApplication("{serviceAccount: null, cleanup: {afterFailed: 1h}}")
 	env.JobManager().End("FAILED", "java.lang.IllegalStateException: no")
 	failed := env.Count.Await("failed", testenv.HasCondition("Failed"))
-	h.ExpectPhrases(t, failed.Error, `"type":"ApplicationFailed"`, "IllegalStateException: no")
+	h.ExpectPhrases(t, failed.Error, `"type":"ApplicationFailed"`, `IllegalStateException"`)
 	h.Expect(t, "time until cleanup", failed.Lifecycle.CleanupTime.Sub(failed.Lifecycle.FinishTime.Time), time.Hour)
-	env.User().AwaitCause("count", "UserException", "IllegalStateException: no")
+	env.User().AwaitCause("count", "ApplicationFailed", "IllegalStateException")
 	env.AwaitPolls()
 	h.Expect(t, "pods", len(env.JobManagerPods()), 1)
 	env.Operator.ClockOffset.Store(int64(time.Hour))
@@ -207,7 +207,7 @@ func TestSessionJobSaysWhyItWasNotSubmitted(t *testing.T) {
 		jar    string
 		change testenv.OperatorOption
 	}{
-		"this jar is broken": {fakejobmanager.Throws, testenv.WithOneWorker},
+		"IllegalStateException": {fakejobmanager.Throws, testenv.WithOneWorker},
 		"no public address": {
 			"jar", testenv.WithFlinkDefault(testenv.OperatorKeyPrefix+"user.artifacts.disallow-restricted-hosts", "true"),
 		},

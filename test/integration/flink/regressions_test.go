@@ -65,7 +65,7 @@ func TestFailedJobThatBeganEmptyRestartsFromItsCheckpoint(t *testing.T) {
 	failed := env.Count.AwaitRunning(2).Attempts[0]
 	h.Expect(
 		t, "the first attempt", failed.Reason+": "+failed.Message,
-		"ApplicationFailed: the job has failed: java.io.IOException: wrong login [redacted]",
+		"ApplicationFailed: the job has failed: java.io.IOException",
 	)
 	env.ExpectStarts("first empty, first", 0)
 }
@@ -141,7 +141,7 @@ func TestRollbackInSavepointModeReturnsToTheSavepoint(t *testing.T) {
 	env.Count.Edit("job: {args: [second, " + fakejobmanager.Throws + "]}")
 	back := env.Count.AwaitRunning(3)
 	h.Expect(t, "states", string(back.LifecycleState+" "+back.ReconciliationStatus.State), "ROLLED_BACK ROLLED_BACK")
-	h.ExpectPhrases(t, back.Error, "this jar is broken")
+	h.ExpectPhrases(t, back.Error, "IllegalStateException")
 	h.ExpectPhrases(t, back.ReconciliationStatus.LastReconciledSpec, fakejobmanager.Throws)
 	env.ExpectStarts("first empty, first", 1)
 

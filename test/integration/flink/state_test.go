@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/flink/descriptors"
 	"stoker.dev/stoker/test/fakejobmanager"
 	h "stoker.dev/stoker/test/harness"
 	"stoker.dev/stoker/test/integration/testenv"
@@ -199,12 +200,12 @@ func TestPermissionsForHATakeEffectAtTheNextStart(t *testing.T) {
 func TestRestartLoopIsReported(t *testing.T) {
 	env := testenv.NewFlink(t)
 	env.RunApplication(testenv.SpecSecretOption)
-	for _, login := range []string{"once", "twice"} {
-		env.JobManager().RestartAfter(
-			"java.lang.Exception\nCaused by: java.io.IOException: refused " + login + " with " + testenv.SecretValue,
-		)
-		env.AwaitEvent("count", "JobException", "java.io.IOException: refused "+login+" with [redacted]")
+	for _, class := range []string{"java.io.IOException", "java.sql.SQLException"} {
+		env.JobManager().RestartAfter("java.lang.Exception\nCaused by: " + class + ": refused " + testenv.SecretValue)
+		env.AwaitEvent("count", "JobException", class+" (ApplicationFailed)")
 	}
+	env.User().AwaitCause("count", "JobRestarting", "java.sql.SQLException")
+	env.ExpectArgoCDHealth(descriptors.Deployment, "count", "Degraded")
 }
 
 func TestSessionJobThatTheListLeavesOutRunsOn(t *testing.T) {
@@ -344,7 +345,7 @@ func TestFailedSavepointStopsNothing(t *testing.T) {
 		fmt.Sprintf("{flinkConfiguration: {state.savepoints.dir: %q}, %s}", fakejobmanager.Unwritable, testenv.SpecSecondJob),
 	)
 	h.ExpectPhrases(t, env.Count.AwaitReason("SavepointFailed").Error, "Failed to create savepoint directory")
-	env.User().AwaitCause("count", "UpgradeStuck", "Upgrading", "Failed to create savepoint directory")
+	env.User().AwaitCause("count", "SavepointFailed", "Upgrading", "Failed to create savepoint directory")
 	env.ExpectStarts("first empty", 0)
 	env.Count.Edit("flinkConfiguration: {state.savepoints.dir: 's3://elsewhere'}")
 	h.ExpectPhrases(t, env.Count.AwaitRunning(2).JobStatus.UpgradeSavepointPath, "s3://elsewhere/")

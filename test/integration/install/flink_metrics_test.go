@@ -66,12 +66,12 @@ func TestRealPrometheusAlertsOnFlinkJobsByName(t *testing.T) {
 		`{deploymentName: absent, job: {jarURI: "http://127.0.0.1/count.jar"}}`,
 		testenv.SpecOperatorOption("job.stall-timeout", "1 h"),
 	)
-	awaitResult(`stoker_flink_job_down_seconds{job_name="homeless", reason="SessionPending"}`)
+	awaitResult(`stoker_flink_job_down_seconds{job_name="homeless", reason="MissingReference"}`)
 	for _, query := range m.expressions(t, true) {
 		awaitResult(query)
 	}
 	env.Operator.ClockOffset.Store(int64(11 * time.Minute))
-	alerts("StokerFlinkJobIsDown", "homeless", `reason="SessionPending"`)
+	alerts("StokerFlinkJobIsDown", "homeless", `reason="MissingReference"`)
 	alerts("StokerFlinkCheckpointIsOld", "count", "")
 
 	invalid.Remove()

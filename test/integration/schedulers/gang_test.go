@@ -62,6 +62,12 @@ func TestRealYuniKornStartsOnlyAWholeGang(t *testing.T) {
 	env.ExitPod(driver, 0)
 	env.AwaitState("fits", "COMPLETED")
 
+	env.CreateJob("held", "{batchScheduler: yunikorn, "+tooLarge+"}")
+	env.User().AwaitCause("held", "Queued", "waits for the scheduler yunikorn: ", "A batch scheduler starts")
+	env.Await("held", "queued, in YuniKorn's words", func(j *v1beta2.SparkApplication) bool {
+		return j.Status.Lifecycle.Reason == "Queued" && strings.Contains(j.Status.Lifecycle.Message, "yunikorn: ")
+	})
+
 	env.CreateJob("large", "{batchScheduler: yunikorn, "+tooLarge+
 		", driver: {annotations: {yunikorn.apache.org/schedulingPolicyParameters: placeholderTimeoutInSeconds=8}}}")
 	driver = env.AwaitDriver("large", 1)
@@ -100,5 +106,8 @@ func TestRealVolcanoStartsOnlyAWholeGang(t *testing.T) {
 	env.RunPod(env.CreateExecutor(driver, 1))
 	env.ExitPod(driver, 0)
 	env.AwaitState("fits", "COMPLETED")
+	env.Await("large", "held back", func(j *v1beta2.SparkApplication) bool {
+		return j.Status.Lifecycle.Reason == "Queued" || j.Status.Lifecycle.Reason == "Unschedulable"
+	})
 	h.Expect(t, "the driver of the large job has a node", isBound(env, held), false)
 }

@@ -214,7 +214,7 @@ func TestRealKueue(t *testing.T) {
 		high := env.kubeflowJob("high", "{}", kueue.LabelPriorityClass, "high")
 		driver := high.AwaitLaunch(1)
 		awaitReason(low, "Queued")
-		env.User().AwaitCause("low", "Queued", "insufficient unused quota")
+		env.User().AwaitCause("low", "Queued", "insufficient unused quota", "place 1 of 1 in the LocalQueue")
 		env.ExitPod(driver, 0)
 		env.ExitPod(low.AwaitLaunch(3), 1)
 		h.Expect(t, "failures", awaitReason(low, "ApplicationFailed").Lifecycle.Failures, 2)

@@ -95,7 +95,7 @@ func TestServerReportsItsErrors(t *testing.T) {
 	env.Delete(quota)
 	env.CrashPod(awaitServerPod(env, "sql", 1), "java.lang.ClassNotFoundException: SparkConnectServer")
 	h.ExpectPhrases(
-		t, fmt.Sprint(env.AwaitConnectServer("sql", "NotReady", "ApplicationFailed").Status.Conditions),
+		t, fmt.Sprint(env.AwaitConnectServer("sql", "NotReady", "MissingDependency").Status.Conditions),
 		"ClassNotFoundException",
 	)
 	awaitServerPod(env, "sql", 2)

@@ -192,7 +192,7 @@ func TestExecutorThatFailsAndGoesBetweenTwoReconciliationsIsCountedAsFailed(t *t
 		func(j *v1beta2.SparkApplication) bool { return j.Status.ExecutorCounts.Running == 0 },
 	).Status.ExecutorCounts
 	h.Expect(t, "failed executors", counted.Failed, 1)
-	h.ExpectPhrases(t, counted.LastFailure, executor.Name, "heap")
+	h.ExpectPhrases(t, counted.LastFailure+counted.LastFailureDiagnosis.Summary, executor.Name, "heap")
 }
 
 func TestNamesOfEveryValidFormWork(t *testing.T) {

@@ -180,6 +180,27 @@ spec:
                       description: Spark's application ID, if the previous operator,
                         a submitter or the job's API chose one.
                       type: string
+                    diagnosis:
+                      description: What has gone wrong and how to fix it, for an attempt
+                        whose process or job has failed.
+                      properties:
+                        cause:
+                          description: The cause, as a stable CamelCase word.
+                          type: string
+                        exception:
+                          description: The class of the exception that ended the job,
+                            and Spark's error class.
+                          type: string
+                        remedy:
+                          description: What to do about it.
+                          type: string
+                        summary:
+                          description: What has happened.
+                          type: string
+                        uncertain:
+                          description: True if the evidence does not show the cause.
+                          type: boolean
+                      type: object
                     driverPod:
                       description: The name of the driver pod.
                       type: string
@@ -239,6 +260,10 @@ spec:
                     submissionID:
                       description: The previous operator's ID for the attempt, or
                         the ID on a driver pod that Stoker adopted after a restore.
+                      type: string
+                    waitReason:
+                      description: What the attempt was waiting for when a deadline
+                        or a rollback ended it, as a stable CamelCase word.
                       type: string
                   required:
                   - number
@@ -667,9 +692,29 @@ spec:
                     description: The newest exception that made the job restart or
                       fail.
                     properties:
+                      diagnosis:
+                        description: What has gone wrong, and how to fix it.
+                        properties:
+                          cause:
+                            description: The cause, as a stable CamelCase word.
+                            type: string
+                          exception:
+                            description: The class of the exception that ended the
+                              job, and Spark's error class.
+                            type: string
+                          remedy:
+                            description: What to do about it.
+                            type: string
+                          summary:
+                            description: What has happened.
+                            type: string
+                          uncertain:
+                            description: True if the evidence does not show the cause.
+                            type: boolean
+                        type: object
                       message:
-                        description: The exception's root cause, with configuration
-                          values redacted.
+                        description: The class of the exception's root cause, followed
+                          by its explanation if Stoker has one.
                         type: string
                       restarts:
                         description: How often the job had restarted under its JobManager
@@ -813,6 +858,47 @@ spec:
                         description: True once the job has reported a checkpoint or
                           a savepoint.
                         type: boolean
+                      checkpointFailures:
+                        description: Where the latest series of failed checkpoints
+                          began.
+                        properties:
+                          afterCheckpoint:
+                            description: The number of the last checkpoint that had
+                              completed by then.
+                            format: int64
+                            type: integer
+                          total:
+                            description: Flink's count of failed checkpoints when
+                              Stoker first saw the series.
+                            format: int64
+                            type: integer
+                        required:
+                        - total
+                        type: object
+                      crashDiagnosis:
+                        description: Why that JobManager has crashed. It is removed
+                          once the job runs.
+                        properties:
+                          cause:
+                            description: The cause, as a stable CamelCase word.
+                            type: string
+                          exception:
+                            description: The class of the exception that ended the
+                              job, and Spark's error class.
+                            type: string
+                          remedy:
+                            description: What to do about it.
+                            type: string
+                          summary:
+                            description: What has happened.
+                            type: string
+                          uncertain:
+                            description: True if the evidence does not show the cause.
+                            type: boolean
+                        type: object
+                      crashedJobManager:
+                        description: The last JobManager process that has crashed.
+                        type: string
                       job:
                         description: True once Flink has listed the job.
                         type: boolean
@@ -938,6 +1024,27 @@ spec:
                   submission:
                     description: The last request to run a session job.
                     properties:
+                      diagnosis:
+                        description: Why the last request has failed, if the job's
+                          main method or Flink has thrown an exception.
+                        properties:
+                          cause:
+                            description: The cause, as a stable CamelCase word.
+                            type: string
+                          exception:
+                            description: The class of the exception that ended the
+                              job, and Spark's error class.
+                            type: string
+                          remedy:
+                            description: What to do about it.
+                            type: string
+                          summary:
+                            description: What has happened.
+                            type: string
+                          uncertain:
+                            description: True if the evidence does not show the cause.
+                            type: boolean
+                        type: object
                       jobManager:
                         description: The JobManager process that the last request
                           was sent to.

@@ -6800,6 +6800,28 @@ spec:
                 description: Stoker's own record of the schedule's progress. A tick
                   is one scheduled time.
                 properties:
+                  lastOutcome:
+                    description: How the newest of the finished runs has ended.
+                    properties:
+                      creationTime:
+                        description: When the run was created.
+                        format: date-time
+                        type: string
+                      name:
+                        description: The name of the run's SparkApplication, which
+                          may have been deleted since.
+                        type: string
+                      reason:
+                        description: The reason in the run's status.
+                        type: string
+                      state:
+                        description: COMPLETED or FAILED.
+                        type: string
+                    required:
+                    - creationTime
+                    - name
+                    - state
+                    type: object
                   lastSkip:
                     description: Which scheduled times were skipped most recently,
                       and why.

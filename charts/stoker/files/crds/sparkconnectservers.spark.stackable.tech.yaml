@@ -1684,6 +1684,27 @@ spec:
                       description: Spark's application ID, if the previous operator,
                         a submitter or the job's API chose one.
                       type: string
+                    diagnosis:
+                      description: What has gone wrong and how to fix it, for an attempt
+                        whose process or job has failed.
+                      properties:
+                        cause:
+                          description: The cause, as a stable CamelCase word.
+                          type: string
+                        exception:
+                          description: The class of the exception that ended the job,
+                            and Spark's error class.
+                          type: string
+                        remedy:
+                          description: What to do about it.
+                          type: string
+                        summary:
+                          description: What has happened.
+                          type: string
+                        uncertain:
+                          description: True if the evidence does not show the cause.
+                          type: boolean
+                      type: object
                     driverPod:
                       description: The name of the driver pod.
                       type: string
@@ -1743,6 +1764,10 @@ spec:
                     submissionID:
                       description: The previous operator's ID for the attempt, or
                         the ID on a driver pod that Stoker adopted after a restore.
+                      type: string
+                    waitReason:
+                      description: What the attempt was waiting for when a deadline
+                        or a rollback ended it, as a stable CamelCase word.
                       type: string
                   required:
                   - number
@@ -1811,6 +1836,27 @@ spec:
                   lastFailure:
                     description: Why the most recent executor failed.
                     type: string
+                  lastFailureDiagnosis:
+                    description: The cause and the remedy of the most recent failure,
+                      if Stoker knows them.
+                    properties:
+                      cause:
+                        description: The cause, as a stable CamelCase word.
+                        type: string
+                      exception:
+                        description: The class of the exception that ended the job,
+                          and Spark's error class.
+                        type: string
+                      remedy:
+                        description: What to do about it.
+                        type: string
+                      summary:
+                        description: What has happened.
+                        type: string
+                      uncertain:
+                        description: True if the evidence does not show the cause.
+                        type: boolean
+                    type: object
                   lastFailureTime:
                     description: When Stoker observed the most recent failure.
                     format: date-time

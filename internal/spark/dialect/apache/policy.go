@@ -52,14 +52,18 @@ func (a *application) Policy() lifecycle.Policy {
 		MaxGracePeriod: max(gracePeriod, time.Second),
 		TimeToLive:     optionalDuration(tolerations.TTLAfterStopMillis),
 		Cleanup:        retention(tolerations),
-		DriverMemory:   memoryFields(sparkconf.Driver),
-		ExecutorMemory: memoryFields(sparkconf.Executor),
+		DriverFields:   roleFields(sparkconf.Driver),
+		ExecutorFields: roleFields(sparkconf.Executor),
 	}
 }
 
-// memoryFields returns the properties that set a role's memory. This API has no spec fields for it.
-func memoryFields(role sparkconf.Role) lifecycle.MemoryFields {
-	return lifecycle.MemoryFields{Heap: role.Key("memory"), Overhead: role.Key("memoryOverhead")}
+// roleFields returns the properties that set a role's memory. This API has no spec fields for it.
+func roleFields(role sparkconf.Role) lifecycle.RoleFields {
+	return lifecycle.RoleFields{
+		Heap:            role.Key("memory"),
+		Overhead:        role.Key("memoryOverhead"),
+		SecurityContext: "the container in spec." + string(role) + "Spec.podTemplateSpec",
+	}
 }
 
 // fingerprint hashes the inputs from which an attempt's objects are built: the spec without its lifecycle fields, and

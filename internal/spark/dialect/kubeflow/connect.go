@@ -62,11 +62,11 @@ func (s *connectServer) Policy() lifecycle.Policy {
 	}
 	policy := dialect.ServerPolicy(fingerprint.OfJSON(raw))
 	policy.EmptyObjectsFingerprint = fingerprint.OfEmptyObjects(&hashedSpec)
-	policy.DriverMemory = lifecycle.MemoryFields{
+	policy.DriverFields = lifecycle.RoleFields{
 		Heap:     "spec.server.memory",
 		Overhead: "the memory limit in spec.server.template, or spark.driver.memoryOverhead",
 	}
-	policy.ExecutorMemory = lifecycle.MemoryFields{
+	policy.ExecutorFields = lifecycle.RoleFields{
 		Heap:     "spec.executor.memory",
 		Overhead: "spark.executor.memoryOverhead",
 	}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/manifest/fieldpath"
 	"stoker.dev/stoker/internal/manifest/finding"
@@ -22,6 +23,8 @@ type jobBuilder struct {
 	*application
 	confBuilder
 	attempt resources.Attempt
+	// droppedMounts collects the mounts that name no volume.
+	droppedMounts []diagnose.DroppedMount
 }
 
 // Job implements dialect.Resource.
@@ -48,6 +51,7 @@ func (a *application) Job(attempt resources.Attempt, defaults sparkconf.Conf) (*
 		DefaultsConfigMap: a.spec.SparkConfigMap,
 		RemoteSubmit:      a.settings.RemoteSubmit,
 	}
+	job.DroppedMounts = b.droppedMounts
 	job.Identity.Schedule = scheduleReference(a.object)
 	b.expandVersionInImages(job.Version)
 

@@ -24,8 +24,8 @@ func (a *application) Policy() lifecycle.Policy {
 		EmptyObjectsFingerprint: fingerprint.OfEmptyObjects(new(withoutMutableFields(a.spec))),
 		CreatedByAirflow:        hasAirflowLabels(a.object.Labels) || hasAirflowLabels(a.spec.Driver.Labels),
 		Suspend:                 ptr.Deref(a.spec.Suspend, false),
-		DriverMemory:            memoryFields("spec.driver"),
-		ExecutorMemory:          memoryFields("spec.executor"),
+		DriverFields:            roleFields("spec.driver"),
+		ExecutorFields:          roleFields("spec.executor"),
 		RestartAfterDisruption:  restart.Type == v1beta2.RestartAlways || restart.Type == v1beta2.RestartOnFailure,
 		RestartAfterSuccess:     restart.Type == v1beta2.RestartAlways,
 		OnFailure:               retryPolicy(&restart, restart.OnFailureRetries, restart.OnFailureRetryInterval),
@@ -58,9 +58,14 @@ func retryPolicy(restart *v1beta2.RestartPolicy, retries *int32, intervalSeconds
 	return retry
 }
 
-// memoryFields returns the paths of the fields that set a role's memory.
-func memoryFields(roleField string) lifecycle.MemoryFields {
-	return lifecycle.MemoryFields{Heap: roleField + ".memory", Overhead: roleField + ".memoryOverhead"}
+// roleFields returns the paths of the fields that set a role's memory.
+func roleFields(roleField string) lifecycle.RoleFields {
+	return lifecycle.RoleFields{
+		Heap:            roleField + ".memory",
+		Overhead:        roleField + ".memoryOverhead",
+		CPULimit:        roleField + ".coreLimit",
+		SecurityContext: roleField + ".securityContext",
+	}
 }
 
 // hasAirflowLabels reports whether the labels include those by which an Airflow task finds its driver pod.

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kube/volumes"
 	"stoker.dev/stoker/internal/manifest/fieldpath"
 	"stoker.dev/stoker/internal/spark/resources"
@@ -88,6 +89,8 @@ func (r *roleBuilder) addSpecMount(mount corev1.VolumeMount, field string) {
 	case volume == nil && !r.hasVolume(mount.Name):
 		r.findings.AddWarning(field, fmt.Sprintf("spec.volumes has no %q, so the mount is left out", mount.Name),
 			"declare the volume or remove the mount")
+		r.droppedMounts = append(r.droppedMounts,
+			diagnose.DroppedMount{Field: field, Volume: mount.Name, Path: mount.MountPath})
 	default:
 		r.ensureMount(mount)
 	}

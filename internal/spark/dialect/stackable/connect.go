@@ -76,9 +76,9 @@ func (s *connectServer) Policy() lifecycle.Policy {
 	// running.
 	policy.Suspend = operation.Stopped || operation.ReconciliationPaused && s.hasNoAttempts()
 
-	policy.DriverMemory = memoryFields("spec.server")
-	policy.ExecutorMemory = memoryFields("spec.executor")
-	policy.ExecutorMemory.Overhead = "spark.executor.memoryOverhead"
+	policy.DriverFields = roleFields("spec.server")
+	policy.ExecutorFields = roleFields("spec.executor")
+	policy.ExecutorFields.Overhead = "spark.executor.memoryOverhead"
 	return policy
 }
 

@@ -56,15 +56,20 @@ func (a *application) Policy() lifecycle.Policy {
 		OnSubmissionFailure:     retry,
 		// The previous operator's spark-submit Job may still exist, and may start another driver by itself.
 		NoRetryAfterTakeover: true,
-		DriverMemory:         memoryFields("spec.driver"),
-		ExecutorMemory:       memoryFields("spec.executor"),
+		DriverFields:         roleFields("spec.driver"),
+		ExecutorFields:       roleFields("spec.executor"),
 	}
 }
 
-// memoryFields returns the path of a role's memory limit, which covers both the heap and the overhead.
-func memoryFields(roleField string) lifecycle.MemoryFields {
+// roleFields returns the fields of a role. Its memory limit covers both the heap and the overhead.
+func roleFields(roleField string) lifecycle.RoleFields {
 	field := roleField + ".config.resources.memory.limit"
-	return lifecycle.MemoryFields{Heap: field, Overhead: field}
+	return lifecycle.RoleFields{
+		Heap:            field,
+		Overhead:        field,
+		CPULimit:        roleField + ".config.resources.cpu.max",
+		SecurityContext: roleField + ".podOverrides",
+	}
 }
 
 // fingerprint hashes the application's own spec without its lifecycle fields, and the names of its templates. The

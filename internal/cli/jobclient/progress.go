@@ -1,0 +1,62 @@
+package jobclient
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"stoker.dev/stoker/internal/cli/jobview"
+	"stoker.dev/stoker/internal/cli/progress"
+	"stoker.dev/stoker/internal/flink/jobmanager"
+	"stoker.dev/stoker/internal/status/messages"
+)
+
+const (
+	// progressTimeout keeps a driver that hangs from holding up the command that should explain the hang.
+	progressTimeout = 3 * time.Second
+	// forwardedURL is never resolved. The transport connects every request to the pod.
+	forwardedURL = "http://localhost"
+)
+
+// ReadProgress asks the job's driver or JobManager for the job's progress, through port forwarding, and sets
+// detail.Progress. It does nothing for a resource that has no running job.
+func (c *Client) ReadProgress(ctx context.Context, detail *jobview.Detail) {
+	pod := detail.MainPod()
+	isSparkJob := detail.Executors != nil && detail.IsUp()
+	isFlinkJob := detail.Flink != nil && detail.Flink.JobID != "" && detail.Flink.Lifecycle.Seen.JobListed
+	if pod == nil || pod.UIPort() == 0 || !isSparkJob && !isFlinkJob {
+		return
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, progressTimeout)
+	defer cancel()
+	transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+		return c.Dial(detail.Namespace, pod.Name, pod.UIPort())
+	}}
+	defer transport.CloseIdleConnections()
+	client := &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+
+	var err error
+	result := &jobview.Progress{}
+	if isSparkJob {
+		result.Spark, err = progress.ReadSpark(ctx, client, forwardedURL)
+	} else {
+		jobManager := jobmanager.NewWithHTTPClient(client, forwardedURL, progressTimeout)
+		result.Flink, err = progress.ReadFlink(ctx, jobManager, detail.Flink.JobID, detail.HasEnded())
+	}
+	if err != nil {
+		if urlError, hasURL := errors.AsType[*url.Error](err); hasURL {
+			err = urlError.Err
+		}
+		result = &jobview.Progress{Error: messages.Quote("the web UI of "+pod.Name+" does not answer: "+err.Error(), nil)}
+	}
+	if err == nil || !detail.HasEnded() {
+		detail.Progress = result
+	}
+}

@@ -1,0 +1,103 @@
+// Package progress asks a running Spark driver or JobManager how far its job has got.
+package progress
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"stoker.dev/stoker/internal/cli/jobview"
+)
+
+const (
+	maxStages = 3
+	// maxTasks is how many of a stage's newest tasks are searched for the last one to end.
+	maxTasks = 100
+	// maxResponseBytes limits what a job's own web UI can make a command read.
+	maxResponseBytes = 16 << 20
+)
+
+// ReadSpark asks the web UI of a driver at a base URL.
+func ReadSpark(ctx context.Context, client *http.Client, baseURL string) (*jobview.SparkProgress, error) {
+	type application struct{ ID string }
+	baseURL += "/api/v1/applications"
+	applications, err := get[[]application](ctx, client, baseURL)
+	if err != nil {
+		return nil, err
+	}
+	if len(applications) == 0 {
+		return nil, errors.New("the driver has not started its SparkContext")
+	}
+	baseURL += "/" + url.PathEscape(applications[0].ID)
+
+	stages, err := get[[]jobview.Stage](ctx, client, baseURL+"/stages?status=active")
+	if err != nil {
+		return nil, err
+	}
+	progress := &jobview.SparkProgress{Stages: stages[:min(len(stages), maxStages)]}
+	for _, stage := range progress.Stages {
+		end, err := lastTaskEnd(ctx, client, baseURL, stage)
+		if err != nil {
+			return nil, err
+		}
+		progress.LastTaskEnd = later(progress.LastTaskEnd, end)
+	}
+	if progress.LastTaskEnd.IsZero() {
+		progress.LastTaskEnd, err = lastStageEnd(ctx, client, baseURL)
+	}
+	return progress, err
+}
+
+// lastTaskEnd looks among the tasks of a stage that were launched last. Spark cannot sort tasks by their end.
+func lastTaskEnd(
+	ctx context.Context, client *http.Client, baseURL string, stage jobview.Stage,
+) (last time.Time, err error) {
+	type task struct {
+		LaunchTime     jobview.SparkTime
+		DurationMillis int64 `json:"duration"`
+	}
+	tasks, err := get[[]task](ctx, client, fmt.Sprintf("%s/stages/%d/%d/taskList?status=success&offset=%d&length=%d",
+		baseURL, stage.ID, stage.Attempt, max(0, stage.CompletedTasks-maxTasks), maxTasks))
+	for _, finished := range tasks {
+		last = later(last, finished.LaunchTime.Add(time.Duration(finished.DurationMillis)*time.Millisecond))
+	}
+	return last, err
+}
+
+func lastStageEnd(ctx context.Context, client *http.Client, baseURL string) (last time.Time, err error) {
+	type completedStage struct{ CompletionTime jobview.SparkTime }
+	stages, err := get[[]completedStage](ctx, client, baseURL+"/stages?status=complete")
+	for _, stage := range stages {
+		last = later(last, stage.CompletionTime.Time)
+	}
+	return last, err
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+func get[T any](ctx context.Context, client *http.Client, address string) (result T, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return result, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return result, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return result, fmt.Errorf("the driver's web UI answers %d", response.StatusCode)
+	}
+	err = json.NewDecoder(io.LimitReader(response.Body, maxResponseBytes)).Decode(&result)
+	return result, err
+}
