@@ -90,6 +90,9 @@ var settingDefaults = map[string]Setting{
 // setting returns a setting of the job, with the defaults filled in.
 func (c *Classifier) setting(role Role, key string) Setting {
 	fallback := settingDefaults[key]
+	if c.Setting == nil && key == KeyImage {
+		return fallback
+	}
 	if c.Setting == nil {
 		return Setting{Field: cmp.Or(fallback.Field, key), Value: "not known"}
 	}

@@ -32,6 +32,10 @@ func readLog(t testing.TB, name string) recordedLog {
 	log.text = text
 	if strings.Contains(name, ".flink-") {
 		log.classifier.Engine = Flink
+		// The recording ends a restart loop by killing the JobManager, which would otherwise still run.
+		if log.exitCode == 137 {
+			log.exitCode = 0
+		}
 	}
 	return log
 }

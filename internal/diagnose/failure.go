@@ -25,8 +25,9 @@ type Failure struct {
 	Rule *Rule
 }
 
-// firstSignalExitCode is the lowest exit code of a process that a signal has ended.
-const firstSignalExitCode = 129
+// isEndedBySignal reports whether an exit code is 128 plus the number of a standard signal. Flink has exit codes of its
+// own above those.
+func isEndedBySignal(exitCode int32) bool { return exitCode > 128 && exitCode < 160 }
 
 var (
 	// sparkTaskPattern matches an exception that Spark has passed from a task to the driver.
@@ -52,13 +53,14 @@ var (
 func (c *Classifier) ClassifyLog(log string, exitCode int32) Failure {
 	log = log[max(0, len(log)-joblog.MaxBytes):]
 	observed := &observation{log: log, exitCode: exitCode}
+	findEnding := joblog.SparkEnding
 	if c.Engine == Flink {
-		return c.classify(joblog.FlinkEnding(log), observed)
+		findEnding = joblog.FlinkEnding
 	}
 
-	ending := joblog.SparkEnding(log)
+	ending := findEnding(log)
 	// A signal ends a process wherever it is, so what the process has last printed says nothing.
-	if exitCode >= firstSignalExitCode && exitCode < 255 {
+	if isEndedBySignal(exitCode) {
 		ending.Error, ending.LastWords = nil, ""
 	}
 	return c.classify(ending, observed)
@@ -116,7 +118,7 @@ func (c *Classifier) roleOfError(observed *observation) Role {
 func (c *Classifier) explainWithoutRule(failure *Failure, exitCode int32) {
 	failure.Cause = reasons.ApplicationFailed
 	ending := &failure.Ending
-	hasOwnExitCode := exitCode > 0 && exitCode < firstSignalExitCode || exitCode == 255
+	hasOwnExitCode := exitCode > 0 && !isEndedBySignal(exitCode)
 
 	switch {
 	case ending.Error != nil:

@@ -58,6 +58,47 @@ func TestRefusalAsADriverPodLogsIt(t *testing.T) {
 	}
 }
 
+const pythonFrames = "Traceback (most recent call last):\n  File \"job.py\", line 1, in <module>\n    load()\n"
+
+func TestTextInAMessageBecomesNeitherAClassNorADetail(t *testing.T) {
+	for _, log := range []string{
+		uncaught("java.lang.IllegalStateException: bad row\n: alice.Smith"),
+		uncaught("java.lang.RuntimeException: cannot parse the record:\nalice.smith.testError"),
+		uncaught("java.lang.RuntimeException: cannot parse the record:\nCaused by: alice.smith"),
+		pythonFrames + "ValueError: bad row\n  File \"x.csv\", line 7\nalice_smith\n",
+		pythonFrames + "ValueError: Could not parse value 12x for key 'alice.smith'\n",
+	} {
+		for _, engine := range []Engine{Spark, Flink} {
+			got := (&Classifier{Engine: engine}).ClassifyStackTrace(log)
+			if strings.Contains(fmt.Sprint(got.Diagnosis), "alice") {
+				t.Errorf("got %+v", got.Diagnosis)
+			}
+		}
+	}
+}
+
+func TestWordsOfOtherErrorsDoNotDecideTheCause(t *testing.T) {
+	const refused = pythonFrames + "ConnectionRefusedError: [Errno 111] Connection refused\n"
+	for name, log := range map[string]string{
+		"a value": uncaught("a.SparkNumberFormatException: [CAST_INVALID_INPUT] The value 'Access Denied' cannot be cast"),
+		"a fallback that fails by itself": pythonFrames + "ModuleNotFoundError: No module named 'ujson'\n\n" +
+			"During handling of the above exception, another exception occurred:\n\n" + pythonFrames + "KeyError: 'day'\n",
+		"an exit that gives its own reason": refused + "Validation found 12 bad rows, aborting\n",
+		"a warning before such an exit":     "metrics push: Connection refused, continuing\nrow count too low, exiting\n",
+	} {
+		if got := new(Classifier).ClassifyLog(log, 3); got.Cause != reasons.ApplicationFailed {
+			t.Errorf("%s: got %+v", name, got.Diagnosis)
+		}
+	}
+}
+
+func TestJobManagerThatIsTerminatedIsNotBlamedOnAnEarlierFailure(t *testing.T) {
+	log := readLog(t, "tuning/flink-restart-loop.flink-2.1.0.log")
+	if got := log.classifier.ClassifyLog(log.text, 143); !got.Uncertain || got.Exception != "" {
+		t.Errorf("got %+v", got.Diagnosis)
+	}
+}
+
 func TestUnknownErrorIsNotBlamedOnTheJob(t *testing.T) {
 	const library = "Traceback (most recent call last):\n  File \"job.py\", line 1, in <module>\n" +
 		"vault.Sealed: it is sealed\n"

@@ -15,6 +15,29 @@ failures:
     remedy: &readExecutorLog Read the log of an executor. With spark.kubernetes.executor.deleteOnTermination=false, Spark keeps their pods.
     example: tuning/too-many-failed-executors.spark-4.1.2.log
 
+  # These errors quote a value, whose words must not be mistaken for those of another error.
+
+  - engine: spark
+    pattern: >-
+      IllegalArgumentException: (?:(?P<option>spark\.[\w.]+) should be |\[INVALID_CONF_VALUE.* in the config "(?P<option>spark\.[\w.]+)" is invalid)|NumberFormatException: Illegal value for config key (?P<option>spark\.[\w.]*\w)
+    cause: InvalidConfiguration
+    summary: &badOption The option ${option} has a value that it does not take.
+    remedy: &correctOption Correct the value, in the manifest or in the job's code.
+    example: tuning/bad-option-value.spark-3.5.5.log
+  - engine: flink
+    pattern: "IllegalArgumentException: Could not parse value .* for key '(?P<option>[\\w.-]+)'"
+    stackPattern: at org\.apache\.flink\.configuration\.
+    cause: InvalidConfiguration
+    summary: *badOption
+    remedy: *correctOption
+    example: tuning/flink-bad-option-value.flink-2.1.0.log
+  - pattern: >-
+      \[(?:CAST_|CANNOT_PARSE|MALFORMED_|USER_RAISED)|NumberFormatException: For input string|ValueError: (?:invalid literal|could not convert)|DateTimeParseException: Text
+    cause: ApplicationFailed
+    summary: &badData The job has met data that it cannot process.
+    remedy: &correctData Correct the data, or make the job tolerate such rows.
+    example: tuning/bad-cast.spark-4.1.2.log
+
   # Native crashes
 
   - pattern: 'Fatal Python error: (?:Segmentation fault|Bus error|Illegal instruction|Aborted)'
@@ -285,7 +308,7 @@ failures:
     remedy: Add its jar to the image ${value:image}, or its package to ${field:spark.jars.packages}.
     example: tuning/no-kafka-source.spark-3.5.5.log
   - engine: flink
-    pattern: Could not find any (?:format |jdbc dialect )?factory (?:for identifier '(?P<factory>[\w.-]+)'|that can handle)
+    pattern: Could not find any (?:format )?factory for identifier '(?P<factory>[\w.-]+)'|Could not find any (?P<factory>jdbc dialect) factory
     cause: MissingConnector
     summary: The job lacks the connector or format ${factory}.
     remedy: Add it to /opt/flink/lib or to the job's jar. A shaded jar must merge the files under META-INF/services.
@@ -424,12 +447,6 @@ failures:
       taskmanager.memory.network.max, or raise spec.taskManager.resource.memory.
     example: tuning/flink-network-buffers.flink-1.20.0.log
   - pattern: >-
-      (?P<option>spark\.[\w.]+) should be |in the config "(?P<option>spark\.[\w.]+)" is invalid|Illegal value for config key (?P<option>spark\.[\w.]*\w)|Could not parse value .* for key '(?P<option>[\w.-]+)'
-    cause: InvalidConfiguration
-    summary: The option ${option} has a value that it does not take.
-    remedy: Correct the value, in the manifest or in the job's code.
-    example: tuning/bad-option-value.spark-3.5.5.log
-  - pattern: >-
       IllegalConfigurationException|INVALID_CONF_VALUE|CANNOT_MODIFY_(?:STATIC_)?CONFIG|Cannot modify the value of a (?:static|Spark) config|must be specified as (?:bytes|seconds)|Could not create the Java Virtual Machine|A fatal exception has occurred\. Program will exit|Error occurred during initialization of VM
     cause: InvalidConfiguration
     summary: The engine or the JVM has rejected an option.
@@ -438,7 +455,7 @@ failures:
 
   # The job's own queries and data
 
-  - pattern: 'Path does not exist: (?:file:(?P<path>/\S*[^\s.]))?|PATH_NOT_FOUND\](?: Path does not exist: file:(?P<path>/\S*[^\s.]))?|FileNotFoundError[^\n]*?(?:''(?P<path>/[^'']*)'')?(?m:$)|FileNotFoundException|NoSuchFileException|NoSuchKey|NoSuchBucket|FILE_NOT_EXIST'
+  - pattern: 'Path does not exist: (?:file:(?P<path>/\S*[^\s.]))?|PATH_NOT_FOUND\](?: Path does not exist: file:(?P<path>/\S*[^\s.]))?|FileNotFoundError[^\n]*?(?:''(?P<path>/[^'']*)'')?(?m:$)|FileNotFoundException[^\n]*(?:No such file|does not exist)|NoSuchFileException|NoSuchKey|NoSuchBucket|FILE_NOT_EXIST'
     cause: ApplicationFailed
     summary: A path that the job reads does not exist.
     remedy: Correct the path, or wait for the data. A local path must be on a volume of every pod.
@@ -455,11 +472,11 @@ failures:
     remedy: Correct the query, or the table that it names.
     example: tuning/unknown-column.spark-3.5.5.log
   - pattern: >-
-      SQLSTATE: 2[23]|\[(?:CAST_|CANNOT_PARSE|MALFORMED_|DIVIDE_BY_ZERO|ARITHMETIC_OVERFLOW|NUMERIC_VALUE_OUT|INVALID_ARRAY_INDEX|CANNOT_MERGE|USER_RAISED|CANNOT_READ_FILE_FOOTER|INCONSISTENT_BEHAVIOR)|is not a Parquet file|Parquet column cannot be converted|SchemaColumnConvertNotSupported|Malformed (?:CSV )?record|BadRecordException|Failed to deserialize|JsonParseException|JSONDecodeError|NumberFormatException|DateTimeParseException|ConstraintViolationException|duplicate key value
+      SQLSTATE: 2[23]|\[(?:DIVIDE_BY_ZERO|ARITHMETIC_OVERFLOW|NUMERIC_VALUE_OUT|INVALID_ARRAY_INDEX|CANNOT_MERGE|CANNOT_READ_FILE_FOOTER|INCONSISTENT_BEHAVIOR)|is not a Parquet file|Parquet column cannot be converted|SchemaColumnConvertNotSupported|Malformed (?:CSV )?record|BadRecordException|Failed to deserialize|JsonParseException|JSONDecodeError|NumberFormatException|DateTimeParseException|ConstraintViolationException|duplicate key value
     cause: ApplicationFailed
-    summary: The job has met data that it cannot process.
-    remedy: Correct the data, or make the job tolerate such rows.
-    example: tuning/bad-cast.spark-4.1.2.log
+    summary: *badData
+    remedy: *correctData
+    example: tuning/corrupt-parquet.spark-4.1.2.log
 
 # These rules explain what the API server or the kubelet says about a pod. The status keeps the reason that the refusal
 # or the eviction has. Only an executor's failure takes its cause from here.

@@ -37,8 +37,7 @@ func (c *Client) Facts(ctx context.Context, job *jobview.Job) *why.Facts {
 	if why.IsStatusStale(facts.Detail, facts.Now) {
 		facts.Installation = c.installationFor(ctx, job)
 	}
-	// A job that has pods waits for a batch scheduler, and not for Kueue.
-	if job.IsSuspendedByKueue() || job.Reason == reasons.Queued && len(facts.Pods) == 0 {
+	if job.WaitsForKueue() {
 		facts.AddReadError("its Workload", c.readQueue(ctx, facts))
 	}
 	c.ReadProgress(ctx, facts.Detail)

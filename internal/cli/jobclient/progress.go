@@ -45,7 +45,7 @@ func (c *Client) ReadProgress(ctx context.Context, detail *jobview.Detail) {
 	var err error
 	result := &jobview.Progress{}
 	if isSparkJob {
-		result.Spark, err = progress.ReadSpark(ctx, client, forwardedURL)
+		result.Spark, err = progress.ReadSpark(ctx, client, forwardedURL, time.Now())
 	} else {
 		jobManager := jobmanager.NewWithHTTPClient(client, forwardedURL, progressTimeout)
 		result.Flink, err = progress.ReadFlink(ctx, jobManager, detail.Flink.JobID, detail.HasEnded())

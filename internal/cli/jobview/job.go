@@ -149,7 +149,14 @@ func (j *Job) SuspendPatch(suspend bool) ([]byte, error) {
 // IsSuspendedByKueue reports whether Kueue keeps the job suspended until Kueue admits the job.
 func (j *Job) IsSuspendedByKueue() bool {
 	suspender, ok := j.Descriptor.Behavior.(kinds.KueueSuspender)
-	return ok && j.Reason == reasons.Queued && suspender.IsSuspensionManagedByKueue(j.Object)
+	return ok && j.WaitsForKueue() && suspender.IsSuspensionManagedByKueue(j.Object)
+}
+
+// WaitsForKueue reports whether the job is queued in Kueue. A queued job that has its driver waits for a batch
+// scheduler.
+func (j *Job) WaitsForKueue() bool {
+	hasDriver := j.Newest().DriverUID != "" && j.Newest().Outcome == ""
+	return j.Reason == reasons.Queued && !hasDriver && !j.IsFlink()
 }
 
 // ReasonToSkip returns why an operator that watches the job does not reconcile it, or nil.

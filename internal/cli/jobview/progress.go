@@ -53,6 +53,8 @@ func describeAge(then, now time.Time) string {
 type SparkProgress struct {
 	// Stages holds the first few of the stages that are running.
 	Stages []Stage `json:"activeStages,omitempty"`
+	// OtherStages counts the running stages that Stages leaves out.
+	OtherStages int `json:"otherActiveStages,omitempty"`
 	// LastTaskEnd is zero if no task has ended yet.
 	LastTaskEnd time.Time `json:"lastTaskEndTime,omitzero"`
 }
@@ -77,9 +79,10 @@ func (t *SparkTime) UnmarshalJSON(raw []byte) (err error) {
 	return err
 }
 
-// IdleSince returns since when a running stage has ended no task. It returns the zero time if no stage is running.
+// IdleSince returns since when a running stage has ended no task. It returns the zero time if no stage is running, or
+// if some are not known.
 func (s *SparkProgress) IdleSince() time.Time {
-	if len(s.Stages) == 0 {
+	if len(s.Stages) == 0 || s.OtherStages > 0 {
 		return time.Time{}
 	}
 	since := s.LastTaskEnd
@@ -100,6 +103,9 @@ func (s *SparkProgress) fields(now time.Time) []Field {
 			text += fmt.Sprintf("; %d have failed", stage.FailedTasks)
 		}
 		fields = append(fields, Field{"Stage", text + "; it began " + describeAge(stage.Started.Time, now)})
+	}
+	if s.OtherStages > 0 {
+		fields = append(fields, Field{"Other stages", fmt.Sprint(s.OtherStages, " more are running")})
 	}
 	if len(fields) == 0 {
 		fields = append(fields, Field{"Stage", "none is running"})

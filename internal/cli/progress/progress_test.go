@@ -46,6 +46,12 @@ func TestSparkProgress(t *testing.T) {
 				"{Last task ended 1m0s ago}]",
 			"11:59:00",
 		},
+		"a straggler beside stages that have ended since": {
+			active, `[{"launchTime": "2027-01-01T11:00:00.000GMT", "duration": 1000}]`,
+			"[{Stage 7 has finished 350 of 900 tasks, and runs 4; 2 have failed; it began 10m0s ago} " +
+				"{Last task ended 20m0s ago}]",
+			"11:50:00",
+		},
 		"between stages": {"[]", "", "[{Stage none is running} {Last task ended 20m0s ago}]", "00:00:00"},
 	} {
 		server := serve(t, map[string]string{
@@ -54,7 +60,7 @@ func TestSparkProgress(t *testing.T) {
 			application + "/stages?status=complete": completed,
 			newestTasks:                             c.tasks,
 		})
-		spark := h.Must(ReadSpark(t.Context(), server.Client(), server.URL))
+		spark := h.Must(ReadSpark(t.Context(), server.Client(), server.URL, now))
 		h.Expect(t, name, fmt.Sprint((&jobview.Progress{Spark: spark}).Fields(now)), c.want)
 		h.Expect(t, name+": idle since", spark.IdleSince().Format(time.TimeOnly), c.wantIdleSince)
 	}
@@ -65,7 +71,7 @@ func TestDriverWithoutASparkContextIsAnError(t *testing.T) {
 		"[]": "has not started its SparkContext", "<html>": "invalid character",
 	} {
 		server := serve(t, map[string]string{"/api/v1/applications": response})
-		_, err := ReadSpark(t.Context(), server.Client(), server.URL)
+		_, err := ReadSpark(t.Context(), server.Client(), server.URL, now)
 		h.ExpectPhrases(t, fmt.Sprint(err), want)
 	}
 }

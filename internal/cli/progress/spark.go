@@ -23,7 +23,9 @@ const (
 )
 
 // ReadSpark asks the web UI of a driver at a base URL.
-func ReadSpark(ctx context.Context, client *http.Client, baseURL string) (*jobview.SparkProgress, error) {
+func ReadSpark(
+	ctx context.Context, client *http.Client, baseURL string, now time.Time,
+) (*jobview.SparkProgress, error) {
 	type application struct{ ID string }
 	baseURL += "/api/v1/applications"
 	applications, err := get[[]application](ctx, client, baseURL)
@@ -39,7 +41,10 @@ func ReadSpark(ctx context.Context, client *http.Client, baseURL string) (*jobvi
 	if err != nil {
 		return nil, err
 	}
-	progress := &jobview.SparkProgress{Stages: stages[:min(len(stages), maxStages)]}
+	progress := &jobview.SparkProgress{
+		Stages:      stages[:min(len(stages), maxStages)],
+		OtherStages: max(len(stages)-maxStages, 0),
+	}
 	for _, stage := range progress.Stages {
 		end, err := lastTaskEnd(ctx, client, baseURL, stage)
 		if err != nil {
@@ -47,9 +52,12 @@ func ReadSpark(ctx context.Context, client *http.Client, baseURL string) (*jobvi
 		}
 		progress.LastTaskEnd = later(progress.LastTaskEnd, end)
 	}
-	if progress.LastTaskEnd.IsZero() {
-		progress.LastTaskEnd, err = lastStageEnd(ctx, client, baseURL)
+	// The list of completed stages can be megabytes long, so it is read only if it may change the picture.
+	if now.Sub(progress.LastTaskEnd) <= time.Minute {
+		return progress, nil
 	}
+	end, err := lastStageEnd(ctx, client, baseURL)
+	progress.LastTaskEnd = later(progress.LastTaskEnd, end)
 	return progress, err
 }
 

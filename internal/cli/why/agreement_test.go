@@ -139,6 +139,14 @@ func TestWhyAddsToTheStatusWhatOnlyTheLogMayShow(t *testing.T) {
 	}
 }
 
+func TestOOMKillThatAnEarlierReleaseStoredIsExplained(t *testing.T) {
+	status := h.Merge(statusWith("Failed", "OutOfMemory", "OOMKilled"),
+		"attempts: [{number: 1, outcome: Failed, reason: OutOfMemory, exitCode: 137}]")
+	diagnosis := why.Explain(factsOf(sparkApplication, h.Spec(), string(status)))
+	h.Expect(t, "uncertain", diagnosis.IsUncertain, false)
+	h.ExpectPhrases(t, diagnosis.Next, "Raise spec.driver.memoryOverhead")
+}
+
 func TestUnknownFailureSaysSoAndShowsTheEndOfTheLog(t *testing.T) {
 	diagnosis := why.Explain(failedJob("loading\nstill loading\n", exitWith(137)))
 	h.Expect(t, "uncertain", diagnosis.IsUncertain, true)

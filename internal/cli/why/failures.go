@@ -1,6 +1,7 @@
 package why
 
 import (
+	"cmp"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -21,11 +22,21 @@ func (f *Facts) classifyOutput() diagnose.Failure {
 		return classifier.ClassifyStackTrace(f.Progress.Flink.LastException)
 	}
 
-	var exitCode int32
-	if failed := f.LastFailedAttempt(); failed != nil {
-		exitCode = ptr.Deref(failed.ExitCode, 0)
+	return classifier.ClassifyLog(f.Log, f.lastExitCode())
+}
+
+// lastExitCode returns the exit code of the driver that has failed or of the JobManager that has crashed, or zero.
+func (f *Facts) lastExitCode() int32 {
+	if pod := f.MainPod(); pod != nil && f.Flink != nil && f.Flink.Lifecycle.Seen.CrashDiagnosis != nil {
+		status := pod.ContainerStatus()
+		if exit := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated); exit != nil {
+			return exit.ExitCode
+		}
 	}
-	return classifier.ClassifyLog(f.Log, exitCode)
+	if failed := f.LastFailedAttempt(); failed != nil {
+		return ptr.Deref(failed.ExitCode, 0)
+	}
+	return 0
 }
 
 // diagnoseFailure explains a process or a job that has failed. The operator has stored the explanation without the
@@ -84,7 +95,10 @@ func (f *Facts) quote(line string) string { return messages.Quote(line, f.Previe
 // diagnoseOOMKill explains a pod that has outgrown its memory limit, if no diagnosis is stored.
 func (f *Facts) diagnoseOOMKill(s symptom) *Diagnosis {
 	isOutOfMemory := s.Reason == reasons.OutOfMemory || s.Reason == reasons.ExecutorOutOfMemory
-	if !isOutOfMemory || s.diagnosis != nil || f.Flink == nil && s.source != sourcePod {
+	// An earlier release gave the same reason to a driver that ran out of heap.
+	const killedExitCode = 137
+	mayBeHeap := f.Flink == nil && s.source != sourcePod && f.lastExitCode() != killedExitCode
+	if !isOutOfMemory || s.diagnosis != nil || mayBeHeap {
 		return nil
 	}
 	explanation := f.Preview.Classifier.ExplainOOMKill(s.role)

@@ -59,7 +59,7 @@ func (f *Facts) diagnoseQueued(s symptom) *Diagnosis {
 		return nil
 	}
 	diagnosis := &Diagnosis{Summary: toSentence(cmp.Or(f.WorkloadStatus, s.Message)), Next: nextSteps[reasons.Queued]}
-	isHeldByScheduler := slices.ContainsFunc(f.Pods, func(pod jobview.Pod) bool { return pod.Reason == reasons.Queued })
+	isHeldByScheduler := !f.WaitsForKueue() && (s.waitReason == "" || f.Newest().DriverUID != "")
 	switch {
 	case f.HasNoWorkload:
 		diagnosis.Summary = "Kueue keeps the job suspended, and has made no Workload for it."

@@ -32,10 +32,10 @@ var (
 	// progressPattern matches the records which show that the job went on with its work.
 	progressPattern = regexp.MustCompile(`Starting job: |Completed checkpoint \d+`)
 	shutdownPattern = regexp.MustCompile(`SparkContext is stopping|from shutdown hook|Shutdown hook called`)
-	// farewellPattern matches what a job prints between its fatal error and its exit.
-	farewellPattern = regexp.MustCompile(`(?i)\b(?:stopp(?:ing|ed)|clos(?:ing|ed)|shut(?:ting)? ?down|` +
-		`clean(?:ing|ed)? ?up|exit(?:ing)?|abort(?:ing|ed)|terminating|giving up|elapsed|` +
-		`(?:job|run|pipeline|application) (?:has )?failed)\b`)
+	// farewellPattern matches a message that begins by saying that the job is ending, and so gives no cause of its own.
+	farewellPattern = regexp.MustCompile(`(?i)(?:^|[:\]-] *|\b(?:INFO|WARN|WARNING|ERROR) +)(?:spark ?\w* )?` +
+		`(?:stopp(?:ing|ed)|clos(?:ing|ed)|shut(?:ting)? ?down|clean(?:ing|ed)? ?up|exit(?:ing)?|abort(?:ing|ed)|` +
+		`terminating|giving up|elapsed|(?:\S+ )?(?:job|run|pipeline|application) (?:has )?failed)\b`)
 	// pythonRecordPattern matches the records of Python's module logging, in the usual layouts.
 	pythonRecordPattern = regexp.MustCompile(`^.{0,60}\b(?:INFO|WARNING|ERROR|CRITICAL)\b`)
 	loggerPattern       = regexp.MustCompile(`\b(?:INFO|WARN|ERROR|FATAL) +(\S+)`)

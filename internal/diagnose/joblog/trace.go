@@ -2,6 +2,7 @@ package joblog
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -45,6 +46,7 @@ var (
 	exceptionPattern = regexp.MustCompile(
 		`^(Exception in thread ".*?" |Caused by: |: )?((?:[\w$]+\.)*[A-Za-z_][\w$]*)(?:: ?(.*))?$`)
 	exceptionClassPattern = regexp.MustCompile(`\w(?:Exception|Error|Throwable)$|\.(?:Exception|Error|Throwable)$`)
+	javaClassPattern      = regexp.MustCompile(`\.[A-Z][\w$]*$`)
 	// javaFramePattern has the method as its group. The name of a module may precede the method.
 	javaFramePattern      = regexp.MustCompile(`^\s+at (?:\S*/)?([\w$.<>]+)`)
 	standardLibraryFrames = regexp.MustCompile(`^(?:java|javax|jdk|sun|scala|com\.sun)\.`)
@@ -70,7 +72,7 @@ func parseException(line string, followsPythonFrame bool) (exception Exception, 
 		return Exception{}, false
 	}
 	prefix, class := match[1], match[2]
-	isIntroduced := prefix != "" && strings.Contains(class, ".")
+	isIntroduced := prefix != "" && javaClassPattern.MatchString(class)
 	exception = Exception{Class: class, Message: match[3], IsPython: followsPythonFrame || !strings.Contains(class, ".")}
 	return exception, followsPythonFrame || isIntroduced || exceptionClassPattern.MatchString(class)
 }
@@ -79,40 +81,64 @@ func parseException(line string, followsPythonFrame bool) (exception Exception, 
 // if the text names no exception.
 func ParseStackTrace(text string) *StackTrace { return newStackTrace(splitLines(text)) }
 
-func newStackTrace(lines []string) *StackTrace {
-	lines = beforeSystemExit(lines)
-	trace := &StackTrace{Lines: lines}
-	var messages strings.Builder
-	var inPythonFrame, inSuppressed bool
+// traceReader reads a stack trace line by line.
+type traceReader struct {
+	root     Exception
+	messages strings.Builder
+	// inTraceback is true from the start of a Python traceback to its exception, and inPythonFrame after its first frame.
+	inTraceback, inPythonFrame bool
+	inSuppressed               bool
+	// previous is the last line that was added to messages.
+	previous string
+}
 
-	for _, line := range lines {
-		switch {
-		case pythonFramePattern.MatchString(line):
-			inPythonFrame = true
-		case line == "", inPythonFrame && strings.HasPrefix(line, " "):
-		case isSuppressed(line):
-			inSuppressed = true
-		case javaFramePattern.MatchString(line):
-			method := javaFramePattern.FindStringSubmatch(line)[1]
-			if trace.Root.Thrower == "" && !inSuppressed && !standardLibraryFrames.MatchString(method) {
-				trace.Root.Thrower = method
-			}
-		case inSuppressed && strings.HasPrefix(line, "\t"):
-		default:
-			// A Java exception that only wraps a Python traceback is followed by that traceback's own exception.
-			if exception, isException := parseException(line, inPythonFrame); isException {
-				trace.Root = unwrap(exception)
-			}
-			inPythonFrame, inSuppressed = false, false
-			messages.WriteString(line + "\n")
+func (r *traceReader) read(line string) {
+	switch {
+	case r.inTraceback && pythonFramePattern.MatchString(line):
+		r.inPythonFrame = true
+	case line == "", r.inPythonFrame && strings.HasPrefix(line, " "):
+	case isSuppressed(line):
+		r.inSuppressed = true
+	case javaFramePattern.MatchString(line):
+		method := javaFramePattern.FindStringSubmatch(line)[1]
+		if r.root.Thrower == "" && !r.inSuppressed && !standardLibraryFrames.MatchString(method) {
+			r.root.Thrower = method
 		}
+	case r.inSuppressed && strings.HasPrefix(line, "\t"):
+	default:
+		r.readMessage(line)
 	}
+}
+
+// readMessage reads a line that names an exception, or that continues a message. A message can look like an exception,
+// and its text must never become a class, which goes into the status. So only the line's position decides.
+func (r *traceReader) readMessage(line string) {
+	mayNameException := r.root.Class == "" || r.inPythonFrame || strings.HasPrefix(line, "Caused by: ") ||
+		strings.HasPrefix(r.previous, "py4j.protocol.Py4JJavaError: ") || r.previous == "JVM stacktrace:"
+	if exception, isException := parseException(line, r.inPythonFrame); isException && mayNameException {
+		r.root = unwrap(exception)
+	}
+	// A Java exception that only wraps a Python traceback is followed by that traceback's own exception.
+	r.inTraceback = strings.HasSuffix(line, pythonTraceStart)
+	r.inPythonFrame, r.inSuppressed = false, false
+	r.previous = line
+	r.messages.WriteString(line + "\n")
+}
+
+func newStackTrace(lines []string) *StackTrace {
+	lines = withoutHandledContext(beforeSystemExit(lines))
+	// A syntax error has a frame, but no line "Traceback".
+	reader := &traceReader{inTraceback: len(lines) > 0 && pythonFramePattern.MatchString(lines[0])}
+	for _, line := range lines {
+		reader.read(line)
+	}
+	trace := &StackTrace{Lines: lines, Root: reader.root}
 	if trace.Root.Class == "" {
 		return nil
 	}
 
 	trace.IsCut = strings.HasPrefix(lines[0], "\t") || strings.HasPrefix(lines[0], "Caused by: ")
-	trace.Messages = messages.String()
+	trace.Messages = reader.messages.String()
 	if excess := len(trace.Messages) - maxMessagesBytes; excess > 0 {
 		const half = maxMessagesBytes / 2
 		trace.Messages = trace.Messages[:half] + "\n" + trace.Messages[half+excess:]
@@ -130,6 +156,24 @@ func beforeSystemExit(lines []string) []string {
 		}
 		if lastLink > 0 && strings.HasPrefix(line, "SystemExit") {
 			return lines[:lastLink]
+		}
+	}
+	return lines
+}
+
+// withoutHandledContext drops the start of a chain of Python tracebacks if the job had handled that exception, and its
+// fallback has failed on something else. The start stays if the handler has raised on purpose, or has lost the JVM.
+func withoutHandledContext(lines []string) []string {
+	lastSource := ""
+	for i, line := range slices.Backward(lines) {
+		if lastSource == "" && strings.HasPrefix(line, "    ") && strings.Trim(line, " ^~") != "" {
+			lastSource = strings.TrimSpace(line)
+		}
+		if strings.HasPrefix(lastSource, "raise ") || strings.Contains(line, "/py4j/") {
+			break
+		}
+		if strings.HasPrefix(line, "During handling of the above exception") {
+			return lines[i+1:]
 		}
 	}
 	return lines

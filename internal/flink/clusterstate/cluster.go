@@ -62,10 +62,12 @@ type Cluster struct {
 	Session Session
 }
 
-// Crash is an exit of a JobManager whose log may say why.
+// Crash is an exit of a JobManager with an error.
 type Crash struct {
 	Pod, Process string
 	ExitCode     int32
+	// IsOOMKilled says that the kernel has killed the container for its memory use, of which the log knows nothing.
+	IsOOMKilled bool
 	// HasRestarted says that the container runs again, so that the log of the crash is its previous log.
 	HasRestarted bool
 }

@@ -110,11 +110,12 @@ func (m *JobManagers) observeEarlierRuns(cluster *Cluster, pod *corev1.Pod, cont
 			exits++
 		}
 		cluster.Exits = max(cluster.Exits, exits)
-		if exit.ExitCode != 0 && exit.Reason != reasonOOMKilled {
+		if exit.ExitCode != 0 {
 			cluster.LastCrash = &Crash{
 				Pod:          pod.Name,
 				Process:      processID(pod, exits-1),
 				ExitCode:     exit.ExitCode,
+				IsOOMKilled:  exit.Reason == reasonOOMKilled,
 				HasRestarted: container.State.Running != nil,
 			}
 		}

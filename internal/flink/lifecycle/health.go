@@ -16,7 +16,9 @@ import (
 const minFailedCheckpoints = 3
 
 // NeedsCrashLog reports whether Facts.CrashLog has to be read, because a JobManager has newly crashed.
-func (in *Input) NeedsCrashLog() bool {
+func (in *Input) NeedsCrashLog() bool { return in.hasNewCrash() && !in.Cluster.LastCrash.IsOOMKilled }
+
+func (in *Input) hasNewCrash() bool {
 	crash, state := in.Cluster.LastCrash, in.Status.Lifecycle
 	return crash != nil && state != nil && state.Phase == v1beta1.PhaseDeployed && state.FinishTime == nil &&
 		in.Deployed().SessionCluster == "" && state.Seen.CrashedJobManager != crash.Process
@@ -25,10 +27,13 @@ func (in *Input) NeedsCrashLog() bool {
 // observeCrash classifies the crash of a JobManager, and forgets the diagnosis once the job runs.
 func (d *decision) observeCrash() {
 	seen := &d.lifecycle.Seen
-	if d.NeedsCrashLog() {
-		classified := d.Deployed().Classifier().ClassifyLog(d.CrashLog, d.Cluster.LastCrash.ExitCode)
-		seen.CrashedJobManager = d.Cluster.LastCrash.Process
-		seen.CrashDiagnosis = &classified.Diagnosis
+	if d.hasNewCrash() {
+		crash, classifier := d.Cluster.LastCrash, d.Deployed().Classifier()
+		seen.CrashedJobManager = crash.Process
+		seen.CrashDiagnosis = new(classifier.ClassifyLog(d.CrashLog, crash.ExitCode).Diagnosis)
+		if crash.IsOOMKilled {
+			seen.CrashDiagnosis = classifier.ExplainOOMKill(diagnose.Main)
+		}
 	}
 	if d.isRunning() {
 		seen.CrashDiagnosis = nil
@@ -59,14 +64,14 @@ func specificCause(diagnosis *commonv1.Diagnosis, fallback string) string {
 	return diagnosis.Cause
 }
 
-// recentException returns the job's last exception if it belongs to the newest attempt and is younger than maxAge.
-func (d *decision) recentException(maxAge time.Duration) *v1beta1.JobException {
+// exceptionSince returns the job's last exception if it belongs to the newest attempt and is later than a time.
+func (d *decision) exceptionSince(since time.Time) *v1beta1.JobException {
 	last := d.lifecycle.LastException
 	if last == nil {
 		return nil
 	}
 	thrownAt := time.UnixMilli(last.Timestamp)
-	if thrownAt.Before(d.attempt().StartTime.Time) || d.isDue(thrownAt.Add(maxAge)) {
+	if thrownAt.Before(d.attempt().StartTime.Time) || !thrownAt.After(since) {
 		return nil
 	}
 	return last
@@ -124,7 +129,9 @@ func (d *decision) degradation() diagnose.Problem {
 		return crash
 	}
 
-	justNow, lately := d.recentException(restartLoopQuietPeriod), d.recentException(maxExceptionEventAge)
+	justNow := d.exceptionSince(d.Now.Add(-restartLoopQuietPeriod))
+	// An exception explains the job's present state for as long as that lasts, if the state began soon after it.
+	lately := d.exceptionSince(d.jobStateSince().Add(-maxExceptionEventAge))
 	job := d.listedJob()
 	isDown := job != nil && !d.isRunning() && !job.HasRunningTasks
 	hasLostTaskManager := justNow != nil && specificCause(justNow.Diagnosis, "") == reasons.TaskManagerLost
@@ -162,7 +169,7 @@ func (d *decision) explainGivingUp() string {
 		return ""
 	}
 	diagnosis := d.lifecycle.Seen.CrashDiagnosis
-	if last := d.recentException(d.Now.Sub(attempt.StartTime.Time) + time.Second); last != nil && diagnosis == nil {
+	if last := d.exceptionSince(time.Time{}); last != nil && diagnosis == nil {
 		diagnosis = last.Diagnosis
 	}
 

@@ -70,7 +70,7 @@ func TestLostTaskManagerIsReportedUntilTheJobHasSettled(t *testing.T) {
 	r := running(t)
 	r.throws("a.ResourceManagerException: TaskManager with id count-taskmanager-1-1 is no longer reachable.",
 		v1beta1.FlinkCreated)
-	r.decide(5 * time.Minute)
+	r.decide(time.Hour)
 	h.ExpectPhrases(t, r.degraded(), "TaskManagerLost: ")
 
 	r.JobManager.Jobs[0].State = v1beta1.FlinkRunning
@@ -125,6 +125,15 @@ func TestCrashOfAJobManagerIsExplainedAndOutlivesItsPod(t *testing.T) {
 	r.decide(time.Minute)
 	attempt := r.Status.Attempts[0]
 	h.ExpectPhrases(t, attempt.Reason+": "+attempt.Message, "StartDeadlineExceeded: ", "com.example.Mian")
+}
+
+func TestJobManagerThatIsOOMKilledDegradesTheJobBetweenItsRestarts(t *testing.T) {
+	r := running(t, withHA)
+	r.JobManager = nil
+	r.Cluster.LastCrash = &clusterstate.Crash{Process: "a/0", ExitCode: 137, IsOOMKilled: true, HasRestarted: true}
+	h.Expect(t, "the log is needed", r.NeedsCrashLog(), false)
+	r.decide(time.Second)
+	h.ExpectPhrases(t, r.degraded(), "OutOfMemory: ", "spec.jobManager.resource.memory")
 }
 
 func TestSessionJobNamesItsMissingCluster(t *testing.T) {

@@ -73,7 +73,7 @@ func (d *decision) describeDeployed() {
 // several messages, and each change would cost a status write.
 func (d *decision) describeUnreachableJobManager() {
 	problem := d.Cluster.Problem
-	if crash := d.crashProblem(); crash.Reason != "" && problem.Reason == reasons.JobManagerLost {
+	if crash := d.crashProblem(); crash.Reason != "" && d.Cluster.HasCrashed {
 		problem = crash
 	}
 

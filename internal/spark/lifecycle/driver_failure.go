@@ -90,9 +90,12 @@ func (d *decision) diagnoseExit(driver *Driver) *commonv1.Diagnosis {
 }
 
 // ownTerminationMessage returns the last line that the job has written to its termination log, or "". That line may be
-// quoted, because the pod's status already shows it.
+// quoted, because the pod's status already shows it. Of an exception, it still returns only the class.
 func (d *decision) ownTerminationMessage(driver *Driver) string {
 	for _, message := range driver.TerminationMessages {
+		if exception := d.policy.Classifier.ClassifyStackTrace(message).Exception; exception != "" {
+			return exception
+		}
 		if text := strings.TrimSpace(message); text != "" {
 			return d.policy.Classifier.Quote(text[strings.LastIndex(text, "\n")+1:])
 		}

@@ -99,6 +99,9 @@ func TestFailureNamesItsErrorAndTheSettingToRaise(t *testing.T) {
 	for want, facts := range map[string]Facts{
 		"ApplicationFailed: ExitCode: 1, Reason: Error: KeyError": {Driver: crash(1, "Error"), DriverLog: "KeyError: 'day'"},
 		"ApplicationFailed: Reason: Error: a.OwnError":            {Driver: withMessage("a.OwnError: pod\n\tat x")},
+		"ApplicationFailed: Error: ValueError": {
+			Driver: withMessage("ValueError: a row"), DriverLog: "giving up\n",
+		},
 		"ApplicationFailed: Error: no input for token=[redacted]": {Driver: withMessage("first\nno input for token=abc\n")},
 		"OutOfMemory: Raise pod.memoryOverhead@0":                 {Driver: crash(137, "OOMKilled")},
 		"OutOfMemory: OutOfMemoryError. The driver ran out of heap. Raise pod.memory@0": {
@@ -123,7 +126,7 @@ func TestFailureNamesItsErrorAndTheSettingToRaise(t *testing.T) {
 			want,
 			": ",
 		); record.LatestAttempt().Reason != reason ||
-			!strings.Contains(record.LatestAttempt().Message, phrase) {
+			!strings.Contains(record.LatestAttempt().Message, phrase) || strings.Contains(record.Message, "a row") {
 			t.Errorf("got %+v, want %s", record.LatestAttempt(), want)
 		}
 	}
