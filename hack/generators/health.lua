@@ -13,6 +13,8 @@ if ready == nil or status.observedGeneration ~= obj.metadata.generation then
   return { status = "Progressing", message = "Stoker has not seen this spec yet" }
 elseif holding.Stalled then
   return health("Degraded", holding.Stalled)
+elseif holding.Degraded then
+  return health("Degraded", holding.Degraded)
 elseif holding.Reconciling then
   return health("Progressing", holding.Reconciling)
 elseif ready.reason == "Suspended" then
@@ -20,7 +22,8 @@ elseif ready.reason == "Suspended" then
 end
 -- Executors that wait for a node are usual while a cluster grows.
 local executors = holding.ExecutorsDegraded
-if executors and executors.reason == "ExecutorsFailing" then
+local lasting = { ExecutorsFailing = true, AdmissionDenied = true, AccountLacksPermissions = true }
+if executors and lasting[executors.reason] then
   return health("Degraded", executors)
 end
 return health(holding.Ready and "Healthy" or "Progressing", executors or ready)
