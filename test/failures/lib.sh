@@ -89,3 +89,67 @@ refused_job() {
   echo 'from pyspark.sql import SparkSession; SparkSession.builder.getOrCreate().range(1).count()' >job.py
   timeout --foreground -s KILL 7 spark-submit "${KUBERNETES[@]}" job.py
 }
+
+# compile_stateful_job TYPE UID compiles a Flink job with one operator that has that uid, and state of that Java type.
+compile_stateful_job() {
+  compile <<JAVA
+import org.apache.flink.api.common.functions.*;
+import org.apache.flink.api.common.state.*;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+public class Main {
+  static class Count extends RichMapFunction<Long, Long> {
+    ValueState<$1> last;
+    public void open(OpenContext context) {
+      last = getRuntimeContext().getState(new ValueStateDescriptor<>("last", $1.class));
+    }
+    public Long map(Long n) throws Exception {
+      last.update($1.valueOf(n));
+      return n;
+    }
+  }
+  public static void main(String[] args) throws Exception {
+    var env = StreamExecutionEnvironment.getExecutionEnvironment();
+    env.enableCheckpointing(200);
+    env.fromSequence(0, Long.MAX_VALUE).map(n -> { Thread.sleep(1); return n; })
+      .keyBy(n -> n % 2).map(new Count()).uid("$2").print();
+    env.execute();
+  }
+}
+JAVA
+}
+
+# restore_changed_job TYPE UID takes a checkpoint of the stateful job with Long and the uid count. It then runs the job
+# with the given type and uid from that checkpoint.
+restore_changed_job() {
+  local checkpoint options=(-Dexecution.checkpointing.dir=file:///opt/job/state -Drestart-strategy.type=none
+    -Dexecution.checkpointing.externalized-checkpoint-retention=RETAIN_ON_CANCELLATION)
+  compile_stateful_job Long count
+  flink_cluster "${options[@]}" -Dexecution.checkpointing.num-retained=100 >first-run.log 2>&1 &
+  until grep -qs 'Completed checkpoint' first-run.log; do sleep 0.2; done
+  pkill -KILL java
+  wait
+  checkpoint=$(dirname "$(ls -tr state/*/chk-*/_metadata | head -n 1)")
+  compile_stateful_job "$1" "$2"
+  flink_cluster "${options[@]}" --fromSavepoint "/opt/job/$checkpoint"
+}
+
+# read_from_refusing_store STATUS CODE MESSAGE runs a job that reads with boto3 from a store that answers with that error.
+read_from_refusing_store() {
+  cat >store.py <<PYTHON
+from http.server import BaseHTTPRequestHandler, HTTPServer
+class Store(BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = b"<Error><Code>$2</Code><Message>$3</Message></Error>"
+        self.send_response($1)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+HTTPServer(("127.0.0.1", 9000), Store).serve_forever()
+PYTHON
+  python3 store.py 2>/dev/null &
+  export AWS_ACCESS_KEY_ID=example AWS_SECRET_ACCESS_KEY=example PYSPARK_PYTHON=/opt/python3.10/bin/python3
+  python_job <<'PYTHON'
+import boto3
+boto3.client("s3", endpoint_url="http://127.0.0.1:9000").get_object(Bucket="lake", Key="orders")
+PYTHON
+}

@@ -109,9 +109,6 @@ func TestJobWithABadConditionIsNeverHealthy(t *testing.T) {
 
 		kind := rapid.SampledFrom(registry.All()).Draw(t, "kind")
 		facts := factsOf(kind, nil, "{conditions: ["+strings.Join(conditions, ", ")+"], attempts: ["+attempts+"]}")
-		if len(facts.Conditions) == 0 {
-			t.Skip("this kind has no conditions")
-		}
 		diagnosis := why.Explain(facts)
 		headline, isProblem := facts.Headline(facts.Now)
 		if !diagnosis.IsProblem || !isProblem || diagnosis.Cause != headline.Reason {
