@@ -92,6 +92,7 @@ func (c *Classifier) classify(ending joblog.Ending, observed *observation) Failu
 	if observed.role == Worker && rule.WorkerCause != "" {
 		failure.Cause, role = rule.WorkerCause, Worker
 	}
+	failure.Exhausted = c.exhausted(rule, role)
 	failure.Summary = c.expand(rule.Summary, role, groups)
 	failure.Remedy = c.expand(rule.Remedy, role, groups)
 	c.blameDroppedMount(&failure.Diagnosis, groups["path"])

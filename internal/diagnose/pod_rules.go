@@ -17,9 +17,10 @@ func (c *Classifier) ExplainPodMessage(role Role, message string) *commonv1.Diag
 		return nil
 	}
 	diagnosis := &commonv1.Diagnosis{
-		Cause:   rule.Cause,
-		Summary: c.expand(rule.Summary, role, groups),
-		Remedy:  c.expand(rule.Remedy, role, groups),
+		Cause:     rule.Cause,
+		Exhausted: c.exhausted(rule, role),
+		Summary:   c.expand(rule.Summary, role, groups),
+		Remedy:    c.expand(rule.Remedy, role, groups),
 	}
 	if role == Worker && rule.WorkerCause != "" {
 		diagnosis.Cause = rule.WorkerCause

@@ -11,6 +11,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/status/messages"
 	"stoker.dev/stoker/internal/status/reasons"
 )
@@ -42,12 +43,33 @@ type Rule struct {
 	// WorkerCause replaces Cause if the exception was thrown in an executor or a TaskManager. For a rule without a
 	// WorkerCause, the placeholders describe the driver or the JobManager.
 	WorkerCause string `json:"workerCause,omitempty"`
-	Summary     string `json:"summary"`
-	Remedy      string `json:"remedy"`
+	// Memory is the memory of a Spark pod that has run out, if more of that memory can help.
+	Memory  Memory `json:"memory,omitempty"`
+	Summary string `json:"summary"`
+	Remedy  string `json:"remedy"`
 	// Example names a real log under testdata that this rule decides.
 	Example string `json:"example,omitempty"`
 
 	pattern, stackPattern, logPattern *regexp.Regexp
+}
+
+// Memory is a part of a Spark pod's memory: heap, overhead or python.
+type Memory string
+
+// sizesByMemory holds, by role, the size that each Memory stands for. A driver's Python has no limit of its own.
+var sizesByMemory = map[Memory][2]commonv1.SizeName{
+	"":         {},
+	"heap":     {Main: commonv1.SizeDriverHeap, Worker: commonv1.SizeExecutorHeap},
+	"overhead": {Main: commonv1.SizeDriverOverhead, Worker: commonv1.SizeExecutorOverhead},
+	"python":   {Main: commonv1.SizeDriverOverhead, Worker: commonv1.SizeExecutorPython},
+}
+
+// exhausted returns the size that a rule blames in a pod of that role, or "".
+func (c *Classifier) exhausted(rule *Rule, role Role) commonv1.SizeName {
+	if c.Engine == Flink {
+		return ""
+	}
+	return sizesByMemory[rule.Memory][role]
 }
 
 // Rules is a list of rules, of which the first that matches decides.
@@ -103,7 +125,9 @@ func (r Rules) compile() error {
 }
 
 func (r *Rule) compile() error {
-	switch {
+	switch _, isKnownMemory := sizesByMemory[r.Memory]; {
+	case !isKnownMemory:
+		return errors.New("memory: write heap, overhead or python, or leave it out")
 	case r.Pattern == "" && len(r.ExitCodes) == 0:
 		return errors.New("it would match every failure; give it a pattern or exitCodes")
 	case r.Engine != "" && r.Engine != Spark && r.Engine != Flink:

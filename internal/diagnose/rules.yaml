@@ -74,6 +74,7 @@ failures:
   - engine: spark
     pattern: Not enough memory to build and broadcast|Cannot broadcast the table (?:that is larger|over)
     cause: BroadcastFailed
+    memory: heap
     summary: The side of a join that Spark broadcasts is too large.
     remedy: >-
       Remove the broadcast hint and lower ${field:spark.sql.autoBroadcastJoinThreshold}, which is now
@@ -126,6 +127,7 @@ failures:
     pattern: OutOfMemoryError|ExecutorLostFailure(?s:.*)exit(?:ed with)? code:? 52\b
     cause: OutOfMemory
     workerCause: ExecutorOutOfMemory
+    memory: heap
     summary: ${Pod} ran out of heap.
     remedy: &raiseHeap >-
       Raise ${field:pod.memory}; the heap is now ${value:pod.memory}. Or give the ${pod} less data at once. A driver is filled by
@@ -135,6 +137,7 @@ failures:
     exitCodes: [52]
     cause: OutOfMemory
     workerCause: ExecutorOutOfMemory
+    memory: heap
     summary: ${Pod} ran out of heap.
     remedy: *raiseHeap
     example: tuning/local-task-heap.spark-3.5.5.log
@@ -143,6 +146,7 @@ failures:
     # An executor's error appears only in a line that says "Lost task", or after the job has been aborted.
     logPattern: '(?m)^(?:Caused by: |Exception in thread ".*" )?java\.lang\.OutOfMemoryError'
     cause: OutOfMemory
+    memory: heap
     summary: The driver ran out of heap, and the job's last error follows from that.
     remedy: *raiseHeap
     example: tuning/collect-too-much.spark-3.5.5.log
@@ -150,6 +154,7 @@ failures:
     pattern: '(?m)^(?:[\w.]+\.)?_?\w*MemoryError\b'
     cause: OutOfMemory
     workerCause: ExecutorOutOfMemory
+    memory: python
     summary: Python ran out of memory in the ${pod}'s pod.
     remedy: >-
       Raise ${field:pod.memoryOverhead}; the overhead is now ${value:pod.memoryOverhead}. On executors,
@@ -160,6 +165,7 @@ failures:
     pattern: Python worker exited unexpectedly \(crashed\)|ExecutorLostFailure(?s:.*)(?:OOMKilled|exit(?:ed with)? code:? 137\b)
     cause: OutOfMemory
     workerCause: ExecutorOutOfMemory
+    memory: overhead
     summary: A process in the ${pod}'s pod was killed, most likely for its memory use.
     remedy: >-
       Raise ${field:pod.memoryOverhead}; the overhead is now ${value:pod.memoryOverhead}. If that changes nothing, set
@@ -485,6 +491,7 @@ pods:
     pattern: ^OOMKilled$
     cause: OutOfMemory
     workerCause: ExecutorOutOfMemory
+    memory: overhead
     summary: ${Pod} outgrew its memory limit (OOMKilled).
     remedy: Raise ${field:pod.memoryOverhead}, which covers all memory outside the JVM's heap. The overhead is now ${value:pod.memoryOverhead}.
   - engine: flink

@@ -24,6 +24,8 @@ type Settings struct {
 	TimeToLive *time.Duration
 	// SidecarGrace applies to a job without sidecarGracePeriodSeconds.
 	SidecarGrace *time.Duration
+	// MaxMemoryMiB applies to a Spark job without failurePolicy.onOutOfMemory, unless it is zero.
+	MaxMemoryMiB int64
 	// OpenShift says that the cluster assigns each pod's user and fsGroup.
 	OpenShift bool
 	// IsRestricted says that the job's namespace enforces the Pod Security level "restricted". The administrator sets

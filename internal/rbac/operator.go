@@ -85,7 +85,7 @@ var sparkEnginePermissions = ForFeature(
 	Allow("configmaps", "create", "no driver starts"),
 	Allow("configmaps", "get", LaunchCannotResume+", and no job with a sparkConfigMap starts"),
 	Allow("configmaps", "delete", ObsoleteNotDeleted),
-	Allow("configmaps", "patch", OrphanNotAdopted+", and PartialRestart changes no executor"),
+	Allow("configmaps", "patch", OrphanNotAdopted+", PartialRestart changes no executor, and no size is remembered"),
 	Allow("services", "list watch", CacheCannotSync),
 	Allow("services", "create", "no driver starts"),
 	Allow("services", "get", LaunchCannotResume),
@@ -100,6 +100,7 @@ var sparkEnginePermissions = ForFeature(
 	Allow("events.events.k8s.io", "create", "jobs have no events"),
 	Allow("events", "list", "a status does not say which volume a pod cannot mount"),
 	Allow("resourcequotas", "list watch", CacheCannotSync),
+	Allow("limitranges", "list", "a retry with more memory may be refused, where a smaller step would have fitted"),
 	Allow("pods/log", "get", "a status lacks the cause of a failure, and a retry loses the log").If(LogTails),
 	Allow("poddisruptionbudgets.policy", "list watch", CacheCannotSync).If(DisruptionBudgets),
 	Allow(

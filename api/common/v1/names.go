@@ -18,7 +18,12 @@ const (
 	LabelLogTail = "stoker.dev/log-tail"
 	// LabelSharedServiceAccount marks a generated ServiceAccount that several jobs may use.
 	LabelSharedServiceAccount = "stoker.dev/shared-account"
+	// LabelRememberedSizes marks the ConfigMap with the sizes of a namespace's recurring jobs.
+	LabelRememberedSizes = "stoker.dev/remembered-sizes"
 )
+
+// LabelRecurringJob is set by users. The jobs of a namespace with the same value are runs of one recurring job.
+const LabelRecurringJob = "stoker.dev/recurring-job"
 
 // The annotations that users set on their resources.
 const (

@@ -13,7 +13,8 @@ import (
 type JobSpec struct {
 	// How long the driver, its logs and the run's other objects are kept after the job ends. This resource stays.
 	Cleanup *Cleanup `json:"cleanup,omitempty"`
-	// Which failures of the driver use up a retry, which use none, and which end the job at once.
+	// Which failures of the driver use up a retry, which use none, which end the job at once, and how far its memory
+	// may grow.
 	FailurePolicy *FailurePolicy `json:"failurePolicy,omitempty"`
 	// Fails an attempt if Spark has not started within this many seconds. The restart policy then applies.
 	// +kubebuilder:validation:XValidation:rule="self > 0",message="write a number of seconds above 0, such as 600"
@@ -66,6 +67,8 @@ type FailurePolicy struct {
 	// The default is 10.
 	// +kubebuilder:validation:XValidation:rule="self >= 0",message="write a number that is 0 or more, such as 10"
 	MaxDisruptions *int32 `json:"maxDisruptions,omitempty"`
+	// Gives the retry after an out-of-memory failure more of the memory that ran out. The spec stays as it is.
+	OnOutOfMemory *OutOfMemoryPolicy `json:"onOutOfMemory,omitempty"`
 }
 
 // FailureRule selects driver failures, and says how to handle them.

@@ -101,6 +101,8 @@ type Lifecycle struct {
 	// The counters for a job that has several restart limits.
 	// +optional
 	RestartCounts RestartCounts `json:"restartCounts,omitzero"`
+	// How the job's memory has grown under failurePolicy.onOutOfMemory.
+	MemoryGrowth *MemoryGrowth `json:"memoryGrowth,omitempty"`
 	// The pods and other objects of all attempts up to this number are deleted. Saved logs are kept; see cleanedAttempt.
 	ObjectsDeletedThrough int32 `json:"clearedAttempt,omitempty"`
 	// The saved logs of all attempts up to this number are deleted, in addition to the objects of clearedAttempt.
@@ -160,6 +162,9 @@ type Attempt struct {
 	ApplicationID string `json:"applicationID,omitempty"`
 	// When the attempt started.
 	StartTime metav1.Time `json:"startTime"`
+	// The sizes of the attempt's pods and where each comes from, under failurePolicy.onOutOfMemory.
+	// +listType=atomic
+	Sizes []Size `json:"sizes,omitempty"`
 	// When Spark was first seen running.
 	RunningTime *metav1.Time `json:"runningTime,omitempty"`
 	// The readiness of the driver and the executors, for an API that reports it.
@@ -196,6 +201,8 @@ type Diagnosis struct {
 	Summary string `json:"summary,omitempty"`
 	// What to do about it.
 	Remedy string `json:"remedy,omitempty"`
+	// The memory of a Spark job that ran out, such as ExecutorHeap, if more of that memory can help.
+	Exhausted SizeName `json:"exhausted,omitempty"`
 	// True if the evidence does not show the cause.
 	Uncertain bool `json:"uncertain,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/rbac"
+	"stoker.dev/stoker/internal/spark/sizing"
 )
 
 // JobSettings returns the table of the settings that decide whether a job is valid and which objects it gets. The
@@ -21,6 +22,7 @@ func (f *Flags) table() []Setting {
 		[]Setting{f.disruptionBudgetSetting()},
 		f.flinkSettings(),
 		f.cleanupSettings(),
+		[]Setting{f.maxMemorySetting()},
 		f.gatedSettings(),
 		f.batchSchedulerSettings(),
 		f.ingressSettings(),
@@ -163,6 +165,7 @@ func (f *Flags) flinkSettings() []Setting {
 				"exitCodes": {"type": "array", "items": {"type": "integer"}},
 				"cause": {"type": "string", "pattern": "^[A-Z][A-Za-z0-9]{0,62}$"},
 				"workerCause": {"type": "string", "pattern": "^[A-Z][A-Za-z0-9]{0,62}$"},
+				"memory": {"enum": ["heap", "overhead", "python"]},
 				"summary": {"type": "string", "minLength": 1},
 				"remedy": {"type": "string", "minLength": 1}}}}`,
 			Argument: AsJSON,
@@ -255,6 +258,24 @@ func (f *Flags) cleanupSettings() []Setting {
 - --FLAG={{ int64 VALUE }}s
 {{- end }}`,
 		},
+	}
+}
+
+func (f *Flags) maxMemorySetting() Setting {
+	return Setting{
+		Flag:  "on-out-of-memory-max-memory",
+		Usage: "spec.failurePolicy.onOutOfMemory.maxMemory for a Spark job that has none: a `size` such as 16g",
+		Bind: Func(func(text string) (err error) {
+			f.MaxMemoryMiB, err = sizing.ParseMaxMemory(text)
+			return err
+		}),
+		Value: "onOutOfMemory.maxMemory",
+		Doc: "Gives the retry of a Spark job that ran out of memory more memory, up to this size for one pod, " +
+			"such as 16g. A job's own spec.failurePolicy.onOutOfMemory wins. Empty turns the default off.",
+		Default:  `""`,
+		Schema:   `{"type": "string", "pattern": "^(([0-9]+[.]?[0-9]*|[.][0-9]+) ?[kmgtpKMGTP][iI]?[bB]?)?$"}`,
+		Argument: AsText,
+		OnlyIf:   "onOutOfMemory.maxMemory",
 	}
 }
 

@@ -86,6 +86,7 @@ func (r *reconciliation) observe(ctx context.Context) (err error) {
 	}
 	for _, step := range []func(context.Context) error{
 		r.observePreviousOperator, r.observeUnrecordedDrivers, r.observeMissingDriver, r.observeWorkload, r.observeQuota,
+		r.observeGrowth,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -29,7 +29,12 @@ func (r *reconciliation) Prepare(ctx context.Context, writer *framework.Writer) 
 		r.prepared.LogSecret = r.saveDriverLog(ctx, writer, r.outcome.Record.LatestAttempt().Number)
 	}
 	if preparation.ReadSparkDefaults {
-		r.prepared.SparkDefaults = r.cachedSparkDefaults(ctx)
+		if text, err := r.cachedSparkDefaults(ctx); err == nil {
+			r.prepared.SparkDefaults = &text
+		}
+	}
+	if preparation.RememberSizes != nil {
+		r.rememberSizes(ctx, writer, preparation.RememberSizes)
 	}
 	if preparation.ReviewPermissions {
 		objects := in.Plan.Objects
@@ -62,15 +67,12 @@ func (r *reconciliation) Prepare(ctx context.Context, writer *framework.Writer) 
 	return nil
 }
 
-// cachedSparkDefaults returns the text of the job's spark-defaults.conf, or nil if that cannot be read now.
-func (r *reconciliation) cachedSparkDefaults(ctx context.Context) *string {
+// cachedSparkDefaults returns the text of the job's spark-defaults.conf, which is empty if there is no such file.
+func (r *reconciliation) cachedSparkDefaults(ctx context.Context) (string, error) {
 	text, err := r.sparkDefaults.Get(r.input.Job.Namespace+"/"+r.input.Plan.DefaultsFrom, func() (string, error) {
 		return r.readSparkDefaults(ctx)
 	})
-	if client.IgnoreNotFound(err) != nil {
-		return nil
-	}
-	return &text
+	return text, client.IgnoreNotFound(err)
 }
 
 func (r *reconciliation) writeServerService(ctx context.Context, writer *framework.Writer, service *corev1.Service) {

@@ -63,6 +63,7 @@ func Decide(in *Input) *Outcome {
 	}
 	outcome := decideFor(in, facts, record, plan)
 	outcome.Preparation.SaveDriverLog = in.DriverLog != "" && record.KeepsSavedLog(is.Number)
+	outcome.Preparation.RememberSizes = in.sizesToRemember(&record)
 	return outcome
 }
 

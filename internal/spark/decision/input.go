@@ -18,6 +18,7 @@ import (
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/kube/ownership"
 	"stoker.dev/stoker/internal/spark/dialect"
+	"stoker.dev/stoker/internal/spark/growth"
 	"stoker.dev/stoker/internal/spark/kueue"
 	"stoker.dev/stoker/internal/spark/lifecycle"
 	"stoker.dev/stoker/internal/spark/resources"
@@ -71,6 +72,9 @@ type Input struct {
 	IsWorkloadDeleted bool
 	// HasResourceQuota says that the job's namespace has a ResourceQuota.
 	HasResourceQuota bool
+	// Remembered and Limits are read only if NeedsRememberedSizes and NeedsLimits ask for them.
+	Remembered *growth.Remembered
+	Limits     growth.Limits
 
 	// IsTakingOver says that Stored was made by TakeOver from the status of the previous operator.
 	IsTakingOver bool
@@ -105,7 +109,7 @@ func (in *Input) Dependent(planned resources.Object) *metav1.PartialObjectMetada
 // facts reduces the observed objects to what package lifecycle decides from.
 func (in *Input) facts() lifecycle.Facts {
 	record := in.Record()
-	var facts lifecycle.Facts
+	facts := lifecycle.Facts{Remembered: in.Remembered, Limits: in.Limits, ExecutorWait: in.executorWait()}
 	for _, pod := range in.Pods {
 		switch {
 		case in.IsNewestDriver(pod):

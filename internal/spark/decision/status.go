@@ -15,6 +15,7 @@ import (
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/manifest/finding"
 	"stoker.dev/stoker/internal/spark/dialect"
+	"stoker.dev/stoker/internal/spark/growth"
 	"stoker.dev/stoker/internal/spark/lifecycle"
 	"stoker.dev/stoker/internal/spark/resources"
 	"stoker.dev/stoker/internal/status/reasons"
@@ -24,6 +25,8 @@ import (
 type Preparation struct {
 	// SaveDriverLog asks for Input.DriverLog to be saved in a Secret, which the attempt then names.
 	SaveDriverLog bool
+	// RememberSizes, unless it is nil, replaces the sizes that the job's next run starts with.
+	RememberSizes *growth.Remembered
 	// ReadSparkDefaults asks for the job's spark-defaults.conf, on which the warnings about a takeover depend.
 	ReadSparkDefaults bool
 	// ReviewPermissions asks for an access review of the ServiceAccount that the job names.

@@ -59,6 +59,7 @@ func AttemptOf(job *kinds.Object, attempt *commonv1.Attempt) resources.Attempt {
 		Number:     attempt.Number,
 		StartTime:  attempt.StartTime.Time,
 		SparkAppID: attempt.ApplicationID,
+		Sizes:      attempt.Sizes,
 	}
 	if !attempt.TakenOver {
 		// A job that is restored from a backup gets a new UID, but the attempt's objects are named after the old one.

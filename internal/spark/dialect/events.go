@@ -84,7 +84,16 @@ func AdvisoryEvents(before, after JobStatus) []kinds.Event {
 		conditionEvents(before.Conditions, after.Conditions),
 		driverWaitEvents(&before.Record, &after.Record),
 		executorsDegradedEvents(before.Conditions, after.Conditions),
+		growthEvents(before.Record.MemoryGrowth, after.Record.MemoryGrowth),
 	)
+}
+
+// growthEvents returns a warning for each step of the job's growth.
+func growthEvents(before, after *commonv1.MemoryGrowth) []kinds.Event {
+	if after == nil || after.Message == "" || before != nil && before.Message == after.Message {
+		return nil
+	}
+	return []kinds.Event{warningEvent("SparkApplicationMemoryGrowth", after.Message)}
 }
 
 func warningEvent(reason, message string) kinds.Event {

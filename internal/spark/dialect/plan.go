@@ -97,14 +97,12 @@ func (k *JobKind) plan(
 
 	job, findings := resource.Job(attempt, defaults)
 	plan := Plan{Policy: resource.Policy(), Findings: findings}
+	usesSharedEventLog := false
 	if job != nil {
 		job.ApplyPlacements(placements)
 		k.applySettings(settings, object, job, &plan)
-		usesSharedEventLog := applyHistoryDefaults(settings, job)
+		usesSharedEventLog = applyHistoryDefaults(settings, job)
 		plan.buildObjects(resource, job)
-		if usesSharedEventLog && plan.Objects != nil {
-			metav1.SetMetaDataAnnotation(&plan.Objects.Pod.ObjectMeta, commonv1.AnnotationEventLog, attempt.AppID())
-		}
 		plan.nameNextAttempt(resource, job, attempt.Number+1)
 	}
 	plan.Policy.Classifier = plan.newClassifier(settings, job)
@@ -113,10 +111,15 @@ func (k *JobKind) plan(
 	// Invalid is set first, so that an error in the common fields does not stop a job that is already stored.
 	plan.Policy.SpecError = plan.Findings.Summary(finding.Error)
 	k.applyCommonPolicy(settings, resource.CommonSpec(), &plan)
+	planGrowth(settings, object, resource.CommonSpec(), job, &plan)
 
 	if plan.Objects == nil || plan.Policy.SpecError != "" || plan.Findings.Summary(finding.Missing) != "" {
 		plan.Objects = nil
 		return plan
+	}
+	plan.resizeObjects(job)
+	if usesSharedEventLog {
+		metav1.SetMetaDataAnnotation(&plan.Objects.Pod.ObjectMeta, commonv1.AnnotationEventLog, attempt.AppID())
 	}
 	plan.Exposure = resource.Exposure(job)
 	plan.setOwner(job)

@@ -31,6 +31,7 @@ func (d *decision) startAttempt() {
 		ApplicationID: d.policy.AppID,
 		StartTime:     *timers.Timestamp(d.now),
 	})
+	d.chooseSizes()
 	d.AttemptsSinceEdit++
 	if d.policy.HasWorkload && d.WorkloadAttempt == 0 {
 		d.WorkloadAttempt = d.LatestAttempt().Number
@@ -125,6 +126,7 @@ func (d *decision) failAttempt(driver *Driver, reason, message string) {
 		d.ConsecutiveFailures = 0
 	}
 	d.executeFailurePolicy(driver)
+	d.growAfterOutOfMemory()
 }
 
 // failSubmission ends an attempt that got no driver pod, and fails or retries the job.

@@ -52,6 +52,8 @@ func (d *decision) enforceDeadlines() bool {
 		d.failForActiveDeadline()
 	case untilAirflowLaunchDeadline(&d.policy, &d.Record, d.now) <= 0:
 		d.failForAirflowLaunchDeadline()
+	case d.hasNoRoom(d.podWait()):
+		d.failForNoRoom(d.podWait())
 	case untilStartDeadline(&d.policy, &d.Record, d.now) <= 0:
 		d.failForStartDeadline()
 	case untilStageTimeout(&d.policy, &d.Record, d.now) <= 0:

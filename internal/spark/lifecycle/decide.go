@@ -6,6 +6,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/spark/growth"
 	"stoker.dev/stoker/internal/status/reasons"
 	"stoker.dev/stoker/internal/status/timers"
 )
@@ -26,6 +27,13 @@ type Facts struct {
 	DriverLog string
 	// LastExecutorFailure describes the last failure among that driver's executors.
 	LastExecutorFailure commonv1.ExecutorCounts
+
+	// Remembered holds the sizes of an earlier run, and Limits what the namespace allows. Both are read only when
+	// Policy.Growth needs them.
+	Remembered *growth.Remembered
+	Limits     growth.Limits
+	// ExecutorWait says why a running driver has no running executor.
+	ExecutorWait growth.Wait
 }
 
 // Messages that more than one transition uses.

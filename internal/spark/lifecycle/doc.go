@@ -8,6 +8,7 @@
 // Where to look:
 //   - decide.go: the order of decisions, and the transitions between phases;
 //   - retry.go: whether and when a job is retried;
+//   - growth.go: the sizes of a retry after the job has run out of memory;
 //   - driver.go, driver_exit.go and driver_termination.go: what the driver pod shows;
 //   - actions.go: what the controller does for a stored Record.
 package lifecycle

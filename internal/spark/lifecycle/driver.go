@@ -29,6 +29,7 @@ type Driver struct {
 	ExitCode *int32
 	// TerminationMessages are the errors that the pod itself reports. They are not redacted, and may hold secrets.
 	TerminationMessages []string
+	Created             time.Time
 	// Started and Ended are the times of a Spark container that has ended, by its node's clock.
 	Started, Ended time.Time
 	// AppID is Spark's application ID, if a submitter service has chosen it.
@@ -141,6 +142,7 @@ func newDriver(pod *corev1.Pod) *Driver {
 
 	driver := &Driver{
 		UID:                 pod.UID,
+		Created:             pod.CreationTimestamp.Time,
 		Container:           sparkContainer,
 		TerminationMessages: []string{pod.Annotations[AnnotationExitException]},
 		IP:                  pod.Status.PodIP,

@@ -64,6 +64,7 @@ func (d *decision) applyEdit() {
 		Phase:                 d.Phase,
 		ObjectsDeletedThrough: d.ObjectsDeletedThrough,
 		LogsDeletedThrough:    d.LogsDeletedThrough,
+		MemoryGrowth:          d.MemoryGrowth,
 	}
 	d.acceptSpec()
 

@@ -8,6 +8,8 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/spark/growth"
+	"stoker.dev/stoker/internal/spark/sparkconf"
 	"stoker.dev/stoker/internal/status/reasons"
 )
 
@@ -32,7 +34,11 @@ func RecordLaunchError(policy Policy, record Record, err error, now time.Time) R
 	case reasons.InvalidSpec:
 		d.failForInvalidSpec(message)
 	case reasons.AdmissionDenied, reasons.SubmissionFailed:
-		d.failSubmission(reason, message)
+		if refusal := (growth.Wait{Role: sparkconf.Driver, Reason: reason, Message: err.Error()}); d.hasNoRoom(refusal) {
+			d.failForNoRoom(refusal)
+		} else {
+			d.failSubmission(reason, message)
+		}
 	case reasons.APIUnavailable, reasons.SubmitterUnavailable:
 		// The text of such errors varies, and each change would cause a status write. The operator's log has the text.
 		d.setPhase(commonv1.PhaseLaunching, reason, remedy)

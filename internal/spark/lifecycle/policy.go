@@ -5,6 +5,7 @@ import (
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/diagnose"
+	"stoker.dev/stoker/internal/spark/growth"
 	"stoker.dev/stoker/internal/status/timers"
 )
 
@@ -68,6 +69,8 @@ type Policy struct {
 	// RestartLimits, if set, replaces RestartAfterSuccess, OnFailure and OnSubmissionFailure. It has fixed delays and
 	// several limits at once, where a RetryPolicy has a growing delay and one limit.
 	RestartLimits *RestartLimits
+	// Growth is nil unless a retry may get more memory.
+	Growth *growth.Policy `json:",omitempty"`
 	// NoRetryAfterTakeover makes the failure of an attempt that the previous operator started final.
 	NoRetryAfterTakeover bool
 

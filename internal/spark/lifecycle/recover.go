@@ -44,6 +44,7 @@ func RecoverDriver(policy Policy, record Record, driver UnrecordedDriver, now ti
 	*d.LatestAttempt() = commonv1.Attempt{
 		Number:        driver.Attempt,
 		TakenOver:     d.LatestAttempt().TakenOver,
+		Sizes:         d.LatestAttempt().Sizes,
 		DriverPod:     driver.Name,
 		SubmissionID:  driver.SubmissionID,
 		ApplicationID: driver.ApplicationID,

@@ -240,6 +240,19 @@ func (l *RestartLimits) DelayAfter(outcome commonv1.Outcome) time.Duration {
 	}
 }
 
+// RetriesFailures reports whether the job can get another attempt after its driver has failed.
+func (p *Policy) RetriesFailures() bool {
+	if slices.ContainsFunc(p.FailureRules, func(rule commonv1.FailureRule) bool {
+		return rule.Action == commonv1.ActionIgnore && rule.OnExitCodes != nil
+	}) {
+		return true
+	}
+	if limits := p.RestartLimits; limits != nil {
+		return limits.AfterFailure && limits.MaxRestarts.Max > 0
+	}
+	return p.OnFailure.Unlimited || p.OnFailure.MaxRetries > 0
+}
+
 func (p *Policy) rerunsAfterSuccess() bool {
 	return p.RestartAfterSuccess || (p.RestartLimits != nil && p.RestartLimits.AfterSuccess)
 }

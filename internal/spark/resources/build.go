@@ -155,11 +155,3 @@ func ownedCopies[T Object](job *Job, objects []T) []T {
 	}
 	return copies
 }
-
-// MemoryOverhead returns the memory that a pod of that role gets besides its heap, such as 384m.
-func (j *Job) MemoryOverhead(role sparkconf.Role) string {
-	b := newBuilder(j, new(finding.List))
-	b.setJobProperties()
-	b.setSparkSubmitProperties()
-	return strconv.FormatInt(b.sizes.OverheadMiB(role), 10) + "m"
-}

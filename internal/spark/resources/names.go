@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/spark/sparkconf"
 )
 
@@ -23,6 +24,8 @@ type Attempt struct {
 	SubmissionID string
 	// SparkAppID is Spark's application ID, if something other than Build has chosen it.
 	SparkAppID string
+	// Sizes holds the sizes that the attempt's status has recorded. The caller of Build applies them with Job.Resize.
+	Sizes []commonv1.Size
 }
 
 // ID returns the attempt's UUID. Running jobs carry it in labels, so its derivation must never change.

@@ -21,7 +21,9 @@ const (
 
 	keyOffHeapEnabled = "spark.memory.offHeap.enabled"
 	keyOffHeapSize    = "spark.memory.offHeap.size"
-	keyPySparkMemory  = "spark.executor.pyspark.memory"
+
+	// KeyPySparkMemory limits the memory of an executor's Python workers.
+	KeyPySparkMemory = "spark.executor.pyspark.memory"
 )
 
 // podMemory is the memory that one pod of a role needs, in MiB.
@@ -54,7 +56,7 @@ func (c *Calculator) computeMemory(role sparkconf.Role) podMemory {
 		}
 	}
 	if c.job.IsPython {
-		memory.python = c.read.Size(keyPySparkMemory, 0, sparkconf.MiB).MiB()
+		memory.python = c.read.Size(KeyPySparkMemory, 0, sparkconf.MiB).MiB()
 	}
 	return memory
 }
@@ -68,17 +70,16 @@ func (c *Calculator) overheadMiB(role sparkconf.Role, heapMiB int64) int64 {
 	if key := role.Key("minMemoryOverhead"); c.read.IsSetAndSupported(key, c.job.Version, 4, 0) {
 		minOverhead = c.read.Size(key, minOverhead, sparkconf.MiB)
 	}
-	factorKey := sparkconf.KeyOverheadFactor
-	if key := role.Key("memoryOverheadFactor"); c.read.IsSetAndSupported(key, c.job.Version, 3, 3) {
-		factorKey = key
-	}
-
-	defaultMiB := max(int64(c.overheadFactor(factorKey)*float64(heapMiB)), minOverhead.MiB())
+	defaultMiB := max(int64(c.overheadFactor(role)*float64(heapMiB)), minOverhead.MiB())
 	defaultOverhead := sparkconf.Size(min(defaultMiB, sparkconf.MaxSize.MiB())) * sparkconf.MiB
 	return c.read.Size(role.Key("memoryOverhead"), defaultOverhead, sparkconf.MiB).MiB()
 }
 
-func (c *Calculator) overheadFactor(key string) float64 {
+func (c *Calculator) overheadFactor(role sparkconf.Role) float64 {
+	key := role.Key("memoryOverheadFactor")
+	if !c.read.IsSetAndSupported(key, c.job.Version, 3, 3) {
+		key = sparkconf.KeyOverheadFactor
+	}
 	factor, err := strconv.ParseFloat(c.conf.Get(key), 64)
 	if err != nil || math.IsNaN(factor) || factor < 0 || factor > 100 {
 		c.read.RejectValue(key, "a factor from 0 to 100", "write it like 0.2")
@@ -115,7 +116,7 @@ func (c *Calculator) RaiseOverheadToMemoryLimit(pod *sparkpod.Builder) {
 	memory := c.computeMemory(pod.Role)
 	limit := c.memoryLimitMiB(pod.MemoryLimit, memory.total())
 	if extra := limit - memory.total(); extra > 0 {
-		c.conf.SetValue(pod.Role.Key("memoryOverhead"), fmt.Sprintf("%dm", memory.overhead+extra))
+		c.conf.SetValue(pod.Role.Key("memoryOverhead"), FormatForSpark(memory.overhead+extra))
 		c.findings.AddWarning(pod.MemoryLimit.Field,
 			fmt.Sprintf("Spark keeps the %s's request and limit equal, so the request rises to %dMi too",
 				pod.Role, limit),
@@ -133,15 +134,15 @@ func (c *Calculator) NormalizeMemoryProperties() {
 			return
 		}
 		if size, err := sparkconf.ParseSize(c.conf[key].Value, defaultUnit); err == nil {
-			c.conf.SetValue(key, fmt.Sprintf("%dm", size.MiB()))
+			c.conf.SetValue(key, FormatForSpark(size.MiB()))
 		}
 	}
 
-	for _, role := range []sparkconf.Role{sparkconf.Driver, sparkconf.Executor} {
+	for _, role := range Roles {
 		for _, name := range []string{"memory", "memoryOverhead", "minMemoryOverhead"} {
 			normalize(role.Key(name), sparkconf.MiB)
 		}
 	}
-	normalize(keyPySparkMemory, sparkconf.MiB)
+	normalize(KeyPySparkMemory, sparkconf.MiB)
 	normalize(keyOffHeapSize, sparkconf.Byte)
 }

@@ -53,6 +53,8 @@ const (
 	StartDeadlineExceeded = "StartDeadlineExceeded"
 	DriverNotReady        = "DriverNotReady"
 	ExecutorsNotReady     = "ExecutorsNotReady"
+	// NoRoomToGrow means that a pod which got more memory after an out-of-memory failure did not fit the cluster.
+	NoRoomToGrow = "NoRoomToGrow"
 	// Deactivated means that the job's Kueue Workload was deactivated.
 	Deactivated = "Deactivated"
 	// ExitUnknown means that the driver exited with 0 around its pod's deletion, and nothing shows which came first.
@@ -114,6 +116,7 @@ func Causes() []string {
 	return append(SparkLogCauses(),
 		InvalidSpec, AdmissionDenied, SubmissionFailed, CouldNotStart, Evicted, Preempted, NodeLost, Deleted,
 		DeadlineExceeded, StartDeadlineExceeded, DriverLost, DriverNotReady, ExecutorsNotReady, Deactivated, ExitUnknown,
+		NoRoomToGrow,
 	)
 }
 

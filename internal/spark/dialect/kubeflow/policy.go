@@ -9,6 +9,7 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	"stoker.dev/stoker/internal/manifest/fingerprint"
+	"stoker.dev/stoker/internal/spark/dialect"
 	"stoker.dev/stoker/internal/spark/kueue"
 	"stoker.dev/stoker/internal/spark/lifecycle"
 	"stoker.dev/stoker/internal/status/timers"
@@ -19,10 +20,11 @@ const defaultRetryIntervalSeconds = 5
 // Policy implements dialect.Resource.
 func (a *application) Policy() lifecycle.Policy {
 	restart := a.spec.RestartPolicy
+	labelSets := []map[string]string{a.object.Labels, a.spec.Driver.Labels}
 	policy := lifecycle.Policy{
 		Fingerprint:             a.fingerprint(a.spec),
 		EmptyObjectsFingerprint: fingerprint.OfEmptyObjects(new(withoutMutableFields(a.spec))),
-		CreatedByAirflow:        hasAirflowLabels(a.object.Labels) || hasAirflowLabels(a.spec.Driver.Labels),
+		CreatedByAirflow:        slices.ContainsFunc(labelSets, dialect.HasAirflowLabels),
 		Suspend:                 ptr.Deref(a.spec.Suspend, false),
 		DriverFields:            roleFields("spec.driver"),
 		ExecutorFields:          roleFields("spec.executor"),
@@ -66,11 +68,6 @@ func roleFields(roleField string) lifecycle.RoleFields {
 		CPULimit:        roleField + ".coreLimit",
 		SecurityContext: roleField + ".securityContext",
 	}
-}
-
-// hasAirflowLabels reports whether the labels include those by which an Airflow task finds its driver pod.
-func hasAirflowLabels(labels map[string]string) bool {
-	return labels["dag_id"] != "" && labels["task_id"] != ""
 }
 
 // usesPartialRestart reports whether an edit of the executors' placement applies without a rerun. That is impossible
