@@ -395,6 +395,7 @@ rules:
   - {"apiGroups":["events.k8s.io"],"resources":["events"],"verbs":["create"]}
   - {"apiGroups":[""],"resources":["events"],"verbs":["list"]}
   - {"apiGroups":[""],"resources":["resourcequotas"],"verbs":["list","watch"]}
+  - {"apiGroups":[""],"resources":["limitranges"],"verbs":["list"]}
   - {"apiGroups":[""],"resources":["pods/log"],"verbs":["get"]}
   - {"apiGroups":["policy"],"resources":["poddisruptionbudgets"],"verbs":["list","watch","create","get","patch","delete"]}
   - {"apiGroups":[""],"resources":["serviceaccounts"],"verbs":["list","watch","create","get","delete","patch"]}

@@ -376,6 +376,11 @@ cleanup:
 # that the manifest declares may finish, and one that a webhook has added is stopped after two minutes.
 sidecarGracePeriodSeconds: null
 
+onOutOfMemory:
+  # Gives the retry of a Spark job that ran out of memory more memory, up to this size for one pod, such as 16g. A job's
+  # own spec.failurePolicy.onOutOfMemory wins. Empty turns the default off.
+  maxMemory: ""
+
 # docs/reference/kubeflow-flags.md says what each gate does.
 featureGates:
   PartialRestart: false

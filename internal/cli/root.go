@@ -73,6 +73,7 @@ func RootWithServer(startServer *cobra.Command) *cobra.Command {
 		logsCommand(),
 		historyCommand(),
 		usageCommand(),
+		adviseCommand(),
 		savepointCommand(),
 		restoreCommand(),
 		suspendCommand(),

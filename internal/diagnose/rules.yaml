@@ -72,7 +72,15 @@ failures:
       set spark.sql.autoBroadcastJoinThreshold to -1.
     example: tuning/broadcast-timeout.spark-3.5.5.log
   - engine: spark
-    pattern: Not enough memory to build and broadcast|Cannot broadcast the table (?:that is larger|over)
+    pattern: Cannot broadcast the table (?:that is larger|over)
+    cause: BroadcastFailed
+    summary: The side of a join that Spark broadcasts is larger than Spark allows.
+    remedy: >-
+      Remove the broadcast hint and lower ${field:spark.sql.autoBroadcastJoinThreshold}, which is now
+      ${value:spark.sql.autoBroadcastJoinThreshold}. More memory does not help.
+    example: tuning/broadcast-over-limit.spark-4.1.2.log
+  - engine: spark
+    pattern: Not enough memory to build and broadcast
     cause: BroadcastFailed
     memory: heap
     summary: The side of a join that Spark broadcasts is too large.

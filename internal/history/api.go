@@ -28,6 +28,7 @@ const (
 const (
 	ResourceRuns   = "jobruns"
 	ResourceUsage  = "usage"
+	ResourceAdvice = "advice"
 	ResourceHealth = "health"
 )
 

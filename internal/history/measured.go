@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+
+	"stoker.dev/stoker/internal/flink/autoscaler"
 )
 
 // Measured is the use of a run, as its drivers or JobManagers have reported it.
@@ -17,6 +19,9 @@ type Measured struct {
 	// SampledTaskSeconds estimates the task time from the number of running tasks in each sample.
 	SampledTaskSeconds float64 `json:"sampledTaskSeconds,omitempty"`
 
+	// Newest is the use of the newest attempt that has reported.
+	Newest AttemptUse `json:"newest,omitzero"`
+
 	// LastPod is the pod that reported last, LastTime says when, and LastCounters is what it reported.
 	LastPod      types.UID `json:"lastPod,omitempty"`
 	LastTime     time.Time `json:"lastTime,omitzero"`
@@ -28,11 +33,23 @@ type Peaks struct {
 	HeapBytes int64 `json:"heapBytes,omitempty"`
 	// ProcessBytes includes Python's processes for Spark. For Flink it is all the memory that the JVM accounts for.
 	ProcessBytes int64 `json:"processBytes,omitempty"`
+	// OverheadBytes is what a Spark pod's processes have held besides the JVM's heap.
+	OverheadBytes int64 `json:"overheadBytes,omitempty"`
+	// UnifiedBytes is the part of the heap that Spark has used for execution and storage, and UnifiedLimitBytes is the
+	// part that Spark could have used.
+	UnifiedBytes      int64 `json:"unifiedBytes,omitempty"`
+	UnifiedLimitBytes int64 `json:"unifiedLimitBytes,omitempty"`
 }
 
 // Max returns the higher of each peak.
 func (p Peaks) Max(other Peaks) Peaks {
-	return Peaks{max(p.HeapBytes, other.HeapBytes), max(p.ProcessBytes, other.ProcessBytes)}
+	return Peaks{
+		HeapBytes:         max(p.HeapBytes, other.HeapBytes),
+		ProcessBytes:      max(p.ProcessBytes, other.ProcessBytes),
+		OverheadBytes:     max(p.OverheadBytes, other.OverheadBytes),
+		UnifiedBytes:      max(p.UnifiedBytes, other.UnifiedBytes),
+		UnifiedLimitBytes: max(p.UnifiedLimitBytes, other.UnifiedLimitBytes),
+	}
 }
 
 // Counters are sums over all workers, which grow while a job runs.
@@ -63,6 +80,9 @@ type Sample struct {
 	Counters Counters
 	// RunningTasks is the number of Spark's tasks that run now. TaskSeconds counts a task only once the task has ended.
 	RunningTasks int32
+	// Spark and Flink hold what only that engine reports.
+	Spark SparkWork
+	Flink autoscaler.MemoryUse
 }
 
 const (
@@ -84,10 +104,13 @@ func (r *Run) ObserveSample(pod types.UID, sample Sample, now time.Time) {
 	measured.LastPod = pod
 	reservedSeconds, busyBefore := r.workerCoreSeconds(measured.LastTime, now), measured.busySeconds()
 
-	last, totals := &measured.LastCounters, &measured.Totals
-	totals.TaskSeconds += advance(&last.TaskSeconds, sample.Counters.TaskSeconds)
-	totals.GCSeconds += advance(&last.GCSeconds, sample.Counters.GCSeconds)
-	totals.SpilledBytes += advance(&last.SpilledBytes, sample.Counters.SpilledBytes)
+	last := &measured.LastCounters
+	growth := Counters{
+		TaskSeconds:  advance(&last.TaskSeconds, sample.Counters.TaskSeconds),
+		GCSeconds:    advance(&last.GCSeconds, sample.Counters.GCSeconds),
+		SpilledBytes: advance(&last.SpilledBytes, sample.Counters.SpilledBytes),
+	}
+	measured.Totals = measured.Totals.Plus(growth)
 	coreSeconds := advance(&last.CoreSeconds, sample.Counters.CoreSeconds)
 	switch {
 	case math.IsNaN(sample.Counters.TaskSeconds):
@@ -98,14 +121,16 @@ func (r *Run) ObserveSample(pod types.UID, sample Sample, now time.Time) {
 		sampled := float64(max(sample.RunningTasks, 0)) * now.Sub(measured.LastTime).Seconds()
 		measured.SampledTaskSeconds += min(sampled, coreSeconds)
 	}
-	totals.CoreSeconds += coreSeconds
+	measured.Totals.CoreSeconds += coreSeconds
 	measured.LastTime = now.UTC()
+	growth.CoreSeconds, growth.TaskSeconds = coreSeconds, measured.busySeconds()-busyBefore
+	measured.Newest.add(r.AttemptCount, &sample, growth, now)
 
 	// The job's own code can change the report, so no more counts towards the totals of a team than the pods can explain.
 	secondsPerHour := time.Hour.Seconds()
 	r.OtherUsage.add(now, Usage{
 		MeasuredCoreHours: min(coreSeconds, maxOvercommit*reservedSeconds) / secondsPerHour,
-		BusyCoreHours:     min(measured.busySeconds()-busyBefore, maxOvercommit*reservedSeconds) / secondsPerHour,
+		BusyCoreHours:     min(growth.TaskSeconds, maxOvercommit*reservedSeconds) / secondsPerHour,
 	})
 }
 

@@ -94,6 +94,20 @@ func (u *UsageByDay) addPod(pod *Pod, now time.Time) {
 	}
 }
 
+// Usage returns what a pod has reserved until it was released, or else until now.
+func (p *Pod) Usage(now time.Time) Usage {
+	var byDay UsageByDay
+	byDay.addPod(p, now)
+	return byDay.sum()
+}
+
+func (u *UsageByDay) sum() (total Usage) {
+	for _, usage := range *u {
+		total = total.Plus(usage)
+	}
+	return total
+}
+
 // Account returns the run's usage by day until now, and sets the total in the summary. The day of the run's creation is
 // always in the result, so that a run without pods is counted too.
 func (r *Run) Account(now time.Time) UsageByDay {
@@ -103,10 +117,7 @@ func (r *Run) Account(now time.Time) UsageByDay {
 		byDay.addPod(pod, now)
 	}
 
-	r.Observed, r.Usage = now.UTC().Truncate(time.Second), Usage{}
-	for _, usage := range byDay {
-		r.Usage = r.Usage.Plus(usage)
-	}
+	r.Observed, r.Usage = now.UTC().Truncate(time.Second), byDay.sum()
 	return byDay
 }
 

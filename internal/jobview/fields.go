@@ -47,6 +47,7 @@ func (d *Detail) Summary(now time.Time) []Field {
 		{"Web UI", d.Addresses.UI},
 		{"Open the UI", d.Addresses.PortForward},
 		{"Executors", d.describeExecutors()},
+		{"Sizes", describeSizes(d.Newest().Sizes)},
 	}
 	for _, request := range d.Requests {
 		fields = append(fields, Field{"Requests", request.String()})
@@ -84,6 +85,19 @@ func (d *Detail) Summary(now time.Time) []Field {
 	}
 
 	return slices.DeleteFunc(fields, func(field Field) bool { return field.Value == "" })
+}
+
+// describeSizes lists an attempt's sizes, each with its source unless that is the spec.
+func describeSizes(sizes []commonv1.Size) string {
+	var parts []string
+	for _, size := range sizes {
+		source := map[commonv1.SizeSource]string{
+			commonv1.SourceEarlierAttempt: " (after " + size.From + " ran out)",
+			commonv1.SourceEarlierRun:     " (as in the run " + size.From + ")",
+		}[size.Source]
+		parts = append(parts, size.Name.Title()+" "+size.Value+source)
+	}
+	return strings.Join(parts, ", ")
 }
 
 func describeTimeZone(name string) string {

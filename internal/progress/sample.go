@@ -20,7 +20,9 @@ type sparkExecutor struct {
 	TaskMillis            float64 `json:"totalDuration"`
 	GCMillis              float64 `json:"totalGCTime"`
 	AddTime, RemoveTime   jobview.SparkTime
+	MemoryMetrics         struct{ TotalOnHeapStorageMemory float64 }
 	PeakMemoryMetrics     struct {
+		OnHeapUnifiedMemory, MinorGCCount, MinorGCTime, MajorGCCount                   float64
 		JVMHeapMemory                                                                  float64
 		ProcessTreeJVMRSSMemory, ProcessTreePythonRSSMemory, ProcessTreeOtherRSSMemory float64
 	}
@@ -28,12 +30,23 @@ type sparkExecutor struct {
 
 func (e *sparkExecutor) peaks() history.Peaks {
 	peak := &e.PeakMemoryMetrics
+	// The three peaks may be from different moments, so their sum is an upper bound.
+	process := peak.ProcessTreeJVMRSSMemory + peak.ProcessTreePythonRSSMemory + peak.ProcessTreeOtherRSSMemory
 	return history.Peaks{
-		HeapBytes: toBytes(peak.JVMHeapMemory),
-		// The three peaks may be from different moments, so their sum is an upper bound.
-		ProcessBytes: toBytes(
-			peak.ProcessTreeJVMRSSMemory + peak.ProcessTreePythonRSSMemory + peak.ProcessTreeOtherRSSMemory,
-		),
+		HeapBytes:    toAmount(peak.JVMHeapMemory),
+		ProcessBytes: toAmount(process),
+		// A page of the heap stays resident once it has been used, so the heap's peak is part of the process's peak.
+		OverheadBytes:     toAmount(process - peak.JVMHeapMemory),
+		UnifiedBytes:      toAmount(peak.OnHeapUnifiedMemory),
+		UnifiedLimitBytes: toAmount(e.MemoryMetrics.TotalOnHeapStorageMemory),
+	}
+}
+
+func (e *sparkExecutor) collections() history.SparkWork {
+	peak := &e.PeakMemoryMetrics
+	return history.SparkWork{
+		YoungPauseMillis: toAmount(peak.MinorGCTime / max(peak.MinorGCCount, 1)),
+		FullCollections:  toAmount(peak.MajorGCCount),
 	}
 }
 
@@ -42,9 +55,9 @@ func (e *sparkExecutor) peaks() history.Peaks {
 type SparkSampler struct {
 	executors counterTotal[string]
 	stages    counterTotal[sparkStageID]
+	// completed says which stages had completed at the last sample.
+	completed map[sparkStageID]bool
 }
-
-type sparkStageID struct{ StageID, AttemptID int }
 
 // counterTotal sums the counters of a list that loses items over time.
 type counterTotal[ID comparable] struct {
@@ -93,6 +106,7 @@ func (s *SparkSampler) Sample(
 			end = executor.RemoveTime.Time
 		}
 		sample.Workers = sample.Workers.Max(executor.peaks())
+		sample.Spark = sample.Spark.Max(executor.collections())
 		sample.RunningTasks += executor.ActiveTasks
 		byExecutor[executor.ID] = history.Counters{
 			TaskSeconds: executor.TaskMillis / millisPerSecond,
@@ -101,27 +115,8 @@ func (s *SparkSampler) Sample(
 		}
 	}
 	sample.Counters = s.executors.update(byExecutor)
-	sample.Counters.SpilledBytes = s.spilledBytes(ctx, client, applicationURL)
+	s.addStages(ctx, client, applicationURL, now, &sample)
 	return sample, nil
-}
-
-// spilledBytes returns NaN if the list of stages is too long to read. The rest of a sample is of use without it.
-func (s *SparkSampler) spilledBytes(ctx context.Context, client *http.Client, applicationURL string) float64 {
-	type stage struct {
-		sparkStageID
-		DiskBytesSpilled float64
-	}
-	stages, err := get[[]stage](ctx, client, applicationURL+"/stages")
-	if err != nil {
-		return math.NaN()
-	}
-	byStage := map[sparkStageID]history.Counters{}
-	for _, stage := range stages {
-		if stage.DiskBytesSpilled > 0 {
-			byStage[stage.sparkStageID] = history.Counters{SpilledBytes: stage.DiskBytesSpilled}
-		}
-	}
-	return s.stages.update(byStage).SpilledBytes
 }
 
 // SampleFlink asks a JobManager what its cluster has used.
@@ -132,17 +127,18 @@ func SampleFlink(ctx context.Context, jobManager *jobmanager.Client) (history.Sa
 	}
 	heapBytes, err := jobManager.JobManagerHeapBytes(ctx)
 	return history.Sample{
-		Main:     history.Peaks{HeapBytes: toBytes(heapBytes)},
-		Workers:  history.Peaks{HeapBytes: toBytes(use.HeapBytes), ProcessBytes: toBytes(use.ProcessBytes)},
+		Main:     history.Peaks{HeapBytes: toAmount(heapBytes)},
+		Workers:  history.Peaks{HeapBytes: toAmount(use.Memory.Heap), ProcessBytes: toAmount(use.ProcessBytes)},
+		Flink:    use.Memory,
 		Counters: history.Counters{TaskSeconds: use.CPUSeconds, GCSeconds: use.GCSeconds, CoreSeconds: math.NaN()},
 	}, err
 }
 
-// toBytes returns zero for a size that is missing or absurd.
-func toBytes(size float64) int64 {
-	const maxBytes = 1 << 50
-	if size > 0 && size < maxBytes {
-		return int64(size)
+// toAmount returns zero for a size or a count that is missing or absurd.
+func toAmount(amount float64) int64 {
+	const maxAmount = 1 << 50
+	if amount > 0 && amount < maxAmount {
+		return int64(amount)
 	}
 	return 0
 }

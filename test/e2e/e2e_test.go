@@ -146,6 +146,7 @@ func TestFlink(t *testing.T) {
 		parallel("ignored", newer, testIgnoredOverrides)
 		for _, version := range h.FlinkVersions {
 			parallel("in-place", version, testScalingInPlace)
+			parallel("memory-tuning", version, testMemoryTuning)
 			parallel("zookeeper", version, testZooKeeper)
 			t.Run("batch-sql-"+version, func(t *testing.T) { t.Parallel(); testFlinkBatchSQL(t, version) })
 		}

@@ -11,13 +11,46 @@ type Autoscaler struct {
 	Message string `json:"message,omitempty"`
 	// The parallelism of each vertex, by vertex ID. It overrides the parallelism in the spec.
 	Overrides map[string]int32 `json:"overrides,omitempty"`
-	// True if the job has to restart to apply the overrides.
+	// The memory of each TaskManager under job.autoscaler.memory.tuning.enabled. It overrides the memory in the spec.
+	Memory *TunedMemory `json:"memory,omitempty"`
+	// The hash of a spec under which tuned TaskManagers ran out of memory. That spec is not tuned again.
+	MemoryFailedFor string `json:"memoryFailedFor,omitempty"`
+	// True if the job has to restart to apply the overrides or the memory.
 	AwaitsRestart bool `json:"awaitsRestart,omitempty"`
 	// The newest decisions, oldest first.
 	// +listType=atomic
 	Decisions []ScalingDecision `json:"decisions,omitempty"`
 	// The last handled value of autoscalerResetNonce.
 	ResetNonce *int64 `json:"resetNonce,omitempty"`
+}
+
+// TunedMemory is the memory that the autoscaler has given each TaskManager.
+type TunedMemory struct {
+	TaskManagerMemory `json:",inline"`
+
+	// The hash of the spec that was tuned. An attempt with another spec has the memory of that spec.
+	Fingerprint string `json:"fingerprint"`
+}
+
+// TaskManagerMemory holds the parts of a TaskManager's process memory.
+type TaskManagerMemory struct {
+	// The JVM's heap, for both the framework and the tasks.
+	HeapMiB int64 `json:"heapMiB"`
+	// Flink's managed memory.
+	ManagedMiB int64 `json:"managedMiB"`
+	// The network buffers.
+	NetworkMiB int64 `json:"networkMiB"`
+	// The JVM's metaspace.
+	MetaspaceMiB int64 `json:"metaspaceMiB"`
+	// The off-heap memory of the framework and the tasks, which is never tuned.
+	OffHeapMiB int64 `json:"offHeapMiB"`
+	// The JVM's overhead, which is never tuned.
+	JVMOverheadMiB int64 `json:"jvmOverheadMiB"`
+}
+
+// TotalMiB returns the process memory.
+func (m *TaskManagerMemory) TotalMiB() int64 {
+	return m.HeapMiB + m.ManagedMiB + m.NetworkMiB + m.MetaspaceMiB + m.OffHeapMiB + m.JVMOverheadMiB
 }
 
 // ScalingDecision is one change of parallelism, with the figures behind it.

@@ -951,6 +951,12 @@ grants:
     verbs:
     - list
     - watch
+  - apiGroups:
+    - ""
+    resources:
+    - limitranges
+    verbs:
+    - list
   scope: jobs
   when:
   - spark

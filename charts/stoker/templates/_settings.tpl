@@ -24,6 +24,9 @@
 {{- if not (kindIs "invalid" .Values.sidecarGracePeriodSeconds) }}
 - --sidecar-grace-period={{ int64 .Values.sidecarGracePeriodSeconds }}s
 {{- end }}
+{{- if .Values.onOutOfMemory.maxMemory }}
+{{ include "stoker.flag" (list "on-out-of-memory-max-memory" .Values.onOutOfMemory.maxMemory) }}
+{{- end }}
 {{- range $gate, $isOn := .Values.featureGates }}
 {{- if $isOn }}
 - --feature-gates={{ $gate }}=true

@@ -178,7 +178,7 @@ spec:
 {{- /* Everyone may ask. The server answers only about the kinds and namespaces that the caller may read. */}}
 {{- $readers := print (include "stoker.qualifiedName" $) "-history" }}
 {{- include "stoker.role" (dict "root" $ "name" $readers "rules" (list (dict "apiGroups" (list "history.stoker.dev")
-  "resources" (list "jobruns" "jobruns/log" "jobruns/proxy" "usage" "health") "verbs" (list "get" "list")))) }}
+  "resources" (list "jobruns" "jobruns/log" "jobruns/proxy" "usage" "advice" "health") "verbs" (list "get" "list")))) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

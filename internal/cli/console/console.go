@@ -15,6 +15,7 @@ import (
 	"stoker.dev/stoker/internal/cli/jobclient"
 	"stoker.dev/stoker/internal/cli/why"
 	"stoker.dev/stoker/internal/history"
+	"stoker.dev/stoker/internal/history/advice"
 	"stoker.dev/stoker/internal/jobview"
 	"stoker.dev/stoker/internal/kinds"
 )
@@ -34,6 +35,7 @@ type Source interface {
 	GetRun(ctx context.Context, namespace string, id types.UID) (*history.RunResponse, error)
 	ReadHistory(ctx context.Context, detail *jobview.Detail) *history.RunResponse
 	Usage(ctx context.Context, filter *history.Filter, by history.UsageGrouping) (*history.UsageReport, error)
+	Advice(ctx context.Context, filter *history.Filter) (*advice.Report, error)
 	SparkUITransport(namespace string, id types.UID) (http.RoundTripper, error)
 }
 
@@ -88,7 +90,8 @@ func JobPath(job *jobview.Job) string {
 // Routes returns the handlers by their patterns, which are relative to the root.
 func (c *Console) Routes() map[string]http.HandlerFunc {
 	const jobRoute, runRoute = "GET /jobs/{kind}/{namespace}/{name}", "GET /runs/{namespace}/{id}"
-	// The routes that end in /rows, /overview, /log and /permissions serve the parts of a page that its script refreshes.
+	// The routes that end in /rows, /overview, /advice, /log and /permissions serve the parts of a page that its script
+	// refreshes.
 	routes := map[string]http.HandlerFunc{
 		AssetsRoute:               http.FileServerFS(embeddedFiles).ServeHTTP,
 		"GET /{$}":                c.serveList("list"),
@@ -102,6 +105,7 @@ func (c *Console) Routes() map[string]http.HandlerFunc {
 	for route, with := range map[string]func(JobHandler) http.HandlerFunc{jobRoute: c.withJob, runRoute: c.withRun} {
 		routes[route] = with(c.serveOverview("job"))
 		routes[route+"/overview"] = with(c.serveOverview("overview"))
+		routes[route+"/advice"] = with(c.serveAdvice)
 		routes[route+"/log"] = with(c.serveLog)
 		routes[route+"/log/download"] = with(c.downloadLog)
 		routes[route+"/ui"] = with(c.OpenUI)

@@ -10,6 +10,8 @@ import (
 
 	"stoker.dev/stoker/internal/cli/jobclient"
 	"stoker.dev/stoker/internal/history"
+	"stoker.dev/stoker/internal/history/advice"
+	"stoker.dev/stoker/internal/jobview"
 	"stoker.dev/stoker/internal/kinds"
 )
 
@@ -128,4 +130,27 @@ func (c *Console) serveUsage(w http.ResponseWriter, r *http.Request) {
 	view.Report.Items = view.Report.Items[:min(len(view.Report.Items), maxRows)]
 	view.Titles, view.Rows, view.Total = view.Report.Table()
 	render(c, w, r, http.StatusOK, "usage", view)
+}
+
+// adviceView is the data of the template "advice".
+type adviceView struct {
+	Advice *advice.Advice
+	Prices history.Prices
+	// Notice says why there is nothing to show.
+	Notice string
+}
+
+func (c *Console) serveAdvice(w http.ResponseWriter, r *http.Request, job *jobview.Job) {
+	filter := &history.Filter{Namespace: job.Namespace, Name: job.Name, Kinds: []string{job.Descriptor.Label()}}
+	var view adviceView
+	switch report, err := c.Source().Advice(r.Context(), filter); {
+	case err != nil:
+		view.Notice = c.Source().Explain(err).Error()
+	case len(report.Items) == 0:
+		view.Notice = "There is no advice yet. It follows from runs of a Spark application that have ended, " +
+			"or from a Flink application that has run for a while."
+	default:
+		view.Advice, view.Prices = &report.Items[0], report.Prices
+	}
+	render(c, w, r, http.StatusOK, "advice", view)
 }

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"stoker.dev/stoker/internal/history"
+	"stoker.dev/stoker/internal/history/advice"
 	"stoker.dev/stoker/internal/jobview"
 )
 
@@ -91,6 +92,11 @@ func (c *Client) Usage(
 	query := filter.Query()
 	query.Set("by", string(by))
 	return getFromHistory[history.UsageReport](ctx, c, filter.Namespace, query, history.ResourceUsage)
+}
+
+// Advice returns the advice for the job that a filter names, or else ranks the jobs of the filter's namespace.
+func (c *Client) Advice(ctx context.Context, filter *history.Filter) (*advice.Report, error) {
+	return getFromHistory[advice.Report](ctx, c, filter.Namespace, filter.Query(), history.ResourceAdvice)
 }
 
 // HistoryHealth returns what keeps the Stoker server from storing runs and logs.

@@ -47,6 +47,8 @@ var nextSteps = map[string]string{
 	reasons.DeadlineExceeded:      "Raise activeDeadlineSeconds, or give the job more executors.",
 	reasons.StartDeadlineExceeded: "Fix what the job waited for, or raise startDeadlineSeconds.",
 
+	reasons.NoRoomToGrow: "Add a node or quota that holds the larger pod, or make the job need less memory.",
+
 	reasons.RunIsActive: "The next run starts once that run has ended. With concurrencyPolicy Allow, runs do not wait.",
 	reasons.TooManyRuns: "The next run starts once an active run has ended. `stoker status -n {namespace}` lists them.",
 

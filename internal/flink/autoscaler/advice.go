@@ -52,6 +52,8 @@ type Advice struct {
 	// Parallelism is nil unless a change is advised, and then holds every vertex. The caller makes the change only if
 	// Reason is ReasonRescaling.
 	Parallelism map[string]int32
+	// Memory is the memory that each TaskManager needs with that parallelism, or nil without memory tuning.
+	Memory *v1beta1.TaskManagerMemory
 	// Changes holds the vertices whose parallelism changes, the largest change first.
 	Changes []v1beta1.VertexChange
 	// Explanation says why each change is advised.

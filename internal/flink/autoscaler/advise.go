@@ -110,6 +110,7 @@ func (a *advisor) advise() Advice {
 	}
 
 	advice := rescaleAdvice(sizings)
+	advice.Memory = a.window.tuneMemory(advice.Parallelism)
 	if restriction.Reason != ReasonSteady && restriction.Reason != ReasonDelayed {
 		advice.Explanation = restriction.Message + "; " + advice.Explanation
 	}

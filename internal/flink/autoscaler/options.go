@@ -55,6 +55,7 @@ type Options struct {
 	Observed      ObservedOptions
 	Scalability   ScalabilityOptions
 	Effectiveness EffectivenessOptions
+	Memory        MemoryOptions
 
 	// EventInterval is the minimum time between two events with the same advice.
 	EventInterval time.Duration

@@ -20,6 +20,8 @@ type Vertex struct {
 	Parallelism, MaxParallelism int32
 	// Inputs holds the ID of the upstream vertex of each incoming edge.
 	Inputs []string
+	// IsPointwise says, for each of Inputs, whether a subtask exchanges records with only some subtasks of that vertex.
+	IsPointwise []bool
 	// IsKeyed is true if an input is partitioned by key.
 	IsKeyed    bool
 	IsFinished bool
@@ -46,6 +48,8 @@ type Sample struct {
 	GC float64 `json:"gc,omitempty"`
 	// Heap is the largest share of its heap that any TaskManager uses.
 	Heap float64 `json:"heap,omitempty"`
+	// Memory is zero unless memory tuning is on and Flink has reported the use.
+	Memory MemoryUse `json:"memory,omitzero"`
 }
 
 // VertexMetrics holds the metrics of one vertex.

@@ -83,6 +83,7 @@ func (c *Client) Graph(
 		vertex := &graph.Vertices[index]
 		for _, input := range node.Inputs {
 			vertex.Inputs = append(vertex.Inputs, input.ID)
+			vertex.IsPointwise = append(vertex.IsPointwise, input.ShipStrategy == "FORWARD" || input.ShipStrategy == "RESCALE")
 			vertex.IsKeyed = vertex.IsKeyed || input.ShipStrategy == "HASH"
 		}
 	}

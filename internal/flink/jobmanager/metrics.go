@@ -117,6 +117,15 @@ func (c *Client) Sample(
 			return sample, err
 		}
 	}
+	if options.Memory.Enabled {
+		use, err := c.TaskManagerUse(ctx)
+		if err != nil {
+			return sample, err
+		}
+		if use.Memory.IsMeasured() {
+			sample.Memory = use.Memory
+		}
+	}
 	err := c.addMemoryPressure(ctx, options, &sample)
 	return sample, err
 }

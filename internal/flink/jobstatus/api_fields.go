@@ -130,6 +130,11 @@ func (d *deriver) setClusterInfo() {
 	}
 
 	cluster, taskManagers := d.Deployed.Cluster, d.JobManager.TaskManagers
+	if tuned := scaling.TunedMemory(status.Autoscaler); tuned != nil {
+		// The limit is a multiple of the process memory.
+		ofSpec := d.Deployed.Options.Autoscaler.Memory.TaskManager.Memory.TotalMiB()
+		cluster.TaskManagerMemory = cluster.TaskManagerMemory / max(ofSpec, 1) * tuned.TotalMiB()
+	}
 	totalCPU := cluster.JobManagersCPU + float64(taskManagers)*cluster.TaskManagerCPU
 	status.ClusterInfo = map[string]string{
 		"flink-version":  d.JobManager.Version,

@@ -93,6 +93,7 @@ func (d *decision) startOfAttempt() *resources.Start {
 		RestorePath:          restorepoint.PathForFlink(d.lifecycle.Restore),
 		HAClusterID:          d.lifecycle.HAClusterID,
 		ParallelismOverrides: scaling.Overrides(d.Status.Autoscaler),
+		TaskManagerMemory:    scaling.TunedMemory(d.Status.Autoscaler),
 		DefaultHA:            new(d.lifecycle.HighAvailability == v1beta1.HAKubernetes),
 		BlocksReplay:         d.lifecycle.Seen.ReplayBlocked,
 	}

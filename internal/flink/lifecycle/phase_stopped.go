@@ -7,6 +7,7 @@ import (
 	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/flink/flinkplan"
+	"stoker.dev/stoker/internal/flink/scaling"
 	"stoker.dev/stoker/internal/status/reasons"
 	"stoker.dev/stoker/internal/status/timers"
 )
@@ -97,6 +98,7 @@ func (d *decision) beginAttempt() {
 	state.TakenOver = false
 	if d.Status.Autoscaler != nil {
 		d.Status.Autoscaler.AwaitsRestart = false
+		scaling.DropOutdatedMemory(d.Status.Autoscaler, d.Effective())
 		d.applyAutoscalerSpec()
 	}
 

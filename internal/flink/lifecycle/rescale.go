@@ -34,6 +34,9 @@ func (d *decision) scale() {
 		return
 	}
 	status := d.Status.Autoscaler
+	if exception := d.lifecycle.LastException; exception != nil && d.lifecycle.Phase == v1beta1.PhaseDeployed && !d.hasEnded() {
+		d.events = append(d.events, scaling.UndoFailedTuning(status, exception.Diagnosis)...)
+	}
 	if status == nil || status.AwaitsRestart || d.Effective().Invalid != "" {
 		return
 	}
@@ -66,6 +69,10 @@ func rescalingFingerprint(parallelism map[string]int32) string {
 func (in *Input) EditedParallelism() map[string]int32 {
 	state := in.Status.Lifecycle
 	if state == nil || state.Phase != v1beta1.PhaseDeployed || in.Desired.Fingerprint == state.Fingerprint {
+		return nil
+	}
+	// Tuned TaskManagers have network memory for only their present parallelism.
+	if scaling.TunedMemory(in.Status.Autoscaler) != nil {
 		return nil
 	}
 	// The last stable spec is the one that runs, unless the job has never run under its present spec.

@@ -19,6 +19,9 @@ const (
 	// samplesPerWindow bounds the size of the autoscaler's history, and how often the history is written.
 	samplesPerWindow = 15
 
+	// maxMemoryHeadroom keeps a tuned size from overflowing.
+	maxMemoryHeadroom = 100
+
 	unbounded = flinkconfig.Unbounded
 )
 
@@ -30,6 +33,8 @@ type TaskManagerCapacity struct {
 	CPU, MemoryBytes float64
 	// FixedReplicas is the number of TaskManagers if the spec fixes the number, and otherwise zero.
 	FixedReplicas int32
+	// Tunable is zero unless the TaskManagers belong to one job, whose autoscaler may tune their memory.
+	Tunable autoscaler.TaskManagerSpec
 }
 
 // autoscalerReader reads the autoscaler's options. Each option may also be written with the operator's prefix in
@@ -107,6 +112,7 @@ func (r autoscalerReader) options(reconcileInterval time.Duration, capacity Task
 	r.readAlignment(&o)
 	r.readRestrictions(&o)
 	r.readQuotas(&o, capacity)
+	r.readMemoryTuning(&o.Memory, capacity)
 	if r.HasRejected(flinkconfig.FeatureAutoscaling) {
 		o.ScalingEnabled = false
 	}
@@ -120,16 +126,29 @@ func (r autoscalerReader) options(reconcileInterval time.Duration, capacity Task
 	return o
 }
 
+func (r autoscalerReader) readMemoryTuning(o *autoscaler.MemoryOptions, capacity TaskManagerCapacity) {
+	key := r.key("memory.tuning.enabled")
+	// The advice of `stoker advise` uses the other options while tuning is off.
+	*o = autoscaler.MemoryOptions{
+		Enabled:              r.Bool(key, false),
+		Headroom:             r.Float(r.key("memory.tuning.overhead"), 0.2, 0, maxMemoryHeadroom),
+		CompensatesScaleDown: r.Bool(r.key("memory.tuning.scale-down-compensation.enabled"), true),
+		MaximizesManaged:     r.Bool(r.key("memory.tuning.maximize-managed-memory"), false),
+		TaskManager:          capacity.Tunable,
+	}
+	if !o.Enabled || capacity.Tunable.Memory.HeapMiB > 0 {
+		return
+	}
+	o.Enabled = false
+	if r.Config[key].IsFromSpec() {
+		r.Findings.AddWarning(r.Config[key].Field,
+			"this has no effect: the job has no TaskManagers of its own, or their memory leaves no heap",
+			"run it as a FlinkDeployment with spec.taskManager.resource.memory")
+	}
+}
+
 // warnOfUnsupported warns of the options that the Apache operator's autoscaler has and Stoker's lacks.
 func (r autoscalerReader) warnOfUnsupported() {
-	// These only matter with memory tuning, so they are recorded as known and get no warnings of their own.
-	for _, name := range []string{"overhead", "maximize-managed-memory", "scale-down-compensation.enabled"} {
-		r.key("memory.tuning." + name)
-	}
-	if key := r.key("memory.tuning.enabled"); r.Bool(key, false) {
-		r.Findings.AddWarning(r.Config[key].Field, "memory tuning is not built, so the TaskManagers keep their size",
-			"set it in spec.taskManager.resource.memory")
-	}
 	if key := r.key("flink.rest-client.timeout"); r.Config.Has(key) {
 		r.Findings.AddWarning(r.Config[key].Field, "this is ignored",
 			"ask an administrator for "+flinkconfig.OperatorPrefix+"flink.client.timeout")

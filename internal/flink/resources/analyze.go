@@ -112,6 +112,9 @@ func (b *builder) taskManagerCapacity() operatorconfig.TaskManagerCapacity {
 		CPU:         float64(requests.Cpu().MilliValue()) / 1000,
 		MemoryBytes: float64(requests.Memory().Value()),
 	}
+	if b.isApplication() {
+		capacity.Tunable = b.taskManagerSpec()
+	}
 	if b.isStandalone() && (b.spec.TaskManager.Replicas != nil || !b.isApplication()) {
 		capacity.FixedReplicas = b.taskManagerReplicas()
 	}

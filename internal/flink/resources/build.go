@@ -42,6 +42,8 @@ type Start struct {
 	HAClusterID string
 	// ParallelismOverrides is the autoscaler's parallelism for each vertex.
 	ParallelismOverrides map[string]int32
+	// TaskManagerMemory is nil unless the autoscaler has tuned the TaskManagers' memory.
+	TaskManagerMemory *v1beta1.TaskManagerMemory
 	// DefaultHA says whether a cluster whose configuration chooses no HA type gets Kubernetes HA. If DefaultHA is nil,
 	// the spec decides.
 	DefaultHA *bool

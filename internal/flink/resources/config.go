@@ -30,6 +30,7 @@ func (b *builder) buildConfig() {
 
 	b.checkForbiddenOptions()
 	b.applySpecFields()
+	b.applyTunedMemory()
 	b.checkSpec()
 	b.applyDefaultHA()
 	b.chooseServiceAccounts()

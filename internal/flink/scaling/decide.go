@@ -237,6 +237,9 @@ func (d *decision) evaluateSample() {
 		d.recordDecision(method, &advice)
 		advice = obstacle
 	default:
+		if d.tuneMemory(advice.Memory) {
+			method = v1beta1.ScaleRestart
+		}
 		d.recordDecision(method, &advice)
 		d.rescale(method, advice.Parallelism)
 	}

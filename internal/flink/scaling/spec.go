@@ -53,6 +53,10 @@ func ApplySpec(status *v1beta1.Autoscaler, plan *flinkplan.Plan, isJobActive boo
 		status = &v1beta1.Autoscaler{AwaitsRestart: wasScaled && isJobActive}
 	}
 	status.ResetNonce = nonce
+	if status.Memory != nil && !plan.Options.Autoscaler.Memory.Enabled {
+		status.Memory = nil
+		status.AwaitsRestart = status.AwaitsRestart || isJobActive && mayRestart(plan)
+	}
 	if status.AwaitsRestart && !mayRestart(plan) {
 		status.AwaitsRestart = false
 		status.Overrides = nil

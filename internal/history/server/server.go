@@ -56,15 +56,17 @@ func (s *Server) Handler(identify func(*http.Request) (accessreview.User, bool))
 	)
 	routes := http.NewServeMux()
 	for pattern, handle := range map[string]func(http.ResponseWriter, request) error{
-		"GET " + history.APIPath:          serveDiscovery,
-		cluster + history.ResourceHealth:  s.serveHealth,
-		cluster + history.ResourceRuns:    s.serveList,
-		namespace + history.ResourceRuns:  s.serveList,
-		cluster + history.ResourceUsage:   s.serveUsage,
-		namespace + history.ResourceUsage: s.serveUsage,
-		run:                               s.serveRun,
-		run + "/log":                      s.serveLog,
-		run + "/proxy/{path...}":          s.serveSparkUI,
+		"GET " + history.APIPath:           serveDiscovery,
+		cluster + history.ResourceHealth:   s.serveHealth,
+		cluster + history.ResourceRuns:     s.serveList,
+		namespace + history.ResourceRuns:   s.serveList,
+		cluster + history.ResourceUsage:    s.serveUsage,
+		namespace + history.ResourceUsage:  s.serveUsage,
+		cluster + history.ResourceAdvice:   s.serveAdvice,
+		namespace + history.ResourceAdvice: s.serveAdvice,
+		run:                                s.serveRun,
+		run + "/log":                       s.serveLog,
+		run + "/proxy/{path...}":           s.serveSparkUI,
 	} {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			caller, isKnown := identify(r)

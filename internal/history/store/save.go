@@ -8,13 +8,16 @@ import (
 	"time"
 
 	"stoker.dev/stoker/internal/history"
+	"stoker.dev/stoker/internal/history/advice"
 )
 
 // Snapshot is a version of a run that is ready to be saved. It shares nothing that changes with the run.
 type Snapshot struct {
-	summary   history.Summary
-	record    []byte
-	usage     history.UsageByDay
+	summary history.Summary
+	record  []byte
+	usage   history.UsageByDay
+	// facts is nil for a run that advice cannot use.
+	facts     *advice.Facts
 	logBytes  int64
 	isSettled bool
 }
@@ -25,6 +28,7 @@ func NewSnapshot(run *history.Run, now time.Time) (*Snapshot, error) {
 	record, err := json.Marshal(run)
 	return &Snapshot{
 		summary: run.Summary, record: record, usage: usage, logBytes: run.LogBytes(), isSettled: run.IsSettled(),
+		facts: advice.FactsOf(run),
 	}, err
 }
 
@@ -110,6 +114,11 @@ func (tx *transaction) save(ctx context.Context, snapshot *Snapshot) error {
 		for key, value := range labels {
 			tx.exec(ctx, `INSERT INTO run_labels (id, label, created) VALUES ($1, $2, $3)`,
 				id, key+"="+value, seconds(run.Created))
+		}
+	}
+	if snapshot.facts != nil {
+		if err := tx.saveFacts(ctx, snapshot.facts); err != nil {
+			return err
 		}
 	}
 	return tx.saveUsage(ctx, snapshot, string(labelsJSON))

@@ -7,6 +7,7 @@ import (
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/manifest/finding"
 	"stoker.dev/stoker/internal/rbac"
+	"stoker.dev/stoker/internal/spark/sparkconf"
 	"stoker.dev/stoker/internal/status/timers"
 )
 
@@ -23,6 +24,8 @@ type JobKind struct {
 	SupportsKueue bool
 	// SupportsGangs says that a job can ask a batch scheduler for a PodGroup.
 	SupportsGangs bool
+	// SizeFields is nil for a kind whose resources get no advice about their sizes.
+	SizeFields func(sparkconf.Role) SizeFields
 }
 
 // NewJobKind makes the kind the Behavior of its descriptor, and returns the kind.

@@ -21,6 +21,8 @@ type Plan struct {
 	// Objects is nil, and Exposure is empty, if the job is invalid or waits for an object that it refers to.
 	Objects *resources.Objects
 	Exposure
+	// Job is what Objects was built from.
+	Job *resources.Job `json:"-"`
 	// DefaultsFrom names a ConfigMap that may hold a spark-defaults.conf for PlanWithDefaults.
 	DefaultsFrom string
 	// DefaultKeys lists the properties in that spark-defaults.conf, once the file has been read.
@@ -156,7 +158,7 @@ func (k *JobKind) applySettings(settings *kinds.Settings, object *kinds.Object, 
 // buildObjects builds the job's objects, and lets the dialect check them.
 func (p *Plan) buildObjects(resource Resource, job *resources.Job) {
 	objects, findings := resources.Build(job)
-	p.Objects = objects
+	p.Objects, p.Job = objects, job
 	p.DefaultsFrom = job.DefaultsConfigMap
 	p.Confidential = job.ConfidentialValues
 	p.Findings.Add(findings...)

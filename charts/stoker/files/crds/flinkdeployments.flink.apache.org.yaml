@@ -373,6 +373,10 @@ spec:
                           description: The class of the exception that ended the job,
                             and Spark's error class.
                           type: string
+                        exhausted:
+                          description: The memory of a Spark job that ran out, such
+                            as ExecutorHeap, if more of that memory can help.
+                          type: string
                         remedy:
                           description: What to do about it.
                           type: string
@@ -422,6 +426,33 @@ spec:
                       description: When Spark was first seen running.
                       format: date-time
                       type: string
+                    sizes:
+                      description: The sizes of the attempt's pods and where each
+                        comes from, under failurePolicy.onOutOfMemory.
+                      items:
+                        properties:
+                          from:
+                            description: The attempt that ran out of memory, or the
+                              name of the run that succeeded with this size.
+                            type: string
+                          name:
+                            description: DriverHeap, DriverOverhead, ExecutorHeap,
+                              ExecutorOverhead, ExecutorPython or ExecutorTasks.
+                            type: string
+                          source:
+                            description: Spec, EarlierAttempt or EarlierRun.
+                            type: string
+                          value:
+                            description: An amount of memory such as 768Mi, or the
+                              number of tasks that an executor runs at once.
+                            type: string
+                        required:
+                        - name
+                        - source
+                        - value
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     stage:
                       description: The readiness of the driver and the executors,
                         for an API that reports it.
@@ -457,7 +488,8 @@ spec:
                 description: The autoscaler's decisions, while it is enabled.
                 properties:
                   awaitsRestart:
-                    description: True if the job has to restart to apply the overrides.
+                    description: True if the job has to restart to apply the overrides
+                      or the memory.
                     type: boolean
                   decisions:
                     description: The newest decisions, oldest first.
@@ -521,6 +553,53 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  memory:
+                    description: The memory of each TaskManager under job.autoscaler.memory.tuning.enabled.
+                      It overrides the memory in the spec.
+                    properties:
+                      fingerprint:
+                        description: The hash of the spec that was tuned. An attempt
+                          with another spec has the memory of that spec.
+                        type: string
+                      heapMiB:
+                        description: The JVM's heap, for both the framework and the
+                          tasks.
+                        format: int64
+                        type: integer
+                      jvmOverheadMiB:
+                        description: The JVM's overhead, which is never tuned.
+                        format: int64
+                        type: integer
+                      managedMiB:
+                        description: Flink's managed memory.
+                        format: int64
+                        type: integer
+                      metaspaceMiB:
+                        description: The JVM's metaspace.
+                        format: int64
+                        type: integer
+                      networkMiB:
+                        description: The network buffers.
+                        format: int64
+                        type: integer
+                      offHeapMiB:
+                        description: The off-heap memory of the framework and the
+                          tasks, which is never tuned.
+                        format: int64
+                        type: integer
+                    required:
+                    - fingerprint
+                    - heapMiB
+                    - jvmOverheadMiB
+                    - managedMiB
+                    - metaspaceMiB
+                    - networkMiB
+                    - offHeapMiB
+                    type: object
+                  memoryFailedFor:
+                    description: The hash of a spec under which tuned TaskManagers
+                      ran out of memory. That spec is not tuned again.
+                    type: string
                   message:
                     description: A human-readable explanation of the reason.
                     type: string
@@ -895,6 +974,10 @@ spec:
                             description: The class of the exception that ended the
                               job, and Spark's error class.
                             type: string
+                          exhausted:
+                            description: The memory of a Spark job that ran out, such
+                              as ExecutorHeap, if more of that memory can help.
+                            type: string
                           remedy:
                             description: What to do about it.
                             type: string
@@ -1079,6 +1162,10 @@ spec:
                             description: The class of the exception that ended the
                               job, and Spark's error class.
                             type: string
+                          exhausted:
+                            description: The memory of a Spark job that ran out, such
+                              as ExecutorHeap, if more of that memory can help.
+                            type: string
                           remedy:
                             description: What to do about it.
                             type: string
@@ -1227,6 +1314,10 @@ spec:
                           exception:
                             description: The class of the exception that ended the
                               job, and Spark's error class.
+                            type: string
+                          exhausted:
+                            description: The memory of a Spark job that ran out, such
+                              as ExecutorHeap, if more of that memory can help.
                             type: string
                           remedy:
                             description: What to do about it.

@@ -5476,8 +5476,9 @@ spec:
                         type: array
                     type: object
                   failurePolicy:
-                    description: Which failures of the driver use up a retry, which
-                      use none, and which end the job at once.
+                    description: |-
+                      Which failures of the driver use up a retry, which use none, which end the job at once, and how far its memory
+                      may grow.
                     properties:
                       maxDisruptions:
                         description: |-
@@ -5488,6 +5489,25 @@ spec:
                         x-kubernetes-validations:
                         - message: write a number that is 0 or more, such as 10
                           rule: self >= 0
+                      onOutOfMemory:
+                        description: Gives the retry after an out-of-memory failure
+                          more of the memory that ran out. The spec stays as it is.
+                        properties:
+                          maxMemory:
+                            description: |-
+                              The most memory that one pod may grow to, with its overhead and its sidecars, such as 16g or 16Gi. At this size,
+                              executors run fewer tasks at once, and after that the job fails.
+                            maxLength: 64
+                            type: string
+                            x-kubernetes-validations:
+                            - message: write a size with its unit, such as 16g or
+                                16Gi
+                              rule: self.matches('^ *([0-9]+[.]?[0-9]*|[.][0-9]+)
+                                ?[kmgtpKMGTP][iI]?[bB]? *$')
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'give maxMemory, as in {maxMemory: 16g}'
+                          rule: has(self.maxMemory)
                       rules:
                         description: |-
                           The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other

@@ -1494,8 +1494,9 @@ spec:
                     type: integer
                 type: object
               failurePolicy:
-                description: Which failures of the driver use up a retry, which use
-                  none, and which end the job at once.
+                description: |-
+                  Which failures of the driver use up a retry, which use none, which end the job at once, and how far its memory
+                  may grow.
                 properties:
                   maxDisruptions:
                     description: |-
@@ -1506,6 +1507,24 @@ spec:
                     x-kubernetes-validations:
                     - message: write a number that is 0 or more, such as 10
                       rule: self >= 0
+                  onOutOfMemory:
+                    description: Gives the retry after an out-of-memory failure more
+                      of the memory that ran out. The spec stays as it is.
+                    properties:
+                      maxMemory:
+                        description: |-
+                          The most memory that one pod may grow to, with its overhead and its sidecars, such as 16g or 16Gi. At this size,
+                          executors run fewer tasks at once, and after that the job fails.
+                        maxLength: 64
+                        type: string
+                        x-kubernetes-validations:
+                        - message: write a size with its unit, such as 16g or 16Gi
+                          rule: self.matches('^ *([0-9]+[.]?[0-9]*|[.][0-9]+) ?[kmgtpKMGTP][iI]?[bB]?
+                            *$')
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'give maxMemory, as in {maxMemory: 16g}'
+                      rule: has(self.maxMemory)
                   rules:
                     description: |-
                       The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
@@ -2626,6 +2645,10 @@ spec:
                           description: The class of the exception that ended the job,
                             and Spark's error class.
                           type: string
+                        exhausted:
+                          description: The memory of a Spark job that ran out, such
+                            as ExecutorHeap, if more of that memory can help.
+                          type: string
                         remedy:
                           description: What to do about it.
                           type: string
@@ -2675,6 +2698,33 @@ spec:
                       description: When Spark was first seen running.
                       format: date-time
                       type: string
+                    sizes:
+                      description: The sizes of the attempt's pods and where each
+                        comes from, under failurePolicy.onOutOfMemory.
+                      items:
+                        properties:
+                          from:
+                            description: The attempt that ran out of memory, or the
+                              name of the run that succeeded with this size.
+                            type: string
+                          name:
+                            description: DriverHeap, DriverOverhead, ExecutorHeap,
+                              ExecutorOverhead, ExecutorPython or ExecutorTasks.
+                            type: string
+                          source:
+                            description: Spec, EarlierAttempt or EarlierRun.
+                            type: string
+                          value:
+                            description: An amount of memory such as 768Mi, or the
+                              number of tasks that an executor runs at once.
+                            type: string
+                        required:
+                        - name
+                        - source
+                        - value
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     stage:
                       description: The readiness of the driver and the executors,
                         for an API that reports it.
@@ -2778,6 +2828,10 @@ spec:
                         description: The class of the exception that ended the job,
                           and Spark's error class.
                         type: string
+                      exhausted:
+                        description: The memory of a Spark job that ran out, such
+                          as ExecutorHeap, if more of that memory can help.
+                        type: string
                       remedy:
                         description: What to do about it.
                         type: string
@@ -2858,8 +2912,9 @@ spec:
                           rule: 'type(self) == int ? self == 0 : self != '''' && self.matches(''^(never|0+|([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$'')'
                     type: object
                   failurePolicy:
-                    description: Which failures of the driver use up a retry, which
-                      use none, and which end the job at once.
+                    description: |-
+                      Which failures of the driver use up a retry, which use none, which end the job at once, and how far its memory
+                      may grow.
                     properties:
                       maxDisruptions:
                         description: |-
@@ -2870,6 +2925,25 @@ spec:
                         x-kubernetes-validations:
                         - message: write a number that is 0 or more, such as 10
                           rule: self >= 0
+                      onOutOfMemory:
+                        description: Gives the retry after an out-of-memory failure
+                          more of the memory that ran out. The spec stays as it is.
+                        properties:
+                          maxMemory:
+                            description: |-
+                              The most memory that one pod may grow to, with its overhead and its sidecars, such as 16g or 16Gi. At this size,
+                              executors run fewer tasks at once, and after that the job fails.
+                            maxLength: 64
+                            type: string
+                            x-kubernetes-validations:
+                            - message: write a size with its unit, such as 16g or
+                                16Gi
+                              rule: self.matches('^ *([0-9]+[.]?[0-9]*|[.][0-9]+)
+                                ?[kmgtpKMGTP][iI]?[bB]? *$')
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'give maxMemory, as in {maxMemory: 16g}'
+                          rule: has(self.maxMemory)
                       rules:
                         description: |-
                           The first rule that matches a failed driver applies. If none matches, a disruption uses no retry, and any other
@@ -3025,6 +3099,80 @@ spec:
                     description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
+                  memoryGrowth:
+                    description: How the job's memory has grown under failurePolicy.onOutOfMemory.
+                    properties:
+                      ended:
+                        description: True once a larger pod has not fitted the cluster,
+                          so that no pod grows again.
+                        type: boolean
+                      exhausted:
+                        description: The memory that ran out last.
+                        type: string
+                      fingerprint:
+                        description: A hash of the spec's images and sizes. An edit
+                          of those discards this record.
+                        type: string
+                      message:
+                        description: A human-readable explanation of the last change.
+                        type: string
+                      previousSizes:
+                        description: The same before the last growth. The job returns
+                          to these sizes if the larger pod does not fit.
+                        items:
+                          properties:
+                            from:
+                              description: The attempt that ran out of memory, or
+                                the name of the run that succeeded with this size.
+                              type: string
+                            name:
+                              description: DriverHeap, DriverOverhead, ExecutorHeap,
+                                ExecutorOverhead, ExecutorPython or ExecutorTasks.
+                              type: string
+                            source:
+                              description: Spec, EarlierAttempt or EarlierRun.
+                              type: string
+                            value:
+                              description: An amount of memory such as 768Mi, or the
+                                number of tasks that an executor runs at once.
+                              type: string
+                          required:
+                          - name
+                          - source
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      sizes:
+                        description: The sizes of the next attempt that differ from
+                          the spec.
+                        items:
+                          properties:
+                            from:
+                              description: The attempt that ran out of memory, or
+                                the name of the run that succeeded with this size.
+                              type: string
+                            name:
+                              description: DriverHeap, DriverOverhead, ExecutorHeap,
+                                ExecutorOverhead, ExecutorPython or ExecutorTasks.
+                              type: string
+                            source:
+                              description: Spec, EarlierAttempt or EarlierRun.
+                              type: string
+                            value:
+                              description: An amount of memory such as 768Mi, or the
+                                number of tasks that an executor runs at once.
+                              type: string
+                          required:
+                          - name
+                          - source
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    required:
+                    - fingerprint
+                    type: object
                   message:
                     description: A human-readable explanation of the reason.
                     type: string

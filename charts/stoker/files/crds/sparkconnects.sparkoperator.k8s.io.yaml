@@ -501,6 +501,10 @@ spec:
                           description: The class of the exception that ended the job,
                             and Spark's error class.
                           type: string
+                        exhausted:
+                          description: The memory of a Spark job that ran out, such
+                            as ExecutorHeap, if more of that memory can help.
+                          type: string
                         remedy:
                           description: What to do about it.
                           type: string
@@ -550,6 +554,33 @@ spec:
                       description: When Spark was first seen running.
                       format: date-time
                       type: string
+                    sizes:
+                      description: The sizes of the attempt's pods and where each
+                        comes from, under failurePolicy.onOutOfMemory.
+                      items:
+                        properties:
+                          from:
+                            description: The attempt that ran out of memory, or the
+                              name of the run that succeeded with this size.
+                            type: string
+                          name:
+                            description: DriverHeap, DriverOverhead, ExecutorHeap,
+                              ExecutorOverhead, ExecutorPython or ExecutorTasks.
+                            type: string
+                          source:
+                            description: Spec, EarlierAttempt or EarlierRun.
+                            type: string
+                          value:
+                            description: An amount of memory such as 768Mi, or the
+                              number of tasks that an executor runs at once.
+                            type: string
+                        required:
+                        - name
+                        - source
+                        - value
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     stage:
                       description: The readiness of the driver and the executors,
                         for an API that reports it.
@@ -653,6 +684,10 @@ spec:
                         description: The class of the exception that ended the job,
                           and Spark's error class.
                         type: string
+                      exhausted:
+                        description: The memory of a Spark job that ran out, such
+                          as ExecutorHeap, if more of that memory can help.
+                        type: string
                       remedy:
                         description: What to do about it.
                         type: string
@@ -753,6 +788,80 @@ spec:
                     description: When the job ended with no retry to follow.
                     format: date-time
                     type: string
+                  memoryGrowth:
+                    description: How the job's memory has grown under failurePolicy.onOutOfMemory.
+                    properties:
+                      ended:
+                        description: True once a larger pod has not fitted the cluster,
+                          so that no pod grows again.
+                        type: boolean
+                      exhausted:
+                        description: The memory that ran out last.
+                        type: string
+                      fingerprint:
+                        description: A hash of the spec's images and sizes. An edit
+                          of those discards this record.
+                        type: string
+                      message:
+                        description: A human-readable explanation of the last change.
+                        type: string
+                      previousSizes:
+                        description: The same before the last growth. The job returns
+                          to these sizes if the larger pod does not fit.
+                        items:
+                          properties:
+                            from:
+                              description: The attempt that ran out of memory, or
+                                the name of the run that succeeded with this size.
+                              type: string
+                            name:
+                              description: DriverHeap, DriverOverhead, ExecutorHeap,
+                                ExecutorOverhead, ExecutorPython or ExecutorTasks.
+                              type: string
+                            source:
+                              description: Spec, EarlierAttempt or EarlierRun.
+                              type: string
+                            value:
+                              description: An amount of memory such as 768Mi, or the
+                                number of tasks that an executor runs at once.
+                              type: string
+                          required:
+                          - name
+                          - source
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      sizes:
+                        description: The sizes of the next attempt that differ from
+                          the spec.
+                        items:
+                          properties:
+                            from:
+                              description: The attempt that ran out of memory, or
+                                the name of the run that succeeded with this size.
+                              type: string
+                            name:
+                              description: DriverHeap, DriverOverhead, ExecutorHeap,
+                                ExecutorOverhead, ExecutorPython or ExecutorTasks.
+                              type: string
+                            source:
+                              description: Spec, EarlierAttempt or EarlierRun.
+                              type: string
+                            value:
+                              description: An amount of memory such as 768Mi, or the
+                                number of tasks that an executor runs at once.
+                              type: string
+                          required:
+                          - name
+                          - source
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    required:
+                    - fingerprint
+                    type: object
                   message:
                     description: A human-readable explanation of the reason.
                     type: string

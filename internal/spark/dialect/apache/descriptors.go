@@ -12,6 +12,7 @@ import (
 	"stoker.dev/stoker/internal/rbac"
 	"stoker.dev/stoker/internal/spark/dialect"
 	"stoker.dev/stoker/internal/spark/kueue"
+	"stoker.dev/stoker/internal/spark/sparkconf"
 	"stoker.dev/stoker/internal/status/timers"
 )
 
@@ -52,6 +53,8 @@ var SparkApplication = dialect.NewJobKind(&dialect.JobKind{
 		kueue.WorkloadKind,
 	},
 	SupportsKueue: true,
+	// This API sets all sizes in spec.sparkConf.
+	SizeFields: func(sparkconf.Role) dialect.SizeFields { return dialect.SizeFields{} },
 })
 
 // SparkCluster describes the kind of that name.

@@ -13,6 +13,7 @@ import (
 	"stoker.dev/stoker/internal/kube/podsecurity"
 	"stoker.dev/stoker/internal/rbac"
 	"stoker.dev/stoker/internal/spark/dialect"
+	"stoker.dev/stoker/internal/spark/sparkconf"
 )
 
 // API is the API of the Kubeflow Spark Operator.
@@ -48,6 +49,7 @@ var SparkApplication = dialect.NewJobKind(&dialect.JobKind{
 	OptionalKinds: []schema.GroupVersionKind{networkingv1.SchemeGroupVersion.WithKind("Ingress")},
 	SupportsKueue: true,
 	SupportsGangs: true,
+	SizeFields:    sizeFields,
 })
 
 // applicationPermissions are the operator's permissions for a SparkApplication.
@@ -85,3 +87,11 @@ var SparkConnect = dialect.NewJobKind(&dialect.JobKind{
 	},
 	Open: openConnectServer,
 })
+
+func sizeFields(role sparkconf.Role) dialect.SizeFields {
+	prefix := string(role) + "."
+	return dialect.SizeFields{
+		Heap: prefix + "memory", Overhead: prefix + "memoryOverhead", MemoryLimit: prefix + "memoryLimit",
+		Cores: prefix + "cores", CPURequest: prefix + "coreRequest", Count: prefix + "instances",
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"stoker.dev/stoker/internal/rbac"
 	"stoker.dev/stoker/internal/spark/dialect"
 	"stoker.dev/stoker/internal/spark/resources"
+	"stoker.dev/stoker/internal/spark/sparkconf"
 	"stoker.dev/stoker/internal/status/timers"
 )
 
@@ -55,8 +56,9 @@ var SparkApplication = dialect.NewJobKind(&dialect.JobKind{
 		),
 		InvalidSpec: `{"mode": "cluster", "mainApplicationFile": "none", "sparkImage": {"productVersion": "1.0"}}`,
 	},
-	Open:    openApplication,
-	Cleanup: timers.Retention{AfterSucceeded: new(10 * time.Minute), AfterFailed: new(24 * time.Hour)},
+	Open:       openApplication,
+	Cleanup:    timers.Retention{AfterSucceeded: new(10 * time.Minute), AfterFailed: new(24 * time.Hour)},
+	SizeFields: sizeFields,
 })
 
 // SparkConnectServer describes the kind of that name. Stoker runs a Connect server as a job that always restarts.
@@ -127,4 +129,12 @@ func (templateBehavior) Validate(_ *kinds.Settings, object, _ *kinds.Object) (fi
 // Render implements kinds.Behavior.
 func (b templateBehavior) Render(settings *kinds.Settings, object *kinds.Object, _ kinds.Resolver) kinds.Rendering {
 	return kinds.Rendering{Findings: b.Validate(settings, object, nil)}
+}
+
+func sizeFields(role sparkconf.Role) dialect.SizeFields {
+	prefix := string(role) + ".config.resources."
+	return dialect.SizeFields{
+		PodMemory: prefix + "memory.limit", Cores: prefix + "cpu.max", CPURequest: prefix + "cpu.min",
+		Count: string(role) + ".replicas",
+	}
 }

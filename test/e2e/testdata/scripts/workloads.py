@@ -26,7 +26,7 @@ def aggregation():
 
 
 def skew():
-    rows = table(6_000_000, 1000).withColumn("key", F.when(F.col("id") % 2 == 0, 0).otherwise(F.col("key")))
+    rows = table(4_000_000, 1000).withColumn("key", F.when(F.col("id") % 2 == 0, 0).otherwise(F.col("key")))
     ranked = rows.withColumn("rank", F.row_number().over(Window.partitionBy("key").orderBy("text")))
     return ranked.agg(F.sum(F.col("rank") * (F.col("id") % 7))).first()[0]
 
