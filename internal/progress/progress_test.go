@@ -90,6 +90,21 @@ func TestCountersKeepWhatTheDriverHasForgotten(t *testing.T) {
 	}
 }
 
+func TestSkewCountsATaskThatStillRuns(t *testing.T) {
+	const application = "/api/v1/applications/spark-1"
+	server := serve(t, map[string]string{
+		"/api/v1/applications":        `[{"id": "spark-1"}]`,
+		application + "/allexecutors": "[]",
+		application + "/stages": `[{"stageId": 2, "status": "ACTIVE", "numTasks": 9, "numCompleteTasks": 8},
+			{"stageId": 1, "status": "COMPLETE", "numTasks": 30, "numCompleteTasks": 30, "resultSize": 700}]`,
+		application + "/stages/1/0/taskSummary?quantiles=0.5,1.0":    `{"executorRunTime": [1000, 9000]}`,
+		application + "/stages/2/0/taskSummary?quantiles=0.5,1.0":    `{"executorRunTime": [2000, 3000]}`,
+		application + "/stages/2/0/taskList?status=running&length=1": `[{"launchTime": "2027-01-01T11:59:00.000GMT"}]`,
+	})
+	sample := h.Must(new(SparkSampler).Sample(t.Context(), server.Client(), server.URL, now))
+	h.Expect(t, "the work", fmt.Sprint(sample.Spark), "{30 700 0 0 {2 2 60}}")
+}
+
 func TestDriverWithoutASparkContextIsAnError(t *testing.T) {
 	for response, want := range map[string]string{
 		"[]": "has not started its SparkContext", "<html>": "invalid character",

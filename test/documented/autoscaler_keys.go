@@ -141,6 +141,26 @@ var AutoscalerKeys = []ConfigKey{
 		Effect:  "Prevents rescales while a TaskManager uses more than this share of its heap",
 	},
 	{
+		Name:    "memory.tuning.enabled",
+		Default: "false",
+		Effect:  "Fits the TaskManagers' memory to their use at each rescale",
+	},
+	{
+		Name:    "memory.tuning.overhead",
+		Default: "0.2",
+		Effect:  "The share that tuning adds to the measured use of the heap and the metaspace",
+	},
+	{
+		Name:    "memory.tuning.scale-down-compensation.enabled",
+		Default: "true",
+		Effect:  "Raises the tuned heap by the factor by which a rescale lowers the number of TaskManagers",
+	},
+	{
+		Name:    "memory.tuning.maximize-managed-memory",
+		Default: "false",
+		Effect:  "Gives all memory that tuning frees to the managed memory, if the job uses any",
+	},
+	{
 		Name:    "scaling.effectiveness.detection.enabled",
 		Default: "false",
 		Effect:  "Stops scaling a vertex up if its last scale-up was ineffective",

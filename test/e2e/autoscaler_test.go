@@ -126,19 +126,19 @@ func testIgnoredOverrides(c *counterJob) {
 // testMemoryTuning proves that a rescale shrinks the TaskManagers, and that the job loses and repeats nothing.
 func testMemoryTuning(c *counterJob) {
 	t := c.t
-	c.startOverloaded(`{taskManager: {resource: {memory: 2g}}, flinkConfiguration: {jobmanager.scheduler: adaptive,
+	c.startOverloaded(`{flinkConfiguration: {jobmanager.scheduler: adaptive,
 		jobmanager.adaptive-scheduler.scaling-interval.min: 1 s, job.autoscaler.memory.tuning.enabled: true}}`)
 	status, up := c.awaitScaledUp()
 	h.Expect(t, "the method", up.Method, v1beta1.ScaleRestart)
 	tuned := &status.Autoscaler.Memory.TaskManagerMemory
-	t.Log("2048Mi became", autoscaler.DescribeMemory(tuned))
-	h.Expect(t, "the TaskManagers have shrunk by a quarter", tuned.TotalMiB() < 1536, true)
+	t.Log("1024Mi became", autoscaler.DescribeMemory(tuned))
+	h.Expect(t, "the TaskManagers have shrunk by a quarter", tuned.TotalMiB() < 768, true)
 
 	const taskManagers = "component=taskmanager,app="
 	h.Expect(t, "their requests", kubectl(t, "get", "pods", "--selector", taskManagers+c.Name, "--output",
 		"jsonpath={.items[*].spec.containers[0].resources.requests.memory}"), fmt.Sprintf("%dMi", tuned.TotalMiB()))
 	h.ExpectPhrases(t, kubectl(t, "logs", "--tail=-1", "--selector", taskManagers+c.Name),
 		fmt.Sprintf("-Xmx%d", tuned.HeapMiB<<20), fmt.Sprintf("-XX:MaxMetaspaceSize=%d", tuned.MetaspaceMiB<<20))
-	h.ExpectPhrases(t, kubectl(t, "events", "--for", "flinkdeployment/"+c.Name), "MemoryTuning", "in place of 2048Mi")
+	h.ExpectPhrases(t, kubectl(t, "events", "--for", "flinkdeployment/"+c.Name), "MemoryTuning", "in place of 1024Mi")
 	c.expectCompleteOutput()
 }

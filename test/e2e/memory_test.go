@@ -41,7 +41,14 @@ func runSchedule(t *testing.T, name string, lines ...string) *job {
 		}
 		return nil
 	})
-	return awaitCompleted(t, recorded, lastRun(), lines...)
+	run := lastRun()
+	t.Cleanup(func() {
+		if t.Failed() {
+			log, _ := cluster.Kubectl("", "--namespace", namespace, "logs", run+"-driver")
+			printDiagnostics(t, kubectl(t, "get", jobs+"/"+run, "--output=jsonpath={.status.attempts}"), log)
+		}
+	})
+	return awaitCompleted(t, recorded, run, lines...)
 }
 
 // TestOutOfMemory lets real jobs run out of each kind of memory, and expects them to recover unattended.

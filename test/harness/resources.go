@@ -67,8 +67,9 @@ func StateSequence(states map[string]apachev1.Transition) string {
 // HealthyStates is the StateSequence of a job of Apache's API whose first attempt has come to run.
 const HealthyStates = "Submitted DriverRequested DriverStarted DriverReady RunningHealthy"
 
-// smallSpecs holds a small spec of each of Apache's and Stackable's kinds, by its CRD.
+// smallSpecs holds a small spec of Kubeflow's SparkApplication and of Apache's and Stackable's kinds, by CRD.
 var smallSpecs = map[string]string{
+	"sparkapplications.sparkoperator.k8s.io": baseSpec,
 	"sparkapplications.spark.apache.org": `{runtimeVersions: {sparkVersion: 4.1.2}, mainClass: com.example.Tally,
 		jars: "local:///srv/tally.jar",
 		sparkConf: {spark.kubernetes.container.image: "registry.example.com/tally:1"}}`,
@@ -85,8 +86,7 @@ var smallSpecs = map[string]string{
 		nodes: {roleGroups: {default: {replicas: 1}}}}`,
 }
 
-// Raw returns a small resource of one of Apache's or Stackable's kinds, with merge patches in YAML applied to its
-// spec.
+// Raw returns a small resource of a kind that smallSpecs has, with merge patches in YAML applied to its spec.
 func Raw(kind *kinds.Descriptor, namespace, name string, patches ...string) *unstructured.Unstructured {
 	return raw(kind.GroupVersion().String(), kind.Kind, namespace, name, Patched(smallSpecs[kind.CRDName()], patches...))
 }

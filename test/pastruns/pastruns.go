@@ -99,6 +99,33 @@ func Run(id types.UID, namespace, name string, state kinds.State, created time.T
 	}
 }
 
+// Oversized returns the record of a run of team/etl that has succeeded so many days after minute 0. The run has a
+// driver with a heap of 2 GiB and four executors with 4 GiB, and the figures that Spark 4.1.2 reported for a join
+// which needs 1 GiB.
+func Oversized(id types.UID, day int, specPatches ...string) *history.Run {
+	const mib, spec = 1 << 20, `{restartPolicy: {type: OnFailure, onFailureRetries: 3},
+		driver: {memory: 2g, memoryOverhead: 512m}, executor: {memory: 4g, memoryOverhead: 1g, cores: 2, instances: 4}}`
+	run := Run(id, "team", "etl", kinds.StateSucceeded, At(float64(day*24*60)))
+	run.Resource.Spec = h.Spec(append([]string{spec}, specPatches...)...)
+	run.AttemptCount, run.Attempts = 1, []commonv1.Attempt{{Number: 1}}
+	run.Pods[0].Requests.MemoryBytes = 2560 * mib
+	for range 4 {
+		executor := *run.Pods[0]
+		executor.IsWorker, executor.Requests = true, history.Requests{Millicores: 2000, MemoryBytes: 5120 * mib}
+		run.Pods = append(run.Pods, &executor)
+	}
+	run.Measured.Newest = history.AttemptUse{
+		Attempt: 1, Samples: 100, Since: run.Created, Until: run.Ended,
+		Main: history.Peaks{HeapBytes: 76 * mib, OverheadBytes: 300 * mib},
+		Workers: history.Peaks{
+			HeapBytes: 2847 * mib, OverheadBytes: 359 * mib, UnifiedBytes: 352 * mib, UnifiedLimitBytes: 2277 * mib,
+		},
+		Totals: history.Counters{TaskSeconds: 25000, GCSeconds: 200, CoreSeconds: 28800},
+		Spark:  history.SparkWork{MaxTasks: 200, YoungPauseMillis: 13},
+	}
+	return run
+}
+
 // OpenStore returns a migrated store at a location, or in a new SQLite file if the location is empty.
 func OpenStore(t testing.TB, location string) *store.Store {
 	if location == "" {

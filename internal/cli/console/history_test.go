@@ -13,6 +13,7 @@ import (
 
 	"stoker.dev/stoker/internal/cli/jobclient"
 	"stoker.dev/stoker/internal/history"
+	"stoker.dev/stoker/internal/history/advice"
 	"stoker.dev/stoker/internal/jobview"
 	"stoker.dev/stoker/internal/kinds"
 	h "stoker.dev/stoker/test/harness"
@@ -51,6 +52,20 @@ func (fakeHistory) Usage(_ context.Context, f *history.Filter, by history.UsageG
 	return &history.UsageReport{By: by, Items: []history.UsageRow{row}}, nil
 }
 
+func (fakeHistory) Advice(context.Context, *history.Filter) (*advice.Report, error) {
+	job := advice.Job{Runs: 3}
+	run := pastruns.Oversized("a", 0)
+	run.Name = markup
+	for range job.Runs {
+		run.Account(run.Ended)
+		job.Facts = append(job.Facts, advice.FactsOf(run))
+	}
+	item := advice.Advise(job)
+	run.Name = "etl"
+	item.AddPatch(run)
+	return &advice.Report{Items: []advice.Advice{item}}, nil
+}
+
 func (f fakeHistory) SparkUITransport(string, types.UID) (http.RoundTripper, error) { return f, nil }
 
 func (fakeHistory) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -73,9 +88,10 @@ func TestHistoryPages(t *testing.T) {
 			`class="succeeded" x="23%" y="0%" width="4%" height="100%"`, `class="failed" x="73%" y="50%"`, "runs/team/b",
 			"?after=1%2Fa&amp;name=etl",
 		},
+		"runs/team/b/advice":    {"<strong>1472Mi</strong>", "This saves 61%", "memory: 1472m"},
 		"usage?namespace=other": {"<td>team<td>", "12.50"},
 		"runs/team/b": {
-			"runs/team/b/ui", "runs/team/b/log", "https://logs.example.com/", "history?namespace=team&name=etl",
+			"runs/team/b/ui", "runs/team/b/advice", "runs/team/b/log", "https://logs.example.com/", "history?namespace=team&name=etl",
 		},
 	} {
 		page := get(t, c.URL()+path)

@@ -16,6 +16,7 @@ import (
 	"github.com/go-logr/logr"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -123,6 +124,30 @@ func TestOnlyTheAPIServerMayNameAUser(t *testing.T) {
 	for _, f.certificate = range []*x509.Certificate{nil, certificateOf(other)} {
 		h.ExpectPhrases(t, f.get(t, "admin", "/jobruns"), "401 ")
 	}
+}
+
+func TestAdvice(t *testing.T) {
+	f := newFixture(t)
+	for _, id := range []types.UID{"a", "b", "c"} {
+		run := pastruns.Oversized(id, 0)
+		run.Name, run.Schedule = "nightly-"+string(id), "nightly"
+		run.Labels = map[string]string{"sparkoperator.k8s.io/scheduled-app-name": "nightly"}
+		pastruns.Save(t, f.Runs, f.clock.Now(), run)
+	}
+	pastruns.Save(t, f.Runs, f.clock.Now(), pastruns.Oversized("d", 0))
+
+	const team = "/namespaces/team/advice"
+	for path, phrases := range map[string][]string{
+		team + "?name=nightly":   {`"job":"schedule/nightly"`, `"patch":{"spec":{"template"`},
+		team + "?name=nightly-a": {`"job":"schedule/nightly"`, `"measuredRuns":3`},
+		team + "?name=etl":       {`"whyNone":"advice needs 3 measured runs`},
+		team + "?name=absent":    {`"items":[]`},
+		"/advice?limit=1":        {`"job":"schedule/nightly"`, `"omittedJobs":1`},
+	} {
+		h.ExpectPhrases(t, f.get(t, "admin", path), phrases...)
+	}
+	h.ExpectPhrases(t, f.get(t, "viewer", "/advice"), `"items":[]`)
+	h.ExpectPhrases(t, f.get(t, "viewer", team+"?name=nightly"), "403 ")
 }
 
 func TestUsersSeeWhatTheirRBACAllows(t *testing.T) {

@@ -13,7 +13,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/internal/history"
+	"stoker.dev/stoker/internal/history/advice"
 	"stoker.dev/stoker/internal/history/store"
 	"stoker.dev/stoker/internal/kinds"
 	h "stoker.dev/stoker/test/harness"
@@ -41,7 +43,7 @@ func TestStore(t *testing.T) {
 	for database, create := range databases {
 		for name, test := range map[string]func(*testing.T, *store.Store){
 			"filters": testFilters, "pages": testPages, "usage": testUsage, "retention": testRetention,
-			"failed save": testFailedSave,
+			"failed save": testFailedSave, "advice": testAdvice,
 		} {
 			t.Run(database+"/"+name, func(t *testing.T) {
 				_, location := create(t)
@@ -251,6 +253,36 @@ func testFailedSave(t *testing.T, runs *store.Store) {
 			t.Fatalf("after %d steps the save has returned %v and left %q", looks, err, got)
 		}
 	}
+}
+
+func testAdvice(t *testing.T, runs *store.Store) {
+	const days = 40
+	now := pastruns.At(days * 24 * 60)
+	for day := range days {
+		run := pastruns.Oversized(types.UID(fmt.Sprint(day)), day)
+		run.Name, run.Labels = fmt.Sprint("etl-", day), map[string]string{commonv1.LabelRecurringJob: "etl"}
+		if day == 5 || day == 15 {
+			run.Attempts[0].Diagnosis = &commonv1.Diagnosis{Exhausted: commonv1.SizeExecutorHeap}
+		}
+		pastruns.Save(t, runs, now, run, run)
+	}
+	pastruns.Save(t, runs, now, pastruns.Oversized("once", 20))
+
+	list := func(access store.Access, only store.JobKey) (jobs []string) {
+		h.Check(t, runs.EachJob(t.Context(), access, only, now, func(job advice.Job) {
+			jobs = append(jobs, fmt.Sprint(job.Runs, " runs, ", len(job.Facts), " from ", job.Facts[0].ID, " to ",
+				job.Facts[len(job.Facts)-1].ID))
+		}))
+		return jobs
+	}
+	const recurring = "30 runs, 11 from 39 to 15"
+	h.Expect(t, "all jobs", fmt.Sprint(list(everything, store.JobKey{})), "[1 runs, 1 from once to once "+recurring+"]")
+	key := h.Must(runs.FindJob(t.Context(), everything, &history.Filter{Namespace: "team", Name: "etl-3"}))
+	h.Expect(t, "one job", fmt.Sprint(list(everything, key)), "["+recurring+"]")
+
+	stranger := store.Access{pastruns.Kind.Label(): {"other"}}
+	_, err := runs.FindJob(t.Context(), stranger, &history.Filter{Namespace: "team", Name: "etl-3"})
+	h.Expect(t, "what a stranger sees", fmt.Sprint(list(stranger, key), err), "[] there is no such run")
 }
 
 // TestVersion1Opens reads a database as the first release with a history wrote it.

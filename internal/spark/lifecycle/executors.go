@@ -75,9 +75,7 @@ func TrackExecutors(policy Policy, stored Executors, pods []*corev1.Pod, now tim
 
 		next.States[pod.Name] = state
 		if state == ExecutorFailed {
-			next.RecentFailures = next.recentFailuresAt(now) + 1
-			next.LastFailure, next.LastFailureDiagnosis = describeExecutorFailure(&policy.Classifier, pod)
-			next.LastFailureTime = timers.Timestamp(now)
+			next.addFailure(&policy.Classifier, pod, now)
 		}
 	}
 	next.updateCounts(stored.States)
@@ -87,6 +85,19 @@ func TrackExecutors(policy Policy, stored Executors, pods []*corev1.Pod, now tim
 		delete(next.States, name)
 	}
 	return next
+}
+
+// addFailure counts an executor that has failed. When Spark gives up on executors that run out of memory, the one that
+// is just starting finds its driver gone and fails too. Such a failure without a diagnosis must not hide the cause.
+func (e *Executors) addFailure(classifier *diagnose.Classifier, pod *corev1.Pod, now time.Time) {
+	const maxAftermath = time.Minute
+	description, diagnosis := describeExecutorFailure(classifier, pod)
+	followsOutOfMemory := e.LastFailureDiagnosis != nil && e.LastFailureDiagnosis.Exhausted != "" &&
+		e.LastFailureTime != nil && now.Sub(e.LastFailureTime.Time) < maxAftermath
+	e.RecentFailures = e.recentFailuresAt(now) + 1
+	if diagnosis != nil || !followsOutOfMemory {
+		e.LastFailure, e.LastFailureDiagnosis, e.LastFailureTime = description, diagnosis, timers.Timestamp(now)
+	}
 }
 
 // Recount computes the counts from the states, for a status that has no counts.

@@ -79,6 +79,10 @@ func TestHistory(t *testing.T) {
 	user.Succeeds("why etl", "(OutOfMemory)", "Java heap space", "the job was deleted")
 	user.Succeeds("status etl", "Failed", "Deleted", "etl-driver", "https://logs.example.com/?job=etl")
 	user.Succeeds("usage -o csv", env.Namespace+",etl,", ",USD")
+	user.Succeeds("advise etl", "No advice for etl", "it did not succeed", "A run ran out of driver heap")
+	user.Succeeds("advise -A", "Jobs without advice")
+	user.Fails("advise etl -o patch", "advice needs 3 measured runs")
+	user.Fails("advise absent", "no advice for absent")
 	user.Start("", "check").Await("stores runs and logs")
 
 	t.Run("permissions", func(t *testing.T) {
@@ -87,6 +91,7 @@ func TestHistory(t *testing.T) {
 		stranger.T, stranger.Kubeconfig = t, testenv.Cluster.KubeconfigForRole(t, testenv.Cluster.NewNamespace(t), "admin")
 		viewer.Succeeds("history -A", "etl")
 		viewer.Fails("logs etl", "cannot get pods/log")
+		stranger.Fails("advise etl", "cannot get jobs of any kind")
 		stranger.Fails("history", "cannot get jobs of any kind")
 		stranger.Fails("logs etl --run 0", "cannot get jobs of any kind")
 		h.Expect(t, "what a stranger lists", stranger.Succeeds("history -A"), "")
