@@ -4,7 +4,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 
 ARCH ?= amd64,arm64
 
-.PHONY: help build demo test test-full lint generate image dist bench soak fuzz
+.PHONY: help build demo test test-full lint generate image dist bench bench-full soak fuzz
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' Makefile
@@ -33,11 +33,14 @@ image: ## Write the image archives to dist/, or push with PUSH=registry.example.
 dist: ## Write the archives, the krew manifest, the chart, the CRDs and the images to dist/
 	@hack/dist
 
-bench: ## Measure speed and memory against the targets in docs/reference/performance.md
-	@hack/bench -plot
+bench: ## Measure the waits that users feel against the targets in docs/reference/performance.md
+	@hack/bench -plot -bench '^Benchmark(Burst|OneJob|Fairness|ColdCluster|FirstTask|UpgradePause)$$'
+
+bench-full: ## The same with the slow benchmarks: memory, large installations, the history and the console
+	@hack/bench -plot -bench .
 
 soak: ## Churn jobs for 20 minutes while the operator and the API server restart
-	@hack/bench -run Soak -bench '^$$' -count 1 -v
+	@hack/bench -run Soak -bench '^$$' -v
 
 fuzz: ## Fuzz each parser for FUZZTIME
 	@hack/fuzz

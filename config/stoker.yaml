@@ -372,7 +372,7 @@ rules:
   - {"apiGroups":["flink.apache.org"],"resources":["flinkdeployments/finalizers"],"verbs":["update"]}
   - {"apiGroups":["apps"],"resources":["deployments"],"verbs":["list","watch","create","patch","get","delete"]}
   - {"apiGroups":["apps"],"resources":["replicasets"],"verbs":["list","watch"]}
-  - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch"]}
+  - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch","create","delete"]}
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","create","get","patch","delete"]}
   - {"apiGroups":[""],"resources":["services"],"verbs":["list","watch","create","get","patch","delete"]}
   - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["list","watch","create","get","delete","update"]}
@@ -385,7 +385,6 @@ rules:
   - {"apiGroups":["flink.apache.org"],"resources":["flinkbluegreendeployments"],"verbs":["list","watch","get"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinkbluegreendeployments/status"],"verbs":["update"]}
   - {"apiGroups":["flink.apache.org"],"resources":["flinkbluegreendeployments/finalizers"],"verbs":["update"]}
-  - {"apiGroups":[""],"resources":["pods"],"verbs":["create"]}
   - {"apiGroups":["apiextensions.k8s.io"],"resourceNames":["flinkdeployments.flink.apache.org","flinksessionjobs.flink.apache.org","flinkstatesnapshots.flink.apache.org","flinkbluegreendeployments.flink.apache.org"],"resources":["customresourcedefinitions"],"verbs":["get"]}
   - {"apiGroups":[""],"resources":["pods"],"verbs":["list","watch","create","get","delete","patch"]}
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["list","watch","create","get","delete","patch"]}

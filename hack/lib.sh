@@ -32,3 +32,18 @@ step() {
   rm -f "$log"
   ((SECONDS - began < 5)) || printf '    %d s\n' $((SECONDS - began)) >&2
 }
+
+# run_in_sandbox TAGS FLAG...: builds test/e2e with the tags, and runs it with the flags in a new sandbox.
+run_in_sandbox() {
+  # The sandbox has no route out, so everything is fetched and compiled before it starts.
+  go run ./hack/image -arch "$(go env GOARCH)" -name sandbox.invalid/stoker -out "$CACHE/e2e"
+  go build -o "$CACHE/e2e/stoker" ./cmd/stoker
+  go test -c -tags "$1" -o "$CACHE/e2e/e2e.test" ./test/e2e
+  hack/sandbox/sandbox run bash -ec '
+    hack/sandbox/sandbox load "$STOKER_CACHE"/e2e/stoker-*.tar
+    hack/sandbox/sandbox spark $1
+    hack/sandbox/sandbox flink $2
+    cd test/e2e
+    "$STOKER_CACHE/e2e/e2e.test" "${@:3}"
+  ' -- "${SPARK_VERSIONS[*]}" "${FLINK_VERSIONS[*]}" "${@:2}"
+}

@@ -402,6 +402,14 @@ batchScheduler:
   # The batch scheduler of a job that names no scheduler.
   default: ""
 
+placeholders:
+  # For a cluster that autoscales. Placeholder pods make the nodes and the image of a Spark job's executors ready while
+  # its driver starts, and those of a schedule's run two minutes before the run is due.
+  enabled: false
+  # The PriorityClass of placeholder pods, which must have a lower priority than any real pod. If this is empty, the
+  # chart creates one with the priority -5.
+  priorityClassName: ""
+
 uiIngress:
   # The annotations of an Ingress whose job gives none, for the UI and for driverIngressOptions.
   annotations: {}

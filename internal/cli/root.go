@@ -79,6 +79,7 @@ func RootWithServer(startServer *cobra.Command) *cobra.Command {
 		suspendCommand(),
 		resumeCommand(),
 		consoleCommand(),
+		imageCommand(),
 	)
 	addHelpGroup(root, "Manifests, without a cluster:",
 		offline.LintCommand(),

@@ -6,9 +6,10 @@
 
 # These rules explain the exception or the exit that ended a job.
 failures:
-  # Spark stops by itself with this exit code, and the job's exception only follows from that.
+  # Spark stops by itself with exit code 11, and the job's exception only follows from that. If that exception ends the
+  # main thread before Spark has stopped, the exit code is 1.
   - engine: spark
-    exitCodes: [11]
+    exitCodes: [1, 11]
     logPattern: Max number of executor failures
     cause: ExecutorsFailing
     summary: Spark gave up because too many executors have failed.

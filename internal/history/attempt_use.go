@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"time"
 
 	"stoker.dev/stoker/internal/flink/autoscaler"
@@ -13,6 +14,8 @@ type AttemptUse struct {
 	Samples int       `json:"samples"`
 	Since   time.Time `json:"since"`
 	Until   time.Time `json:"until"`
+	// FirstTask is when Spark began its first task, or zero.
+	FirstTask time.Time `json:"firstTask,omitzero"`
 
 	Main    Peaks `json:"main,omitzero"`
 	Workers Peaks `json:"workers,omitzero"`
@@ -63,7 +66,7 @@ func (u *AttemptUse) add(attempt int32, sample *Sample, growth Counters, now tim
 		*u = AttemptUse{Attempt: attempt, Since: now.UTC()}
 	}
 	u.Samples++
-	u.Until = now.UTC()
+	u.Until, u.FirstTask = now.UTC(), cmp.Or(u.FirstTask, sample.FirstTask)
 	u.Main, u.Workers = u.Main.Max(sample.Main), u.Workers.Max(sample.Workers)
 	u.Totals, u.Spark = u.Totals.Plus(growth), u.Spark.Max(sample.Spark)
 

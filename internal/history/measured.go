@@ -33,8 +33,6 @@ type Peaks struct {
 	HeapBytes int64 `json:"heapBytes,omitempty"`
 	// ProcessBytes includes Python's processes for Spark. For Flink it is all the memory that the JVM accounts for.
 	ProcessBytes int64 `json:"processBytes,omitempty"`
-	// OverheadBytes is what a Spark pod's processes have held besides the JVM's heap.
-	OverheadBytes int64 `json:"overheadBytes,omitempty"`
 	// UnifiedBytes is the part of the heap that Spark has used for execution and storage, and UnifiedLimitBytes is the
 	// part that Spark could have used.
 	UnifiedBytes      int64 `json:"unifiedBytes,omitempty"`
@@ -46,7 +44,6 @@ func (p Peaks) Max(other Peaks) Peaks {
 	return Peaks{
 		HeapBytes:         max(p.HeapBytes, other.HeapBytes),
 		ProcessBytes:      max(p.ProcessBytes, other.ProcessBytes),
-		OverheadBytes:     max(p.OverheadBytes, other.OverheadBytes),
 		UnifiedBytes:      max(p.UnifiedBytes, other.UnifiedBytes),
 		UnifiedLimitBytes: max(p.UnifiedLimitBytes, other.UnifiedLimitBytes),
 	}
@@ -80,6 +77,8 @@ type Sample struct {
 	Counters Counters
 	// RunningTasks is the number of Spark's tasks that run now. TaskSeconds counts a task only once the task has ended.
 	RunningTasks int32
+	// FirstTask is when Spark began its first task, or zero.
+	FirstTask time.Time
 	// Spark and Flink hold what only that engine reports.
 	Spark SparkWork
 	Flink autoscaler.MemoryUse

@@ -19,6 +19,8 @@ type Detail struct {
 	Addresses Addresses `json:"addresses,omitzero"`
 	// Progress is nil unless the job's engine has been asked.
 	Progress *Progress `json:"progress,omitempty"`
+	// FirstTask is when the newest attempt of a Spark job began its first task, if its driver or the history has said so.
+	FirstTask time.Time `json:"firstTaskTime,omitzero"`
 	// HistoryFields describes what the Stoker server knows about the run, if a command has asked.
 	HistoryFields []Field `json:"-"`
 	// ReadErrors has one line for each group of related objects that could not be read.

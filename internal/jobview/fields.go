@@ -38,6 +38,7 @@ func (d *Detail) Summary(now time.Time) []Field {
 		{"Status", d.Message},
 		{"Created", FormatRelativeTime(&d.Created, now)},
 		{"Duration", FormatDuration(d.Duration(now))},
+		{"Start", describeStartup(d.Newest(), d.FirstTask)},
 		{"Ended", FormatRelativeTime(d.FinishTime, now)},
 		{"Deleted", FormatRelativeTime(d.Deleted, now)},
 		{"Next attempt", FormatRelativeTime(d.NextAttemptTime, now)},

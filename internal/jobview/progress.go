@@ -55,6 +55,8 @@ type SparkProgress struct {
 	Stages []Stage `json:"activeStages,omitempty"`
 	// OtherStages counts the running stages that Stages leaves out.
 	OtherStages int `json:"otherActiveStages,omitempty"`
+	// FirstTask is zero if no task has begun, or if the driver has forgotten its first stage.
+	FirstTask time.Time `json:"-"`
 	// LastTaskEnd is zero if no task has ended yet.
 	LastTaskEnd time.Time `json:"lastTaskEndTime,omitzero"`
 }

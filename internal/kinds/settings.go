@@ -35,6 +35,7 @@ type Settings struct {
 	DisruptionBudgets bool
 	Ingress           IngressSettings
 	Batch             BatchSettings
+	Placeholders      PlaceholderSettings
 	// SparkDefaults holds default properties for every SparkApplication.
 	SparkDefaults map[string]string
 	// PartialRestart applies an edit of the executors' placement to a running job, without a restart.
@@ -93,6 +94,13 @@ type BatchSettings struct {
 	Default string
 }
 
+// PlaceholderSettings configures the pods that make nodes and images ready for a Spark job that is about to need them.
+type PlaceholderSettings struct {
+	Enabled bool
+	// PriorityClass names a class with a lower priority than any real pod has.
+	PriorityClass string
+}
+
 // RemoteSubmit configures the submission of jobs through a submitter, which creates the driver's objects.
 type RemoteSubmit struct {
 	// Master is the URL at which the submitter reaches the API server.
@@ -144,6 +152,7 @@ func (s *Settings) Features() []rbac.Feature {
 		{rbac.NamespacedJobRoles, s.ServiceAccounts.RoleKind == rbac.KindRole},
 		{rbac.ClusterJobRoles, s.ServiceAccounts.RoleKind == rbac.KindClusterRole},
 		{rbac.DisruptionBudgets, s.DisruptionBudgets},
+		{rbac.Placeholders, s.Placeholders.Enabled},
 		{FeatureBatchScheduling, s.Batch.Enabled},
 		{FeatureKueue, s.Kueue},
 		{FeatureSecretsByLabel, s.SecretsByLabel},

@@ -35,8 +35,6 @@ func (e *sparkExecutor) peaks() history.Peaks {
 	return history.Peaks{
 		HeapBytes:    toAmount(peak.JVMHeapMemory),
 		ProcessBytes: toAmount(process),
-		// A page of the heap stays resident once it has been used, so the heap's peak is part of the process's peak.
-		OverheadBytes:     toAmount(process - peak.JVMHeapMemory),
 		UnifiedBytes:      toAmount(peak.OnHeapUnifiedMemory),
 		UnifiedLimitBytes: toAmount(e.MemoryMetrics.TotalOnHeapStorageMemory),
 	}

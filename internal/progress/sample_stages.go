@@ -20,6 +20,7 @@ type sampledStage struct {
 	NumTasks, NumCompleteTasks int64
 	DiskBytesSpilled           float64
 	ResultSize                 float64
+	FirstTaskLaunchedTime      jobview.SparkTime
 	RunMillis                  float64 `json:"executorRunTime"`
 }
 
@@ -39,6 +40,9 @@ func (s *SparkSampler) addStages(
 	for _, stage := range stages {
 		if stage.DiskBytesSpilled > 0 {
 			byStage[stage.sparkStageID] = history.Counters{SpilledBytes: stage.DiskBytesSpilled}
+		}
+		if stage.sparkStageID == (sparkStageID{}) {
+			sample.FirstTask = stage.FirstTaskLaunchedTime.Time
 		}
 		if stage.Status == "ACTIVE" {
 			activeTasks += stage.NumTasks

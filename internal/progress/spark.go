@@ -32,6 +32,9 @@ func ReadSpark(
 		Stages:      stages[:min(len(stages), maxStages)],
 		OtherStages: max(len(stages)-maxStages, 0),
 	}
+	type firstStage struct{ FirstTaskLaunchedTime jobview.SparkTime }
+	first, _ := get[firstStage](ctx, client, baseURL+"/stages/0/0?details=false")
+	progress.FirstTask = first.FirstTaskLaunchedTime.Time
 	for _, stage := range progress.Stages {
 		end, err := lastTaskEnd(ctx, client, baseURL, stage)
 		if err != nil {

@@ -19,6 +19,8 @@ const (
 	LogTails Feature = "log-tails"
 	// DisruptionBudgets is on while a job may ask for a PodDisruptionBudget.
 	DisruptionBudgets Feature = "disruption-budgets"
+	// Placeholders is on while placeholder pods make nodes ready for Spark jobs.
+	Placeholders Feature = "placeholders"
 	// QuotaEnforcement is on while the webhook refuses jobs that do not fit a ResourceQuota.
 	QuotaEnforcement Feature = "quota-enforcement"
 	// Preflight is on while Stoker checks the permissions of the ServiceAccounts that jobs name.
@@ -102,6 +104,9 @@ var sparkEnginePermissions = ForFeature(
 	Allow("resourcequotas", "list watch", CacheCannotSync),
 	Allow("limitranges", "list", "a retry with more memory may be refused, where a smaller step would have fitted"),
 	Allow("pods/log", "get", "a status lacks the cause of a failure, and a retry loses the log").If(LogTails),
+	Allow("jobs.batch", "list watch", CacheCannotSync).If(Placeholders),
+	Allow("jobs.batch", "create", "no job gets placeholder pods").If(Placeholders),
+	Allow("jobs.batch", "delete", "placeholder pods stay for ten minutes").If(Placeholders),
 	Allow("poddisruptionbudgets.policy", "list watch", CacheCannotSync).If(DisruptionBudgets),
 	Allow(
 		"poddisruptionbudgets.policy",

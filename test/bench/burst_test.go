@@ -14,12 +14,10 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"stoker.dev/stoker/internal/kinds"
-	"stoker.dev/stoker/internal/spark/dialect/kubeflow"
-	"stoker.dev/stoker/internal/spark/resources"
 	h "stoker.dev/stoker/test/harness"
 )
 
@@ -63,14 +61,14 @@ func BenchmarkBurst(b *testing.B) {
 	baseline := measureBurst(b, "floor", scaled(1000), (*burst).launchDirectly)
 	named := measureBurst(b, "Stoker, named account", scaled(1000), launchWithStoker(spec))
 	generated := measureBurst(b, "Stoker, generated accounts", scaled(1000), launchWithStoker(spec, noServiceAccount))
-	submit := measureBurst(b, "spark-submit", scaled(40), (*burst).launchWithSparkSubmit)
+	submit := measureBurst(b, "spark-submit", scaled(submitsAtOnce), (*burst).launchWithSparkSubmit)
 	for i, r := range []*burst{baseline, named, generated, submit} {
 		burstsByLauncher[i] = append(burstsByLauncher[i], r)
 	}
 
-	namedRate.record(b, 100*named.perMinute()/baseline.perMinute())
-	generatedRate.record(b, 100*generated.perMinute()/baseline.perMinute())
-	launchCPU.record(b, submit.cpuPerLaunch()/named.cpuPerLaunch())
+	namedRate.Record(b, 100*named.perMinute()/baseline.perMinute())
+	generatedRate.Record(b, 100*generated.perMinute()/baseline.perMinute())
+	launchCPU.Record(b, submit.cpuPerLaunch()/named.cpuPerLaunch())
 }
 
 // BenchmarkScaling measures how the time per launch grows from 1,000 jobs to 10,000, relative to the baseline.
@@ -79,7 +77,7 @@ func BenchmarkScaling(b *testing.B) {
 		floor := measureBurst(b, "floor", jobs, (*burst).launchDirectly)
 		return floor.perMinute() / measureBurst(b, "Stoker, named account", jobs, launchWithStoker(spec)).perMinute()
 	}
-	scaling.record(b, againstBaseline(scaled(10000))/againstBaseline(scaled(1000)))
+	scaling.Record(b, againstBaseline(scaled(10000))/againstBaseline(scaled(1000)))
 }
 
 func measureBurst(b *testing.B, launcher string, launches int, launch func(*burst)) *burst {
@@ -125,6 +123,7 @@ func (r *burst) timed(atOnce int, o *operator, launch func(name string) error) {
 	r.elapsed = time.Since(began)
 	if o != nil {
 		r.cpu = o.cpu()
+		o.keepMetrics()
 		// Waiting jobs are reconciled periodically, so with many more of them the operator would never be idle.
 		if r.launches <= scaled(1000) {
 			r.laterCPU = o.cpuWhenIdle() - r.cpu
@@ -162,30 +161,30 @@ func (r *burst) launchDirectly() {
 	r.timed(clients, nil, func(name string) error { return r.launchBaseline(r.namespace, name) })
 }
 
-// launchBaseline launches a job with the fewest writes that any operator could make, with no watch and nothing
-// to decide. The results call this baseline "the floor". The objects are Stoker's own, so that both give the
-// API server the same work.
+// launchBaseline launches a job with the fewest and smallest writes that any operator could make, with no watch and
+// nothing to decide. The results call this baseline "the floor".
 func (s *environment) launchBaseline(namespace, name string) error {
-	job, kind, settings := h.RawJob(namespace, name, spec), kubeflow.SparkApplication, kinds.DefaultSettings()
-	if err := s.Create(s.ctx, job); err != nil {
-		return err
+	labels := map[string]string{"spark-app-selector": name, "spark-role": "driver"}
+	meta := func(suffix string) metav1.ObjectMeta {
+		return metav1.ObjectMeta{Namespace: namespace, Name: name + suffix, Labels: labels}
 	}
-	object := &kinds.Object{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, UID: job.GetUID()},
-		Spec:       h.Spec(spec),
-	}
-	objects := kind.Plan(settings, object, kind.Open(settings, object),
-		resources.Attempt{JobUID: object.UID, Number: 1}).Objects
-	for _, created := range []client.Object{objects.ConfigMap, objects.Service, objects.Pod} {
-		if err := s.Create(s.ctx, created); err != nil {
+	job := h.RawJob(namespace, name, spec)
+	for _, object := range []client.Object{
+		job,
+		&corev1.ConfigMap{ObjectMeta: meta("-conf"), Data: map[string]string{"spark.properties": strings.Repeat("k=v\n", 500)}},
+		&corev1.Service{ObjectMeta: meta("-svc"), Spec: corev1.ServiceSpec{
+			ClusterIP: corev1.ClusterIPNone, Selector: labels, Ports: []corev1.ServicePort{{Port: 7078}},
+		}},
+		&corev1.Pod{ObjectMeta: meta("-driver"), Spec: corev1.PodSpec{
+			ServiceAccountName: "spark", RestartPolicy: corev1.RestartPolicyNever,
+			Containers: []corev1.Container{{Name: "driver", Image: "spark"}},
+		}},
+	} {
+		if err := s.Create(s.ctx, object); err != nil {
 			return err
 		}
 	}
-	job.Object["status"] = map[string]any{
-		"applicationState": map[string]any{"state": "SUBMITTED"},
-		"driverInfo":       map[string]any{"podName": name},
-	}
-	return s.Status().Update(s.ctx, job)
+	return s.Status().Patch(s.ctx, job, h.MergePatch(`{"status":{"driverInfo":{},"applicationState":{"state":"SUBMITTED"}}}`))
 }
 
 func (r *burst) launchWithSparkSubmit() {

@@ -26,9 +26,9 @@ import (
 )
 
 var (
-	consoleList    = newTarget("The console's list of 10,000 jobs for 100 viewers, p99", under, 200, "%.0f ms")
-	consoleWatches = newTarget("Watches that those viewers add", under, 1, "%.0f")
-	consoleMemory  = newTarget("Peak memory of the Stoker server with those viewers", under, 500, "%.0f MiB")
+	consoleList    = h.NewTarget("The console's list of 10,000 jobs for 100 viewers, p99", h.Under, 200, "%.0f ms")
+	consoleWatches = h.NewTarget("Watches that those viewers add", h.Under, 1, "%.0f")
+	consoleMemory  = h.NewTarget("Peak memory of the Stoker server with those viewers", h.Under, 500, "%.0f MiB")
 )
 
 const (
@@ -150,10 +150,10 @@ func BenchmarkSharedConsole(b *testing.B) {
 		open.Wait()
 
 		b.ReportMetric(float64(len(lists)), "lists")
-		b.ReportMetric(median(lists), "ms/median")
-		b.ReportMetric(quantile(firstPages, 0.99), "ms/sign-in-p99")
-		consoleList.record(b, quantile(lists, 0.99))
-		consoleWatches.record(b, float64(s.countServerWatches()-watchesBefore))
-		consoleMemory.record(b, server.peakMemory())
+		b.ReportMetric(h.Median(lists), "ms/median")
+		b.ReportMetric(h.Quantile(firstPages, 0.99), "ms/sign-in-p99")
+		consoleList.Record(b, h.Quantile(lists, 0.99))
+		consoleWatches.Record(b, float64(s.countServerWatches()-watchesBefore))
+		consoleMemory.Record(b, server.peakMemory())
 	}, h.Audited)
 }

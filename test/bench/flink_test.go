@@ -108,6 +108,6 @@ func BenchmarkHungJobManagers(b *testing.B) {
 		s.running.Go(func() { o.profile("profile?seconds=30") })
 		s.observeFor(12 * interval)
 		b.ReportMetric(o.peakMemory(), "MiB")
-		flinkGap.record(b, quantile(seen.longestGaps(began), 0.99)/interval.Seconds())
+		flinkGap.Record(b, h.Quantile(seen.longestGaps(began), 0.99)/interval.Seconds())
 	})
 }

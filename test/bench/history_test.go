@@ -27,10 +27,10 @@ import (
 )
 
 var (
-	historyRate   = newTarget("Rate of a burst of 1,000 with the history on, against off", atLeast, 90, "%.0f%%")
-	historyPage   = newTarget("The slowest filtered page of 1,000,000 runs", under, 100, "%.0f ms")
-	historyUsage  = newTarget("A month's usage of those runs, by namespace", under, 1000, "%.0f ms")
-	historyMemory = newTarget("Peak memory of the Stoker server while it follows 1,000 drivers", under, 300, "%.0f MiB")
+	historyRate   = h.NewTarget("Rate of a burst of 1,000 with the history on, against off", h.AtLeast, 90, "%.0f%%")
+	historyPage   = h.NewTarget("The slowest filtered page of 1,000,000 runs", h.Under, 100, "%.0f ms")
+	historyUsage  = h.NewTarget("A month's usage of those runs, by namespace", h.Under, 1000, "%.0f ms")
+	historyMemory = h.NewTarget("Peak memory of the Stoker server while it follows 1,000 drivers", h.Under, 300, "%.0f MiB")
 )
 
 // startStokerServer turns the history on, and runs the real server with the chart's arguments and ServiceAccount. It
@@ -71,7 +71,7 @@ func BenchmarkHistoryBurst(b *testing.B) {
 			return err == nil && count == r.launches
 		})
 	})
-	historyRate.record(b, 100*on.perMinute()/off.perMinute())
+	historyRate.Record(b, 100*on.perMinute()/off.perMinute())
 }
 
 // serveChattyLogs serves each log as a kubelet does for a driver that prints ten lines of 150 bytes every second.
@@ -102,7 +102,7 @@ func BenchmarkHistoryMemory(b *testing.B) {
 		s.startOperator().populateWith(&fakeKubelet{logPort: s.serveChattyLogs()}, jobs)
 		server.awaitMetric("stoker_history_active_log_copies", jobs)
 		s.observeFor(time.Minute)
-		historyMemory.record(b, server.peakMemory())
+		historyMemory.Record(b, server.peakMemory())
 	})
 }
 
@@ -145,8 +145,8 @@ func BenchmarkHistoryQueries(b *testing.B) {
 			query()
 			times = append(times, time.Since(began).Seconds()*1000)
 		}
-		fmt.Fprintf(os.Stderr, "%8.1f ms  %s\n", median(times), what)
-		return median(times)
+		fmt.Fprintf(os.Stderr, "%8.1f ms  %s\n", h.Median(times), what)
+		return h.Median(times)
 	}
 	everything := store.Access{kind: {""}, "flinkdeployment.flink.apache.org": {""}}
 	weekAgo := now.AddDate(0, 0, -7)
@@ -182,14 +182,14 @@ func BenchmarkHistoryQueries(b *testing.B) {
 			h.Must(runs.List(b.Context(), store.Access{kind: namespaces}, &history.Filter{Limit: 50}))
 		}))
 	}
-	historyPage.record(b, slowest)
+	historyPage.Record(b, slowest)
 
 	usage := func(namespace string, by history.UsageGrouping) float64 {
 		return millis("usage by "+string(by)+" "+namespace, func() {
 			h.Must(runs.Usage(b.Context(), everything, &history.Filter{Namespace: namespace}, by, now))
 		})
 	}
-	historyUsage.record(b, usage("", history.ByNamespace))
+	historyUsage.Record(b, usage("", history.ByNamespace))
 	usage("team-7", history.ByJob)
 	usage("", "label=team")
 }

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -11,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
 	h "stoker.dev/stoker/test/harness"
 )
@@ -19,7 +19,7 @@ import (
 // newDriverStopwatch returns a stopwatch that a job's driver pod stops.
 func (s *environment) newDriverStopwatch(namespace string) *stopwatch {
 	watch := newStopwatch()
-	watchObjects(s, &corev1.PodList{}, func(pod *corev1.Pod) { watch.stop(pod.Labels[commonv1.LabelJob]) },
+	watchObjects(s, &corev1.PodList{}, func(pod *corev1.Pod) { watch.stop(strings.TrimSuffix(pod.Name, "-driver")) },
 		client.InNamespace(namespace))
 	return watch
 }
@@ -46,10 +46,10 @@ func BenchmarkOneJob(b *testing.B) {
 			turn++
 			return turn < 2*scaled(100)
 		})
-		least, taken := median(baseline.seconds(s)), median(stoker.seconds(s))
+		least, taken := h.Median(baseline.seconds(s)), h.Median(stoker.seconds(s))
 		b.ReportMetric(1000*least, "ms/floor")
 		b.ReportMetric(1000*taken, "ms/launch")
-		oneLaunch.record(b, taken/least)
+		oneLaunch.Record(b, taken/least)
 	})
 }
 
@@ -111,10 +111,10 @@ func BenchmarkFairness(b *testing.B) {
 		o.awaitLaunches(older + burstSize + launches.started())
 		done()
 		beside.Wait()
-		b.ReportMetric(median(endings.seconds(s)), "s/median-end")
-		b.ReportMetric(median(launches.seconds(s)), "s/median-launch")
+		b.ReportMetric(h.Median(endings.seconds(s)), "s/median-end")
+		b.ReportMetric(h.Median(launches.seconds(s)), "s/median-launch")
 		o.keepMetrics()
-		endingLatency.record(b, quantile(endings.seconds(s), 0.99))
-		otherNamespaceLatency.record(b, quantile(launches.seconds(s), 0.99))
+		endingLatency.Record(b, h.Quantile(endings.seconds(s), 0.99))
+		otherNamespaceLatency.Record(b, h.Quantile(launches.seconds(s), 0.99))
 	})
 }

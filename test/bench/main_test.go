@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 
 	code := m.Run()
 	bursts := medianBursts()
-	fmt.Print(tableOfTargets(), tableOfBursts(bursts))
+	fmt.Print(h.TableOfTargets(), tableOfBursts(bursts))
 	if err := os.RemoveAll(folder); err != nil {
 		panic(err)
 	}

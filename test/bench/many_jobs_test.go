@@ -78,7 +78,7 @@ func BenchmarkCrowdOf1000(b *testing.B) {
 		o, jobs := s.startOperator(), scaled(1000)
 		o.populate(jobs)
 		filling, alone := o.peakMemory(), o.peakMemoryAfterRestart(jobs)
-		smallMemory.record(b, max(filling, alone))
+		smallMemory.Record(b, max(filling, alone))
 
 		s.forEach(scaled(10000), clients, func(number int) error {
 			return s.Create(s.ctx, &corev1.Pod{
@@ -103,7 +103,7 @@ func BenchmarkCrowdOf1000(b *testing.B) {
 				},
 			)
 		})
-		unrelatedCost.record(b, 100*(max(o.peakMemory(), o.peakMemoryAfterRestart(jobs))/alone-1))
+		unrelatedCost.Record(b, 100*(max(o.peakMemory(), o.peakMemoryAfterRestart(jobs))/alone-1))
 	})
 }
 
@@ -133,14 +133,14 @@ func BenchmarkCrowdOf10000(b *testing.B) {
 		})
 		s.observeFor(2 * time.Minute)
 		quiet, filling := o.countAuditedWrites(), o.peakMemory()
-		settledWrites.record(b, float64(quiet-settled))
+		settledWrites.Record(b, float64(quiet-settled))
 
 		o.peakMemoryAfterRestart(jobs)
 		s.observeFor(time.Minute)
-		restartWrites.record(b, float64(o.countAuditedWrites()-quiet))
+		restartWrites.Record(b, float64(o.countAuditedWrites()-quiet))
 		b.ReportMetric(filling, "MiB/filling")
 		b.ReportMetric(o.peakMemory(), "MiB/restart")
-		largeMemory.record(b, max(filling, o.peakMemory()))
+		largeMemory.Record(b, max(filling, o.peakMemory()))
 	}, h.Audited)
 }
 
@@ -169,7 +169,7 @@ func BenchmarkExecutorsComeAndGo(b *testing.B) {
 				return errors.Join(err, s.Delete(s.ctx, old), s.Create(s.ctx, executor((round+1)*executors+number)))
 			})
 		}
-		executorWrites.record(b, float64(writes.Load()-before)/time.Since(began).Seconds())
+		executorWrites.Record(b, float64(writes.Load()-before)/time.Since(began).Seconds())
 		// Writing nothing would meet the target too.
 		o.awaitExecutors(executors)
 		o.awaitMetric("spark_executor_failure_count", 2*(executors/10))

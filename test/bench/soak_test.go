@@ -95,7 +95,7 @@ func (o *operator) liveHeap(long time.Duration) float64 {
 		sizes = append(sizes,
 			numberAfter("# HeapAlloc =", fetch(o.ctx, o.profiler, "/debug/pprof/heap?gc=1&debug=1"))/(1<<20))
 	}
-	return median(sizes)
+	return h.Median(sizes)
 }
 
 func (s *environment) listObjects() []string {

@@ -105,6 +105,10 @@ var differences = []difference{
 		line: `properties\.spark\.kubernetes\.executor\.checkAllContainers: ours "true", theirs none`,
 	},
 	{
+		name: "Executor batches",
+		line: `properties\.spark\.kubernetes\.allocation\.batch\.size: ours "7", theirs none`,
+	},
+	{
 		name: "Executor grace period",
 		job:  "sidecars",
 		line: `properties\.\S+\.executor\.terminationGracePeriodSeconds: ours "90s", theirs none`,

@@ -66,6 +66,12 @@ var FlinkResourceKeys = []ConfigKey{
 		Effect:  "Lets an upgrade begin while a savepoint is in progress",
 	},
 	{
+		Name:    "job.upgrade.check-pods.enabled",
+		Default: "true",
+		Effect: "Stops the job for an upgrade only once [the new pods can start]" +
+			"(../guides/flink/upgrades.md#checks-before-the-job-is-stopped)",
+	},
+	{
 		Name:    "job.upgrade.inplace-scaling.enabled",
 		Default: "true",
 		Effect:  "Lets [the autoscaler](../guides/flink/autoscaler.md#how-it-rescales) rescale a job in place",

@@ -45,6 +45,12 @@ var SparkSubmitDifferences = []Difference{
 			"dead executor would count as running for as long as its sidecar runs.",
 	},
 	{
+		Name: "Executor batches",
+		Reason: "If a job starts with more executors than Spark asks for at once, Stoker raises " +
+			"`spark.kubernetes.allocation.batch.size` to that number, up to 50. Above 50 it also halves " +
+			"`spark.kubernetes.allocation.batch.delay`. A job that sets either property gets neither default.",
+	},
+	{
 		Name: "Executor grace period",
 		Reason: "From Spark 4.1, a property overwrites the termination grace period in the executors' pod " +
 			"template. Stoker sets that property to the template's value.",

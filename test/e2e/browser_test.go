@@ -22,7 +22,7 @@ import (
 
 // browser is a headless Chromium on a console of its own.
 type browser struct {
-	t    *testing.T
+	t    testing.TB
 	ctx  context.Context
 	root string
 
@@ -30,11 +30,11 @@ type browser struct {
 	consoleMessages []string
 }
 
-func openConsole(t *testing.T) *browser {
+func openConsole(t testing.TB) *browser {
 	return openBrowser(t, strings.TrimSpace(newUser(t).Start("", "console").Await("Ctrl-C").Out.String()))
 }
 
-func openBrowser(t *testing.T, root string, more ...chromedp.ExecAllocatorOption) *browser {
+func openBrowser(t testing.TB, root string, more ...chromedp.ExecAllocatorOption) *browser {
 	b := &browser{t: t, root: root}
 	// The library passes --no-sandbox for root.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.Flag("disable-quic", true),

@@ -25,7 +25,7 @@ var fixturesCreated bool
 
 // ensureChart makes sure that the chart is installed with testdata/values.yaml and the given "key=value" pairs, and
 // that no operator with other values still runs. It calls Helm only if the present release differs.
-func ensureChart(t *testing.T, values ...string) {
+func ensureChart(t testing.TB, values ...string) {
 	t.Helper()
 	common := []string{"image.repository=sandbox.invalid/stoker", "jobNamespaces={" + namespace + "}"}
 	wanted := strings.Join(slices.Concat(common, values), ",")
@@ -76,7 +76,7 @@ func uninstallChart(t *testing.T) {
 }
 
 // awaitSingleOperator waits until the operator's pod from before an upgrade has gone.
-func awaitSingleOperator(t *testing.T) {
+func awaitSingleOperator(t testing.TB) {
 	t.Helper()
 	h.Eventually(t, func() error {
 		pods := strings.Fields(kubectl(t, "get", "pods", "--namespace=stoker", "--output=name",
@@ -89,7 +89,7 @@ func awaitSingleOperator(t *testing.T) {
 }
 
 // createFixtures creates the ConfigMaps and the Secret that the jobs mount. No test changes them.
-func createFixtures(t *testing.T) {
+func createFixtures(t testing.TB) {
 	t.Helper()
 	kubectl(t, "create", "configmap", "scripts", "--from-file=testdata/scripts", "--from-file="+buildJar(t))
 	kubectl(t, "create", "configmap", "lookup.tables", "--from-literal=colour=teal")

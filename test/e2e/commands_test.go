@@ -14,7 +14,7 @@ import (
 )
 
 // newUser returns a runner of the stoker command, with the administrator's rights.
-func newUser(t *testing.T) *h.User {
+func newUser(t testing.TB) *h.User {
 	return &h.User{T: t, Binary: h.ToolPath("e2e", "stoker"), Kubeconfig: cluster.Kubeconfig, Namespace: namespace}
 }
 

@@ -41,6 +41,7 @@ func TestMain(m *testing.M) {
 	}
 
 	code := m.Run()
+	fmt.Print(h.TableOfTargets())
 	if err := checkAuditLog(); err != nil {
 		fmt.Printf("FAIL: the check of the audit log:\n%v\n", err)
 		os.Exit(1)

@@ -22,13 +22,13 @@ import (
 // /data.
 type counterJob struct {
 	*h.Flink
-	t               *testing.T
+	t               testing.TB
 	version, folder string
 	// lines is how many it had committed when it was last looked at.
 	lines int
 }
 
-func newCounterJob(t *testing.T, name, version string) *counterJob {
+func newCounterJob(t testing.TB, name, version string) *counterJob {
 	c := &counterJob{
 		t:       t,
 		version: version,

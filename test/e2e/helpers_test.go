@@ -17,7 +17,7 @@ import (
 )
 
 // kubectl runs kubectl in the jobs' namespace, unless the arguments name another, and returns its output.
-func kubectl(t *testing.T, args ...string) string {
+func kubectl(t testing.TB, args ...string) string {
 	t.Helper()
 	out, err := cluster.Kubectl("", append([]string{"--namespace", namespace}, args...)...)
 	h.Check(t, err)
@@ -26,13 +26,13 @@ func kubectl(t *testing.T, args ...string) string {
 
 // printDiagnostics prints what may explain a failure. It bypasses the test's log, so that the output ends with the
 // failure itself.
-func printDiagnostics(t *testing.T, texts ...string) {
+func printDiagnostics(t testing.TB, texts ...string) {
 	fmt.Printf("--- What %s left behind\n%s\n", t.Name(), strings.Join(texts, "\n"))
 }
 
 // buildJar builds the jar of the JVM jobs. It compiles against the oldest Spark; the Java API that the jobs
 // use is the same in all versions.
-func buildJar(t *testing.T) string {
+func buildJar(t testing.TB) string {
 	classes, jar := t.TempDir(), filepath.Join(t.TempDir(), "tally.jar")
 	jars := h.ToolPath("spark-"+h.SparkVersions[0], "pyspark", "jars") + "/*"
 	h.Must(h.Run(t.Context(), nil, "", h.ToolPath("jdk", "bin", "javac"), "-proc:none", "-cp", jars, "-d", classes,
@@ -122,7 +122,7 @@ func awaitCompletedAndCleanedUp(t *testing.T, history *h.History, name string, l
 	})
 }
 
-func expectContains(t *testing.T, what, text string, phrases ...string) {
+func expectContains(t testing.TB, what, text string, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {

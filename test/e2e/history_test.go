@@ -197,7 +197,7 @@ func testHistoryOfFlink(c *counterJob) {
 }
 
 // expectUsage checks that a job's usage is what a few small pods reserve in a few minutes.
-func expectUsage(t *testing.T, name string) {
+func expectUsage(t testing.TB, name string) {
 	var report history.UsageReport
 	h.Check(t, json.Unmarshal([]byte(newUser(t).Succeeds("usage -o json "+name)), &report))
 	total := report.Total

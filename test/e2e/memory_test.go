@@ -42,12 +42,12 @@ func runSchedule(t *testing.T, name string, lines ...string) *job {
 		return nil
 	})
 	run := lastRun()
-	t.Cleanup(func() {
+	defer func() {
 		if t.Failed() {
 			log, _ := cluster.Kubectl("", "--namespace", namespace, "logs", run+"-driver")
 			printDiagnostics(t, kubectl(t, "get", jobs+"/"+run, "--output=jsonpath={.status.attempts}"), log)
 		}
-	})
+	}()
 	return awaitCompleted(t, recorded, run, lines...)
 }
 
@@ -86,7 +86,9 @@ func TestOutOfMemory(t *testing.T) {
 
 			first := runSchedule(t, c.name, "had enough")
 			attempts := first.Status.Attempts
-			h.ExpectPhrases(t, attempts[0].Message, c.evidence)
+			for _, failed := range attempts[:len(attempts)-1] {
+				h.ExpectPhrases(t, failed.Message, c.evidence)
+			}
 			worked := sizeOf(attempts[len(attempts)-1], c.grown)
 			h.Expect(t, "the source", worked.Source, commonv1.SourceEarlierAttempt)
 			h.Expect(t, "the generation", first.Generation, 1)

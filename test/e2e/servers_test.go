@@ -23,7 +23,7 @@ import (
 )
 
 // startServer runs a program on the sandbox's node until the test ends, and returns once it listens at that port.
-func startServer(t *testing.T, port int, program string, args ...string) *os.Process {
+func startServer(t testing.TB, port int, program string, args ...string) *os.Process {
 	var output bytes.Buffer
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir, command.Stdout, command.Stderr = t.TempDir(), &output, &output

@@ -116,9 +116,9 @@ func Oversized(id types.UID, day int, specPatches ...string) *history.Run {
 	}
 	run.Measured.Newest = history.AttemptUse{
 		Attempt: 1, Samples: 100, Since: run.Created, Until: run.Ended,
-		Main: history.Peaks{HeapBytes: 76 * mib, OverheadBytes: 300 * mib},
+		Main: history.Peaks{HeapBytes: 76 * mib, ProcessBytes: 376 * mib},
 		Workers: history.Peaks{
-			HeapBytes: 2847 * mib, OverheadBytes: 359 * mib, UnifiedBytes: 352 * mib, UnifiedLimitBytes: 2277 * mib,
+			HeapBytes: 2847 * mib, ProcessBytes: 3206 * mib, UnifiedBytes: 352 * mib, UnifiedLimitBytes: 2277 * mib,
 		},
 		Totals: history.Counters{TaskSeconds: 25000, GCSeconds: 200, CoreSeconds: 28800},
 		Spark:  history.SparkWork{MaxTasks: 200, YoungPauseMillis: 13},

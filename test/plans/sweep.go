@@ -29,6 +29,7 @@ var CommonFieldSweep = Sweep{
 	Values: map[string][2]string{
 		".afterSucceeded":           {"1m", "2m"},
 		".afterFailed":              {"1m", "2m"},
+		".maxMemory":                {"64g", "128g"},
 		"rules[].action":            {"Ignore", "Count"},
 		".onExitCodes.operator":     {"In", "NotIn"},
 		".onPodConditions[].status": {`"True"`, `"False"`},

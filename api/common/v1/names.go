@@ -20,6 +20,8 @@ const (
 	LabelSharedServiceAccount = "stoker.dev/shared-account"
 	// LabelRememberedSizes marks the ConfigMap with the sizes of a namespace's recurring jobs.
 	LabelRememberedSizes = "stoker.dev/remembered-sizes"
+	// LabelPullsFor holds, on a pod that pulls the image for an upgrade, the UID of the FlinkDeployment.
+	LabelPullsFor = "stoker.dev/pulls-for"
 )
 
 // LabelRecurringJob is set by users. The jobs of a namespace with the same value are runs of one recurring job.
@@ -58,6 +60,8 @@ const (
 	// AnnotationFingerprint holds the fingerprint of the spec that an object was last built from. It is set
 	// on driver pods, and on objects that are updated after an edit.
 	AnnotationFingerprint = "stoker.dev/fingerprint"
+	// AnnotationGeneration holds the generation of the resource that an object was created for.
+	AnnotationGeneration = "stoker.dev/generation"
 	// AnnotationManagedKeys lists the keys of the annotations that came from the spec, so that an edit can
 	// remove one of them.
 	AnnotationManagedKeys = "stoker.dev/own-annotations"

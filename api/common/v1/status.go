@@ -165,6 +165,8 @@ type Attempt struct {
 	// The sizes of the attempt's pods and where each comes from, under failurePolicy.onOutOfMemory.
 	// +listType=atomic
 	Sizes []Size `json:"sizes,omitempty"`
+	// When the attempt passed each step of its start.
+	Startup *Startup `json:"startup,omitempty"`
 	// When Spark was first seen running.
 	RunningTime *metav1.Time `json:"runningTime,omitempty"`
 	// The readiness of the driver and the executors, for an API that reports it.

@@ -58,6 +58,8 @@ type Lifecycle struct {
 	StoppingSessionJobs bool `json:"stoppingSessionJobs,omitempty"`
 	// The jar that was uploaded for a session job's next attempt while the current attempt still ran.
 	UploadedJar *UploadedJar `json:"uploadedJar,omitempty"`
+	// When Stoker began to pull the images of a new spec. It is set for as long as the pods that pull them may exist.
+	PullTime *metav1.Time `json:"pullTime,omitempty"`
 	// The newest exception that made the job restart or fail.
 	LastException *JobException `json:"lastException,omitempty"`
 	// What Stoker has observed of the newest attempt.

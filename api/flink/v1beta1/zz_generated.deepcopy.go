@@ -878,6 +878,10 @@ func (in *Lifecycle) DeepCopyInto(out *Lifecycle) {
 		*out = new(UploadedJar)
 		**out = **in
 	}
+	if in.PullTime != nil {
+		in, out := &in.PullTime, &out.PullTime
+		*out = (*in).DeepCopy()
+	}
 	if in.LastException != nil {
 		in, out := &in.LastException, &out.LastException
 		*out = new(JobException)

@@ -231,6 +231,8 @@ grants:
     verbs:
     - list
     - watch
+    - create
+    - delete
   - apiGroups:
     - ""
     resources:
@@ -331,18 +333,6 @@ grants:
   scope: jobs
   when:
   - flink
-- identity: operator
-  rules:
-  - apiGroups:
-    - ""
-    resources:
-    - pods
-    verbs:
-    - create
-  scope: jobs
-  when:
-  - flink
-  - generated-accounts
 - identity: operator
   rules:
   - apiGroups:
@@ -972,6 +962,21 @@ grants:
   when:
   - spark
   - log-tails
+- identity: operator
+  rules:
+  - apiGroups:
+    - batch
+    resources:
+    - jobs
+    verbs:
+    - list
+    - watch
+    - create
+    - delete
+  scope: jobs
+  when:
+  - spark
+  - placeholders
 - identity: operator
   rules:
   - apiGroups:

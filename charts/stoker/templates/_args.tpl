@@ -24,6 +24,9 @@ Takes a list of the flag's name and its value.
 
 {{/* Further flags of the operator and the webhook, whose pods mount spark-defaults.conf. */}}
 {{- define "stoker.serverArgs" -}}
+{{- if .Values.placeholders.enabled -}}
+- --placeholder-priority-class={{ include "stoker.placeholderPriorityClass" . }}
+{{ end -}}
 {{- if .Values.sparkDefaults -}}
 - --spark-defaults-file=/etc/stoker/spark/spark-defaults.conf
 {{ end -}}

@@ -29,6 +29,11 @@ metadata:
 {{ .Release.Name }}.{{ .Release.Namespace }}
 {{- end }}
 
+{{/* The name of the PriorityClass of placeholder pods. */}}
+{{- define "stoker.placeholderPriorityClass" -}}
+{{ .Values.placeholders.priorityClassName | default (print (include "stoker.qualifiedName" .) ".placeholder") }}
+{{- end }}
+
 {{/* The names of the ServiceAccounts of the operator, the webhook, the submitter and the Stoker server. */}}
 {{- define "stoker.operatorServiceAccount" -}}
 {{ .Values.serviceAccount.name | default .Release.Name }}

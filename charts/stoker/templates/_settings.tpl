@@ -44,6 +44,9 @@
 {{- if .Values.batchScheduler.enabled }}
 {{ include "stoker.flag" (list "default-batch-scheduler" .Values.batchScheduler.default) }}
 {{- end }}
+{{- if .Values.placeholders.enabled }}
+- --enable-placeholders
+{{- end }}
 {{- if .Values.uiIngress.annotations }}
 {{ include "stoker.flag" (list "ingress-annotations" (toJson .Values.uiIngress.annotations)) }}
 {{- end }}
@@ -97,6 +100,7 @@ generated-accounts: {{ not (empty .Values.generateJobAccounts) }}
 disruption-budgets: {{ not (empty .Values.driverDisruptionBudgets) }}
 flink-rest-tls: {{ not (empty .Values.flink.restTLS) }}
 batch-scheduling: {{ not (empty .Values.batchScheduler.enabled) }}
+placeholders: {{ not (empty .Values.placeholders.enabled) }}
 kueue: {{ not (empty .Values.kueue.enabled) }}
 secrets-by-label: {{ not (empty .Values.stackable.findSecretsByLabel) }}
 log-tails: {{ not (empty .Values.logTails) }}

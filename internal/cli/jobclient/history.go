@@ -187,6 +187,9 @@ func (c *Client) ReadHistory(ctx context.Context, detail *jobview.Detail) *histo
 		return nil
 	}
 	detail.HistoryFields = run.Fields()
+	if use := run.Measured.Newest; use.Attempt == detail.Newest().Number && detail.FirstTask.IsZero() {
+		detail.FirstTask = use.FirstTask
+	}
 	return run
 }
 

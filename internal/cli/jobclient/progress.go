@@ -53,6 +53,9 @@ func (c *Client) ReadProgress(ctx context.Context, detail *jobview.Detail) {
 	if err == nil || !detail.HasEnded() {
 		detail.Progress = result
 	}
+	if result.Spark != nil {
+		detail.FirstTask = result.Spark.FirstTask
+	}
 }
 
 // ReadStages asks the driver of a Spark job for its running stages, through port forwarding.

@@ -66,7 +66,7 @@ func (r *Restorer) PatchIfUnchanged(
 // failedStartReasons are the reasons of a start that has gone wrong, as opposed to a start that is only slow.
 var failedStartReasons = sets.New(
 	reasons.JobManagerLost, reasons.JobRestarting, reasons.BackingOff, reasons.SubmissionFailed,
-	reasons.JarUnavailable, reasons.ImagePullFailed, reasons.AdmissionDenied,
+	reasons.JarUnavailable, reasons.ImagePullFailed, reasons.AdmissionDenied, reasons.UpgradeBlocked,
 )
 
 // HasFailedToStart reports whether it is pointless to wait any longer for a restored job to run.

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
+	"stoker.dev/stoker/internal/cli/helperpod"
 	"stoker.dev/stoker/internal/cli/statesearch"
 	"stoker.dev/stoker/internal/flink/restorepoint"
 	"stoker.dev/stoker/internal/jobview"
@@ -127,14 +128,13 @@ func (r *Restorer) searchStorage(
 		return statesearch.Result{}, err
 	}
 	files := &statesearch.PodLister{
-		Pods: r.Cluster.Core.CoreV1().Pods(job.Namespace),
+		Runner: helperpod.Runner{Pods: r.Cluster.Core.CoreV1().Pods(job.Namespace), Report: r.Stderr.PrintNote},
 		Owner: metav1.OwnerReference{
 			APIVersion: job.Descriptor.GroupVersion().String(),
 			Kind:       job.Kind,
 			Name:       job.Name,
 			UID:        job.Object.UID,
 		},
-		Report: r.Stderr.PrintNote,
 	}
 	if clusterPlan != nil {
 		files.Cluster = clusterPlan.Preview

@@ -25,6 +25,7 @@ func (f *Flags) table() []Setting {
 		[]Setting{f.maxMemorySetting()},
 		f.gatedSettings(),
 		f.batchSchedulerSettings(),
+		f.placeholderSettings(),
 		f.ingressSettings(),
 		[]Setting{f.kueueSetting()},
 		f.stackableSettings(),
@@ -393,6 +394,33 @@ func (f *Flags) ingressSettings() []Setting {
 			Schema:   StringSchema,
 			Argument: AsText,
 			OnlyIf:   "uiIngress.urlFormat",
+		},
+	}
+}
+
+func (f *Flags) placeholderSettings() []Setting {
+	return []Setting{
+		{
+			Flag:  "enable-placeholders",
+			Usage: "have the nodes and the image of a Spark job's executors made ready while its driver starts",
+			Bind:  Bool(&f.Placeholders.Enabled),
+			Value: "placeholders.enabled",
+			Doc: "For a cluster that autoscales. Placeholder pods make the nodes and the image of a Spark job's executors " +
+				"ready while its driver starts, and those of a schedule's run two minutes before the run is due.",
+			Default:  "false",
+			Schema:   BooleanSchema,
+			Argument: AsSwitch,
+			Feature:  rbac.Placeholders,
+		},
+		{
+			Flag:  "placeholder-priority-class",
+			Usage: "the PriorityClass of placeholder pods, with a lower priority than any real pod; the chart sets it",
+			Bind:  String(&f.Placeholders.PriorityClass),
+			Value: "placeholders.priorityClassName",
+			Doc: "The PriorityClass of placeholder pods, which must have a lower priority than any real pod. " +
+				"If this is empty, the chart creates one with the priority -5.",
+			Default: `""`,
+			Schema:  `{"type": "string"}`,
 		},
 	}
 }

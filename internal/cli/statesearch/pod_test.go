@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/rest"
 	restfake "k8s.io/client-go/rest/fake"
 
+	"stoker.dev/stoker/internal/cli/helperpod"
 	"stoker.dev/stoker/internal/flink/flinkplan"
 	"stoker.dev/stoker/internal/kinds"
 )
@@ -89,7 +90,7 @@ func newPodLister(t *testing.T) (*PodLister, *localPods) {
 		t.Fatal(plan.Invalid)
 	}
 	pods := &localPods{}
-	return &PodLister{Pods: pods, Cluster: plan.Preview, Report: func(string) {}}, pods
+	return &PodLister{Runner: helperpod.Runner{Pods: pods, Report: func(string) {}}, Cluster: plan.Preview}, pods
 }
 
 func TestPodListsOnlyCompleteSnapshotsWhateverTheDirectoryIsCalled(t *testing.T) {

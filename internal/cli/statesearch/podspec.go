@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
 
+	"stoker.dev/stoker/internal/cli/helperpod"
 	"stoker.dev/stoker/internal/flink/resources"
 )
 
@@ -45,7 +46,7 @@ func (l *PodLister) newPod(directory, prefix string) *corev1.Pod {
 		Containers:                    []corev1.Container{newListContainer(&flinkContainer, mounts, directory, prefix)},
 		Volumes:                       volumes,
 		RestartPolicy:                 corev1.RestartPolicyNever,
-		ActiveDeadlineSeconds:         new(int64(podTimeout / time.Second)),
+		ActiveDeadlineSeconds:         new(int64(helperpod.Timeout / time.Second)),
 		TerminationGracePeriodSeconds: new(int64(1)),
 		AutomountServiceAccountToken:  new(false),
 		ImagePullSecrets:              jobManager.ImagePullSecrets,

@@ -47,6 +47,10 @@ func (f *Facts) diagnoseUpgrade(s symptom) *Diagnosis {
 		diagnosis.Summary = "The upgrade is stuck, since the job's savepoint fails."
 		diagnosis.Next = stateIsKept + "Fix the cause, such as the savepoint directory. Stoker then tries again. " +
 			"With upgradeMode last-state it needs no savepoint."
+	case reasons.UpgradeBlocked:
+		diagnosis.Summary = "The upgrade has not begun, since the pods of the new spec cannot start."
+		diagnosis.Next = "The job keeps running with its previous spec. Correct the spec, or make the image available. " +
+			"Stoker tries again by itself."
 	// The last two reasons are a problem only once the job is stalled.
 	case reasons.StopPending, reasons.Savepointing, reasons.Cancelling:
 		diagnosis.Summary = "The upgrade is stuck, since the job cannot be stopped yet."

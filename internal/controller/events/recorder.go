@@ -38,6 +38,11 @@ const (
 	backlogSize = 20_000
 	senders     = 8
 	sendTimeout = 30 * time.Second
+	// A send that takes longer than slowSend shows that the API server is busy, as with a burst of launches. The sender
+	// then holds normal events back for pauseFactor times as long, up to maxPause.
+	slowSend    = 50 * time.Millisecond
+	pauseFactor = 10
+	maxPause    = 3 * time.Second
 )
 
 var droppedEvents = promauto.With(ctrlmetrics.Registry).NewCounter(prometheus.CounterOpts{
@@ -108,8 +113,11 @@ func (r *Recorder) Start(ctx context.Context) error {
 	var running sync.WaitGroup
 	for range senders {
 		running.Go(func() {
-			for pending := r.next(ctx); pending != nil; pending = r.next(ctx) {
+			var pause time.Duration
+			for pending := r.next(ctx, pause); pending != nil; pending = r.next(ctx, pause) {
+				start := time.Now()
 				r.send(ctx, pending)
+				pause = pauseAfter(time.Since(start))
 			}
 		})
 	}
@@ -117,8 +125,16 @@ func (r *Recorder) Start(ctx context.Context) error {
 	return nil
 }
 
-// next waits for the next event, and prefers a warning. It returns nil once the context has ended.
-func (r *Recorder) next(ctx context.Context) *pendingEvent {
+func pauseAfter(latency time.Duration) time.Duration {
+	if latency < slowSend {
+		return 0
+	}
+	return min(pauseFactor*latency, maxPause)
+}
+
+// next waits for the next event. It prefers a warning, and takes only a warning until the pause is over. It returns nil
+// once the context has ended.
+func (r *Recorder) next(ctx context.Context, pause time.Duration) *pendingEvent {
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -126,6 +142,12 @@ func (r *Recorder) next(ctx context.Context) *pendingEvent {
 	case pending := <-r.warnings:
 		return pending
 	default:
+	}
+	select {
+	case pending := <-r.warnings:
+		return pending
+	case <-time.After(pause):
+	case <-ctx.Done():
 	}
 	select {
 	case pending := <-r.warnings:

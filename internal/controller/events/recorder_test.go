@@ -33,7 +33,7 @@ func TestFullBacklogNeitherBlocksNorDropsAWarning(t *testing.T) {
 	recorder.Record(pi, []kinds.Event{{Reason: "A"}, {Reason: "B"}, {Reason: "C"}, {Reason: "Failed", Warning: true}})
 	var sent []string
 	for len(recorder.warnings)+len(recorder.normal) > 0 {
-		sent = append(sent, recorder.next(t.Context()).Reason)
+		sent = append(sent, recorder.next(t.Context(), 0).Reason)
 	}
 	want, dropped := []string{"Failed", "A", "B"}, testutil.ToFloat64(droppedEvents)-before
 	if !slices.Equal(sent, want) || dropped != 1 {
@@ -46,8 +46,8 @@ func TestEventsOfOneWriteHaveDistinctValidNamesAndKeepTheirOrder(t *testing.T) {
 		recorder := recorderWithBacklog(2)
 		recorder.Record(&corev1.ObjectReference{Name: name},
 			[]kinds.Event{{Reason: "A"}, {Reason: "A", Message: strings.Repeat("é", MaxNoteLength)}})
-		first := recorder.toAPIEvent(recorder.next(t.Context()))
-		second := recorder.toAPIEvent(recorder.next(t.Context()))
+		first := recorder.toAPIEvent(recorder.next(t.Context(), 0))
+		second := recorder.toAPIEvent(recorder.next(t.Context(), 0))
 		if first.Name == second.Name || validation.IsDNS1123Subdomain(first.Name) != nil ||
 			!first.EventTime.Before(&second.EventTime) || len(second.Note) > MaxNoteLength {
 			t.Errorf("got %v and %v", first, second)
@@ -74,7 +74,7 @@ func TestEventIsRetriedOnlyIfThatCanHelp(t *testing.T) {
 			return c.responses[min(len(names), len(c.responses))-1]
 		}
 		recorder.Record(pi, []kinds.Event{{Reason: "A"}})
-		recorder.send(t.Context(), recorder.next(t.Context()))
+		recorder.send(t.Context(), recorder.next(t.Context(), 0))
 		dropped := testutil.ToFloat64(droppedEvents) - before
 		if len(names) != len(c.responses) || len(slices.Compact(slices.Clone(names))) != 1 || dropped != c.dropped {
 			t.Errorf(

@@ -46,6 +46,7 @@ func (r *reconciliation) runActions(ctx context.Context, writer *framework.Write
 	deferredErr := errors.Join(
 		r.updateSnapshots(ctx, writer),
 		r.updateAutoscalerHistory(ctx, writer),
+		r.updatePullPods(ctx, writer),
 		r.deleteOwned(ctx, writer, func(uid types.UID) bool { return slices.Contains(actions.DeleteObjects, uid) }),
 	)
 	if err := r.completeCluster(ctx, writer); err != nil {

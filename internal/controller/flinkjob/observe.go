@@ -62,7 +62,10 @@ func (r *reconciliation) observeLive(ctx context.Context) error {
 	}
 	live := &lifecycle.LiveFacts{}
 	if !r.isSessionJob() {
-		err := errors.Join(r.observeSessionJobs(ctx, live), r.observeHAData(ctx, live), r.reviewDefaultHA(ctx, live))
+		err := errors.Join(
+			r.observeSessionJobs(ctx, live), r.observeHAData(ctx, live), r.reviewDefaultHA(ctx, live),
+			r.observeUpgrade(ctx, live),
+		)
 		if err != nil {
 			return err
 		}

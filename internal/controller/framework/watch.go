@@ -27,7 +27,8 @@ type Priority int
 
 // The priorities.
 const (
-	// Batched waits for BatchDelay, so that the changes of many executors cause one status write.
+	// Batched waits for BatchDelay, so that the changes of many executors cause one status write. It then yields to a
+	// burst of launches in the same namespace, so that a state which passes meanwhile costs no write at all.
 	Batched Priority = iota
 	// Immediate queues the resource at once.
 	Immediate
@@ -110,7 +111,7 @@ func Watch[T client.Object](
 		}
 		switch request := (reconcile.Request{NamespacedName: key}); priority {
 		case Batched:
-			c.Queue.AddAfter(request, BatchDelay)
+			c.Queue.AddDeferred(request, BatchDelay)
 		case Immediate:
 			c.Queue.Add(request)
 		case Urgent:

@@ -11,32 +11,47 @@ import (
 // of a namespace without any worker goes first.
 const urgentWorkersPerNamespace = 4
 
-// fairOrder implements workqueue.Queue. Urgent requests go first. Among requests of the same priority, the namespace
-// with the fewest running reconciliations goes first, and equal namespaces take turns. So a burst in one namespace
-// delays a job in another by one turn, however long the burst's reconciliations take.
+// deferredShare gives every so many turns of a namespace to a deferred request, so that a long burst delays but does not
+// stop the updates of the jobs that already run.
+const deferredShare = 10
+
+// priority is the rank of a request.
+type priority int
+
+const (
+	deferred priority = iota - 1
+	normal
+	urgent
+)
+
+// fairOrder implements workqueue.Queue. Urgent requests go first. Among other requests, the namespace with the fewest
+// running reconciliations goes first, and equal namespaces take turns. So a burst in one namespace delays a job in
+// another by one turn, however long the burst's reconciliations take. Within a namespace, deferred requests go last.
 type fairOrder struct {
 	mutex          sync.Mutex
 	urgent, normal subqueue
-	// nextIsUrgent holds the requests that go into the urgent subqueue when they are next pushed.
-	nextIsUrgent map[reconcile.Request]bool
-	// queuedIn says in which subqueue a request waits. An entry in the other subqueue is obsolete, and is skipped.
-	queuedIn map[reconcile.Request]*subqueue
+	// wanted holds the priority with which a request is next pushed, and queued that with which it waits. An entry of
+	// another priority is obsolete, and is skipped.
+	wanted, queued map[reconcile.Request]priority
 	// running counts, by namespace, the requests that have been popped and are not done.
 	running map[string]int
 }
 
 func newFairOrder() *fairOrder {
 	return &fairOrder{
-		nextIsUrgent: map[reconcile.Request]bool{},
-		queuedIn:     map[reconcile.Request]*subqueue{},
-		running:      map[string]int{},
+		wanted:  map[reconcile.Request]priority{},
+		queued:  map[reconcile.Request]priority{},
+		running: map[string]int{},
 	}
 }
 
-func (o *fairOrder) markUrgent(request reconcile.Request) {
+// want notes the priority of a request that is about to be added. The highest priority since its last push counts.
+func (o *fairOrder) want(request reconcile.Request, wanted priority) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.nextIsUrgent[request] = true
+	if earlier, isWanted := o.wanted[request]; !isWanted || wanted > earlier {
+		o.wanted[request] = wanted
+	}
 }
 
 func (o *fairOrder) done(request reconcile.Request) {
@@ -52,14 +67,16 @@ func (o *fairOrder) done(request reconcile.Request) {
 func (o *fairOrder) Push(request reconcile.Request) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	target := &o.normal
-	if o.nextIsUrgent[request] || o.queuedIn[request] == &o.urgent {
-		target = &o.urgent
+	wanted := o.wanted[request]
+	delete(o.wanted, request)
+	if present, isQueued := o.queued[request]; isQueued && present >= wanted {
+		return
 	}
-	delete(o.nextIsUrgent, request)
-	if o.queuedIn[request] != target {
-		o.queuedIn[request] = target
-		target.push(request)
+	o.queued[request] = wanted
+	if wanted == urgent {
+		o.urgent.push(entry{request, wanted})
+	} else {
+		o.normal.push(entry{request, wanted})
 	}
 }
 
@@ -70,7 +87,7 @@ func (o *fairOrder) Touch(request reconcile.Request) { o.Push(request) }
 func (o *fairOrder) Len() int {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	return len(o.queuedIn)
+	return len(o.queued)
 }
 
 // Pop implements workqueue.Queue. It is called only while Len is above zero.
@@ -78,12 +95,11 @@ func (o *fairOrder) Pop() reconcile.Request {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	for {
-		from := o.nextSubqueue()
-		request := from.pop(o.running)
-		if o.queuedIn[request] == from {
-			delete(o.queuedIn, request)
-			o.running[request.Namespace]++
-			return request
+		next := o.nextSubqueue().pop(o.running)
+		if present, isQueued := o.queued[next.Request]; isQueued && present == next.priority {
+			delete(o.queued, next.Request)
+			o.running[next.Namespace]++
+			return next.Request
 		}
 	}
 }
@@ -101,21 +117,37 @@ func (o *fairOrder) nextSubqueue() *subqueue {
 	return &o.urgent
 }
 
-// subqueue holds the requests of one priority, with each namespace's requests in the order of their arrival.
+type entry struct {
+	reconcile.Request
+	priority priority
+}
+
+// subqueue holds the requests of each namespace.
 type subqueue struct {
 	// namespaces lists those that have requests, in the order of their turns.
 	namespaces []string
-	requests   map[string][]reconcile.Request
+	backlogs   map[string]*backlog
 }
 
-func (s *subqueue) push(request reconcile.Request) {
-	if s.requests == nil {
-		s.requests = map[string][]reconcile.Request{}
+// backlog holds the requests of one namespace, in the order of their arrival.
+type backlog struct {
+	entries, deferred []entry
+	turns             int
+}
+
+func (s *subqueue) push(added entry) {
+	if s.backlogs == nil {
+		s.backlogs = map[string]*backlog{}
 	}
-	if len(s.requests[request.Namespace]) == 0 {
-		s.namespaces = append(s.namespaces, request.Namespace)
+	if s.backlogs[added.Namespace] == nil {
+		s.backlogs[added.Namespace] = &backlog{}
+		s.namespaces = append(s.namespaces, added.Namespace)
 	}
-	s.requests[request.Namespace] = append(s.requests[request.Namespace], request)
+	if waiting := s.backlogs[added.Namespace]; added.priority == deferred {
+		waiting.deferred = append(waiting.deferred, added)
+	} else {
+		waiting.entries = append(waiting.entries, added)
+	}
 }
 
 // next returns the index of the first namespace that has the fewest running reconciliations.
@@ -128,16 +160,22 @@ func (s *subqueue) next(running map[string]int) (best int) {
 	return best
 }
 
-func (s *subqueue) pop(running map[string]int) reconcile.Request {
+func (s *subqueue) pop(running map[string]int) (next entry) {
 	index := s.next(running)
 	namespace := s.namespaces[index]
-	requests := s.requests[namespace]
-	s.namespaces = slices.Delete(s.namespaces, index, index+1)
-	if len(requests) == 1 {
-		delete(s.requests, namespace)
+	waiting := s.backlogs[namespace]
+	waiting.turns++
+	if len(waiting.entries) == 0 || len(waiting.deferred) > 0 && waiting.turns%deferredShare == 0 {
+		next, waiting.deferred = waiting.deferred[0], waiting.deferred[1:]
 	} else {
-		s.requests[namespace] = requests[1:]
+		next, waiting.entries = waiting.entries[0], waiting.entries[1:]
+	}
+
+	s.namespaces = slices.Delete(s.namespaces, index, index+1)
+	if len(waiting.entries)+len(waiting.deferred) == 0 {
+		delete(s.backlogs, namespace)
+	} else {
 		s.namespaces = append(s.namespaces, namespace)
 	}
-	return requests[0]
+	return next
 }

@@ -14,16 +14,19 @@ func newQueue(limit int) *Queue {
 	return New("", limit, workqueue.DefaultTypedItemBasedRateLimiter[reconcile.Request]())
 }
 
-// queueOf holds those jobs. A job is its namespace's letter and a number; ! makes it urgent.
+// queueOf holds those jobs. A job is its namespace's letter and a number; ! makes it urgent, and ? deferred.
 func queueOf(t *testing.T, jobs string) *Queue {
 	queue := newQueue(100)
 	t.Cleanup(queue.ShutDown)
 	for job := range strings.FieldsSeq(jobs) {
-		name, isUrgent := strings.CutSuffix(job, "!")
+		name := strings.TrimRight(job, "!?")
 		request := reconcile.Request{NamespacedName: client.ObjectKey{Namespace: name[:1], Name: name}}
-		if isUrgent {
+		switch job[len(name):] {
+		case "!":
 			queue.AddUrgent(request)
-		} else {
+		case "?":
+			queue.AddDeferred(request, 0)
+		default:
 			queue.Add(request)
 		}
 	}
@@ -50,6 +53,10 @@ func TestUrgentJobsGoFirstAndNamespacesTakeTurns(t *testing.T) {
 		"a1 a2 a3! b1":          "a3 a1 b1 a2",
 		"a1 a2 a3 a3! a3 a2!":   "a3 a2 a1",
 		"a1! a2! b1 b2! a1 a1!": "a1 b2 a2 b1",
+		"a1? a2 a3 b1?":         "a2 b1 a3 a1",
+		"a1? a2? a3 a3? a2":     "a3 a2 a1",
+
+		"a0? a1 a2 a3 a4 a5 a6 a7 a8 a9 a10": "a1 a2 a3 a4 a5 a6 a7 a8 a9 a0 a10",
 	} {
 		if got := drain(queueOf(t, added)); got != want {
 			t.Errorf("%s was served as %s, want %s", added, got, want)

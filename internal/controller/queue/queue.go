@@ -16,8 +16,10 @@ type Interface = workqueue.TypedRateLimitingInterface[reconcile.Request]
 // number of running reconciliations. Each running reconciliation has one of that many slots.
 type Queue struct {
 	Interface
-	order *fairOrder
-	slots *slots
+	urgent   prioritized
+	deferred workqueue.TypedDelayingInterface[reconcile.Request]
+	order    *fairOrder
+	slots    *slots
 	// getTurn lets one worker at a time take a request and wait for a slot. All other requests stay in the queue,
 	// where their order can still change. It is a channel because synctest cannot wait for a mutex.
 	getTurn chan struct{}
@@ -29,16 +31,43 @@ func New(name string, limit int, retries workqueue.TypedRateLimiter[reconcile.Re
 	// client-go's queue keeps a request from being queued twice, or reconciled by two workers at once.
 	ordered := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[reconcile.Request]{Name: name, Queue: order})
 	delaying := workqueue.NewTypedDelayingQueueWithConfig(
-		workqueue.TypedDelayingQueueConfig[reconcile.Request]{Name: name, Queue: ordered})
+		workqueue.TypedDelayingQueueConfig[reconcile.Request]{Name: name, Queue: prioritized{ordered, order, normal}})
 	limiting := workqueue.NewTypedRateLimitingQueueWithConfig(retries,
 		workqueue.TypedRateLimitingQueueConfig[reconcile.Request]{DelayingQueue: delaying})
-	return &Queue{Interface: limiting, order: order, slots: newSlots(limit), getTurn: make(chan struct{}, 1)}
+	return &Queue{
+		Interface: limiting,
+		urgent:    prioritized{ordered, order, urgent},
+		deferred: workqueue.NewTypedDelayingQueueWithConfig(
+			workqueue.TypedDelayingQueueConfig[reconcile.Request]{Queue: prioritized{ordered, order, deferred}}),
+		order:   order,
+		slots:   newSlots(limit),
+		getTurn: make(chan struct{}, 1),
+	}
+}
+
+// prioritized adds requests to a shared queue with one priority.
+type prioritized struct {
+	workqueue.TypedInterface[reconcile.Request]
+	order    *fairOrder
+	priority priority
+}
+
+// Add implements workqueue.TypedInterface.
+func (p prioritized) Add(request reconcile.Request) {
+	p.order.want(request, p.priority)
+	p.TypedInterface.Add(request)
 }
 
 // AddUrgent adds a request that goes before all normal requests.
-func (q *Queue) AddUrgent(request reconcile.Request) {
-	q.order.markUrgent(request)
-	q.Add(request)
+func (q *Queue) AddUrgent(request reconcile.Request) { q.urgent.Add(request) }
+
+// AddDeferred adds, after a delay, a request that yields to the other requests of its namespace.
+func (q *Queue) AddDeferred(request reconcile.Request, delay time.Duration) { q.deferred.AddAfter(request, delay) }
+
+// ShutDown implements Interface.
+func (q *Queue) ShutDown() {
+	q.deferred.ShutDown()
+	q.Interface.ShutDown()
 }
 
 // Get implements Interface. It returns once there is both a request and a free slot.

@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"stoker.dev/stoker/internal/controller/framework"
 	"stoker.dev/stoker/internal/diagnose"
@@ -141,6 +142,12 @@ func (r *reconciliation) Act(ctx context.Context, writer *framework.Writer) (fra
 		unchanged := client.Preconditions{UID: &run.UID, ResourceVersion: &run.ResourceVersion}
 		errs = append(errs,
 			writer.Delete(ctx, run.Object, client.PropagationPolicy(metav1.DeletePropagationBackground), unchanged))
+	}
+	for _, job := range r.decision.Placeholders {
+		// The run starts without placeholder pods too, so an error must not delay the requeue for its tick.
+		if err := writer.Create(ctx, job); client.IgnoreAlreadyExists(err) != nil && !errors.Is(err, framework.ErrStale) {
+			log.FromContext(ctx).Error(err, "Cannot create the placeholder pods for the next run")
+		}
 	}
 	if r.decision.Create == nil {
 		return framework.Result{RequeueAfter: r.decision.RequeueAfter}, errors.Join(errs...)

@@ -35,7 +35,10 @@ func (r *reconciliation) collectGarbage(
 		errs = append(errs, writer.RemoveFinalizer(ctx, pod, commonv1.FinalizerOutcome))
 	}
 	for _, deletion := range garbage.Delete {
-		options := &client.DeleteOptions{GracePeriodSeconds: deletion.GracePeriodSeconds}
+		// By default, a Job leaves its pods behind.
+		options := &client.DeleteOptions{
+			GracePeriodSeconds: deletion.GracePeriodSeconds, PropagationPolicy: new(metav1.DeletePropagationBackground),
+		}
 		errs = append(errs, writer.Delete(ctx, deletion.Object, options))
 	}
 	for _, object := range garbage.Adopt {
@@ -99,6 +102,7 @@ func (r *reconciliation) maintain(
 	writer *framework.Writer,
 	maintenance *decision.Maintenance,
 ) error {
+	createPlaceholders(ctx, writer, maintenance)
 	err := errors.Join(
 		addDriverMetadata(ctx, writer, maintenance),
 		r.declareInjected(ctx, writer, maintenance),
@@ -123,6 +127,17 @@ func (r *reconciliation) maintain(
 		err = updateExecutorTemplate(ctx, writer, maintenance.OutdatedExecutorTemplate.UID, plan.Objects.ConfigMap)
 	}
 	return err
+}
+
+// createPlaceholders only logs an error, because the job starts without placeholder pods too.
+func createPlaceholders(ctx context.Context, writer *framework.Writer, maintenance *decision.Maintenance) {
+	if maintenance.Placeholders == nil {
+		return
+	}
+	err := client.IgnoreAlreadyExists(writer.Create(ctx, maintenance.Placeholders))
+	if err != nil && !errors.Is(err, framework.ErrStale) {
+		log.FromContext(ctx).Error(err, "Cannot create the placeholder pods for the executors")
+	}
 }
 
 func addDriverMetadata(ctx context.Context, writer *framework.Writer, maintenance *decision.Maintenance) error {

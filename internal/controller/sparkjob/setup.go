@@ -111,6 +111,9 @@ func newReconciler(
 	if config.Settings.DisruptionBudgets {
 		dependentKinds = append(dependentKinds, gvk.PodDisruptionBudget)
 	}
+	if config.Settings.Placeholders.Enabled {
+		dependentKinds = append(dependentKinds, gvk.Job)
+	}
 	dependentKinds = append(dependentKinds, group.OptionalKinds...)
 
 	kindClient, err := group.NewKindClient(ctx, kind.Type, framework.KindOptions{

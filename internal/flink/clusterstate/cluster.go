@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/diagnose"
 )
@@ -27,6 +28,8 @@ type Cluster struct {
 	LostProcesses map[string]diagnose.Problem
 	// Address is the IP address of the pod to send requests to, or empty. Process is the JobManager in that pod.
 	Address, Process string
+	// Startup holds the steps of the start that this pod shows.
+	Startup commonv1.Startup
 	// Problem says why a JobManager does not run, if that is known.
 	Problem diagnose.Problem
 

@@ -90,6 +90,8 @@ func (m *JobManagers) observePod(cluster *Cluster, pod *corev1.Pod) {
 		if cluster.Address == "" && pod.Status.PodIP != "" {
 			cluster.Address = pod.Status.PodIP
 			cluster.Process = process
+			cluster.Startup = diagnose.ObserveStartup(pod, container.State)
+			cluster.Startup.JVMStarted = diagnose.ConditionTrueSince(pod, corev1.ContainersReady)
 		}
 	case lastExit(container) != nil:
 		cluster.HasCrashed = true

@@ -17,8 +17,9 @@ var deploymentPermissions = append(
 	rbac.Allow("replicasets.apps", "list watch",
 		"the operator cannot tell which pods belong to a cluster, and so queries no JobManager"),
 	rbac.Allow("pods", "list watch", rbac.CacheCannotSync),
-	rbac.Allow("pods", "create", "what a webhook adds to TaskManagers is not seen in a dry run, and is refused").
-		If(rbac.GeneratedServiceAccounts),
+	rbac.Allow("pods", "create",
+		"an upgrade is not checked before the job is stopped, and what a webhook adds to TaskManagers is refused"),
+	rbac.Allow("pods", "delete", "the pods that have pulled the image for an upgrade are left behind"),
 
 	rbac.Allow("configmaps", "list watch", rbac.CacheCannotSync),
 	rbac.Allow("configmaps", "create", "no JobManager starts"),

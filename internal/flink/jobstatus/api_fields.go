@@ -75,7 +75,7 @@ var normalReasons = []string{
 	reasons.Launching, reasons.Running, reasons.Succeeded, reasons.Suspended, string(v1beta1.CauseDeletion),
 	reasons.APIUnavailable, reasons.Unschedulable, reasons.SchedulingGated, reasons.QuotaExceeded,
 	reasons.JobManagerPending, reasons.JobManagerSilent, reasons.JobPending, reasons.SessionPending,
-	reasons.UploadingJar, reasons.StoppingSessionJobs,
+	reasons.UploadingJar, reasons.PullingImage, reasons.StoppingSessionJobs,
 	reasons.StopPending, reasons.Savepointing, reasons.Cancelling, reasons.Clearing,
 }
 

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"stoker.dev/stoker/api/flink/v1beta1"
@@ -18,6 +19,9 @@ type Actions struct {
 
 	CreateSnapshots []*v1beta1.FlinkStateSnapshot
 	DeleteSnapshots []snapshot.Summary
+
+	// CreatePullPods and DeletePullPods hold pods that pull the images for an upgrade.
+	CreatePullPods, DeletePullPods []*corev1.Pod
 
 	// AdoptDeployments makes the resource the owner of the ownerless Deployments from the previous operator.
 	AdoptDeployments bool
@@ -89,6 +93,7 @@ func (d *decision) actions() Actions {
 		DeleteSnapshots: d.expiredSnapshots(),
 		Cancel:          d.jobsOfEndedAttempts(),
 	}
+	d.addPullPodActions(&actions)
 	switch d.lifecycle.Phase {
 	case v1beta1.PhaseLaunching:
 		d.addLaunchingActions(&actions)

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -11,6 +12,7 @@ import (
 	"stoker.dev/stoker/internal/flink/flinkplan"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/status/messages"
+	"stoker.dev/stoker/internal/status/reasons"
 	"stoker.dev/stoker/internal/status/timers"
 )
 
@@ -53,6 +55,9 @@ type decision struct {
 	submission *submission
 	// jarToUpload is the spec whose jar is to be uploaded before the job is stopped, or nil.
 	jarToUpload *flinkplan.Plan
+	// keepsPullPods says that an upgrade relies on its pull pods. pullPodsToCreate becomes Actions.CreatePullPods.
+	keepsPullPods    bool
+	pullPodsToCreate []*corev1.Pod
 	// parallelismToRequest and autoscalerHistory become Actions.Rescale and Actions.AutoscalerHistory.
 	parallelismToRequest map[string]int32
 	autoscalerHistory    *autoscaler.History
@@ -209,6 +214,13 @@ func (d *decision) requeueSoon() {
 	d.isDue(d.Now.Add(d.Effective().Options.Install.ProgressCheckInterval))
 }
 
+// quickPollInterval returns when to look again at something that no watch reports, and that a user waits for. The
+// interval is short at first, and grows with the wait.
+func (d *decision) quickPollInterval(since *metav1.Time) time.Duration {
+	const shortest, shareOfWait = 100 * time.Millisecond, 8
+	return max(d.Now.Sub(since.Time)/shareOfWait, shortest)
+}
+
 // setOnce sets a time in the status to now, unless that time is set.
 func (d *decision) setOnce(field **metav1.Time) {
 	if *field == nil {
@@ -239,8 +251,11 @@ func (d *decision) requeueAfter() time.Duration {
 	config := d.Effective().Options.Install
 	interval := config.ProgressCheckInterval
 	isSteady := phase == v1beta1.PhaseDeployed && (d.isRunning() || d.hasEnded()) && !d.isStopPending()
-	if isSteady || phase == v1beta1.PhaseStopped || d.isStalled {
+	switch {
+	case isSteady, phase == v1beta1.PhaseStopped, d.isStalled, d.lifecycle.Reason == reasons.UpgradeBlocked:
 		interval = config.ReconcileInterval
+	case phase == v1beta1.PhaseStopping:
+		interval = min(interval, d.quickPollInterval(&d.lifecycle.Stop.Time))
 	}
 	if d.nextDeadline == 0 {
 		return interval

@@ -7,6 +7,7 @@ import (
 
 	"stoker.dev/stoker/api/flink/v1beta1"
 	"stoker.dev/stoker/internal/flink/hadata"
+	"stoker.dev/stoker/internal/flink/upgradecheck"
 )
 
 // On the evidence of a cache nothing is started or stopped, and only the objects of earlier attempts and obsolete
@@ -22,6 +23,8 @@ type LiveFacts struct {
 	DefaultHADenials map[string]string
 	// SessionJobs are the FlinkSessionJobs of a session cluster.
 	SessionJobs []SessionJob
+	// UpgradeCheck has the pull pods if Lifecycle.PullTime is set, and its other facts if Input.NeedsUpgradeCheck.
+	UpgradeCheck upgradecheck.Facts
 }
 
 // liveFactsAccess is the only way for a decision to get at the LiveFacts, which are empty in DecideFromCache.
@@ -69,7 +72,7 @@ func withoutRoutineFields(original *v1beta1.FlinkDeploymentStatus) *v1beta1.Flin
 	status := original.DeepCopy()
 	status.JobStatus = v1beta1.JobStatus{JobID: status.JobStatus.JobID}
 	for i := range status.Attempts {
-		status.Attempts[i].RunningTime = nil
+		status.Attempts[i].RunningTime, status.Attempts[i].Startup = nil, nil
 	}
 	if status.Autoscaler != nil {
 		status.Autoscaler.Reason, status.Autoscaler.Message = "", ""

@@ -50,6 +50,7 @@ func (d *decision) observe() {
 	}
 
 	if d.isRunning() {
+		d.recordStartup()
 		d.setOnce(&d.attempt().RunningTime)
 		state.Stable = true
 		state.Restore.Initial = false
@@ -58,6 +59,18 @@ func (d *decision) observe() {
 	d.monitor().TrackCheckpointFailures()
 	if !state.Restore.Initial || state.Seen.CheckpointReported || state.Seen.MayHaveRunUnobserved {
 		state.StateBeforeRestore = nil
+	}
+}
+
+// recordStartup stores the steps of an attempt's start, in the decision that first sees the attempt run.
+func (d *decision) recordStartup() {
+	attempt := d.attempt()
+	if attempt.RunningTime != nil || d.lifecycle.TakenOver || d.isSessionJob() || d.Cluster.Startup.PodCreated == nil {
+		return
+	}
+	attempt.Startup = d.Cluster.Startup.DeepCopy()
+	if !d.isSessionCluster() {
+		d.setOnce(&attempt.Startup.FirstTask)
 	}
 }
 

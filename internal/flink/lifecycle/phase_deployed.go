@@ -24,7 +24,7 @@ func (d *decision) handleDeployed() {
 	if cause == v1beta1.CauseDeletion && d.waitForSessionClusterToEmpty() {
 		return
 	}
-	if d.waitForSessionJobsToStop(cause) {
+	if d.waitForUpgradeCheck(cause) || d.waitForSessionJobsToStop(cause) {
 		return
 	}
 	if d.needsJarBeforeStop(cause) {

@@ -25,6 +25,8 @@ type Options struct {
 	// ShutdownTTL is how long the JobManager of a job that has ended is kept.
 	ShutdownTTL time.Duration
 
+	// ChecksUpgrade stops a job for an upgrade only once the new pods are admissible, and their images are pulled.
+	ChecksUpgrade bool
 	// IgnorePendingSavepoint lets an upgrade go ahead while a savepoint is in progress.
 	IgnorePendingSavepoint bool
 	// LastStateFallback lets a savepoint upgrade use the last state if the job cannot take a savepoint.
@@ -107,6 +109,7 @@ func readOptions(
 		ShutdownTTL:       r.Duration(r.key("jm-deployment.shutdown-ttl"), 24*time.Hour),
 		RestartFailed:     r.Bool(r.key("job.restart.failed"), false),
 
+		ChecksUpgrade:          r.Bool(r.key("job.upgrade.check-pods.enabled"), true),
 		IgnorePendingSavepoint: r.Bool(r.key("job.upgrade.ignore-pending-savepoint"), false),
 		LastStateFallback:      r.Bool(r.key("job.upgrade.last-state-fallback.enabled"), true),
 		LastStateCancel:        r.Bool(r.key("job.upgrade.last-state.job-cancel.enabled"), false),

@@ -127,7 +127,10 @@ func (b *builder) build() *Objects {
 	}
 	objects.JobManager = b.deployment(jobManager, name, b.jobManagerReplicas(), jobManagerPod)
 
-	b.addServiceAccount(objects, new(taskManagerPod.template()))
+	objects.Pods = map[string]*corev1.PodTemplateSpec{
+		string(jobManager): &objects.JobManager.Spec.Template, string(taskManager): new(taskManagerPod.template()),
+	}
+	b.addServiceAccount(objects, objects.Pods[string(taskManager)])
 	b.setOwner(objects)
 	return objects
 }

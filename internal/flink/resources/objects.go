@@ -47,6 +47,8 @@ type Objects struct {
 	TaskManagers *appsv1.Deployment
 	// Ingress is nil unless the spec asks for one.
 	Ingress *networkingv1.Ingress
+	// Pods holds what the pods of the JobManagers and of the TaskManagers will look like, by their label "component".
+	Pods map[string]*corev1.PodTemplateSpec `json:"-"`
 	// SampleTaskManagerPod is a pod like those that a native JobManager will create. It is set only together with
 	// ServiceAccount, and Stoker never creates it.
 	SampleTaskManagerPod *corev1.Pod

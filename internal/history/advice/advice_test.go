@@ -69,7 +69,7 @@ func TestTheExecutorHeap(t *testing.T) {
 		"a full heap asks for no more": {func(u *history.AttemptUse) { u.Workers.HeapBytes = 4090 * mib }, "4Gi"},
 		"Spark's own memory must fit":  {func(u *history.AttemptUse) { u.Workers.UnifiedBytes = 1000 * mib }, "2304Mi"},
 		"a spill":                      {func(u *history.AttemptUse) { u.Totals.SpilledBytes = 1 }, "4Gi"},
-		"slow collections":             {func(u *history.AttemptUse) { u.Spark.YoungPauseMillis = 66 }, "3456Mi"},
+		"slow collections":             {func(u *history.AttemptUse) { u.Spark.YoungPauseMillis = 120 }, "3456Mi"},
 		"a full collection":            {func(u *history.AttemptUse) { u.Spark.FullCollections = 1 }, "3456Mi"},
 		"much GC time":                 {func(u *history.AttemptUse) { u.Totals.GCSeconds = 5000 }, "3456Mi"},
 		"no unified memory":            {func(u *history.AttemptUse) { u.Workers.UnifiedLimitBytes = 0 }, "4Gi"},

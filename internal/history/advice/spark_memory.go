@@ -18,7 +18,7 @@ const (
 	reservedHeapMiB = 300
 
 	// Below these limits, garbage collection shows that few objects live for long.
-	lowGCShare, shortPauseMillis = 0.05, 50
+	lowGCShare, shortPauseMillis = 0.05, 100
 	// fullHeapShare is the peak above which garbage cannot be told from data.
 	fullHeapShare = 0.85
 )
@@ -78,8 +78,8 @@ func (f *Facts) needOf(name commonv1.SizeName, concentration float64) need {
 	}
 }
 
-// driverHeapNeed at most halves the heap. A driver reports its memory only every ten seconds, and often collects its
-// results after its last report.
+// driverHeapNeed at most halves the heap. A driver is asked for its memory only every few seconds, and often
+// collects its results after its last answer.
 func (f *Facts) driverHeapNeed() need {
 	const peakFactor, resultFactor = 2, 4
 	heap, peak := f.Given.Spark.Driver.Heap, toMiB(f.Use.Main.HeapBytes)
@@ -127,11 +127,12 @@ func (f *Facts) executorHeapNeed(concentration float64) need {
 }
 
 func overheadNeed(peaks history.Peaks, given sizing.PodSize) need {
-	if peaks.OverheadBytes == 0 {
+	if peaks.ProcessBytes <= peaks.HeapBytes {
 		return need{given.Overhead, "the memory of the pod's processes was not reported"}
 	}
-	// The measurement includes what Spark's off-heap memory and Python have used of their own shares.
-	used := toMiB(peaks.OverheadBytes)
+	// A page of the heap stays resident once it has been used, so the heap's peak is part of the processes' peak. The
+	// rest includes what Spark's off-heap memory and Python have used of their own shares.
+	used := toMiB(peaks.ProcessBytes - peaks.HeapBytes)
 	return need{
 		max(int64(headroom*float64(used)), minOverheadMiB),
 		"the pod's processes held at most " + sizing.FormatMiB(used) + " besides the heap",

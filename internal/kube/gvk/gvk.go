@@ -4,6 +4,7 @@ package gvk
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -26,6 +27,7 @@ var (
 	Deployment            = appsv1.SchemeGroupVersion.WithKind("Deployment")
 	ReplicaSet            = appsv1.SchemeGroupVersion.WithKind("ReplicaSet")
 	StatefulSet           = appsv1.SchemeGroupVersion.WithKind("StatefulSet")
+	Job                   = batchv1.SchemeGroupVersion.WithKind("Job")
 	Ingress               = networkingv1.SchemeGroupVersion.WithKind("Ingress")
 	PodDisruptionBudget   = policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget")
 	RoleBinding           = rbacv1.SchemeGroupVersion.WithKind("RoleBinding")

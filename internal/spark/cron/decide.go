@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
 
@@ -36,6 +37,8 @@ type Decision struct {
 	Prune []Run
 	// Stop holds the active runs to delete because concurrencyPolicy is Replace.
 	Stop []Run
+	// Placeholders holds the Jobs whose pods hold room for the next run. They may exist already, and end by themselves.
+	Placeholders []*batchv1.Job
 	// RequeueAfter is how soon to reconcile the schedule again even if nothing changes. Zero means no requeue.
 	RequeueAfter time.Duration
 }
@@ -72,6 +75,7 @@ func Decide(plan *Plan, stored *Status, runs []Run, now time.Time) Decision {
 		d.updateNextRunAfterEdit()
 		d.scheduleRun()
 		d.applyHistoryLimits()
+		d.planPlaceholders()
 	} else if plan.timing == nil {
 		// Once the schedule is corrected, its ticks count from the time of the correction.
 		d.Status.NextRun = nil

@@ -1,6 +1,7 @@
 package decision
 
 import (
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -41,6 +42,8 @@ type Maintenance struct {
 	RemoveSchedulingGate bool
 	// OutdatedExecutorTemplate, unless it is nil, is the driver's ConfigMap, whose template for executors lacks an edit.
 	OutdatedExecutorTemplate *metav1.PartialObjectMetadata
+	// Placeholders, unless it is nil, is the Job to create, whose pods hold room for the executors.
+	Placeholders *batchv1.Job
 }
 
 func (d *decider) decideActions(requested lifecycle.Actions) {
@@ -64,6 +67,7 @@ func (d *decider) maintenance(requested lifecycle.Actions) Maintenance {
 		Driver:         in.DriverPod(),
 		DriverMetadata: in.missingDriverMetadata(),
 		Workload:       d.workloadActions(),
+		Placeholders:   d.missingPlaceholders(),
 	}
 	if d.outcome.draft.areExecutorsAsPlanned {
 		maintenance.PodDeclarationsBinding = in.podDeclarationsBinding()

@@ -122,6 +122,8 @@ func (d *decider) isObsolete(object *metav1.PartialObjectMetadata) bool {
 		object.Kind == gvk.PodDisruptionBudget.Kind,
 		object.Kind == gang.PodGroupKind:
 		return hasAttemptEnded
+	case object.Kind == gvk.Job.Kind:
+		return hasAttemptEnded || attempt == record.LatestAttempt().Number && d.placeholderTimeLeft() <= 0
 	case object.Kind == gvk.ServiceAccount.Kind:
 		return in.isServiceAccountObsolete(object)
 	case object.Kind == gvk.RoleBinding.Kind:

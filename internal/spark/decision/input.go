@@ -126,6 +126,10 @@ func (in *Input) facts() lifecycle.Facts {
 	if in.Plan.Policy.Health != nil {
 		facts.ReadyExecutors = lifecycle.CountReadyExecutors(in.executorPods())
 	}
+	if objects := in.Plan.Objects; objects != nil && record.RecordsStartup() {
+		wanted := max(objects.ExecutorDemand.Initial, objects.ExecutorDemand.Min)
+		facts.ExecutorStartup = lifecycle.ObserveExecutorStartup(in.executorPods(), wanted)
+	}
 	if in.Plan.Policy.WaitsForExecutorDeletion && !record.IsAttemptLive(record.LatestAttempt().Number) &&
 		!record.IsFinished() {
 		for _, pod := range in.executorPods() {

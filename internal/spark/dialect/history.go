@@ -38,7 +38,14 @@ func applyHistoryDefaults(settings *kinds.Settings, job *resources.Job) (usesSha
 		return false
 	}
 	job.Conf.SetDefault("spark.executor.processTreeMetrics.enabled", "true")
-	job.Conf.SetDefault("spark.executor.metrics.pollingInterval", "5s")
+	// A busy executor fills and collects its heap every few seconds, so slower polls miss the peaks of a short job.
+	if job.Version.AtLeast(4, 0) {
+		job.Conf.SetDefault("spark.executor.metrics.pollingInterval", "1s")
+		job.Conf.SetDefault("spark.driver.metrics.pollingInterval", "2s")
+	} else {
+		// Here each poll runs pgrep once for each of the executor's processes.
+		job.Conf.SetDefault("spark.executor.metrics.pollingInterval", "2s")
+	}
 
 	// Spark refuses to start if the directory has a log with the application's ID.
 	if !hasUniqueAppID(job.Attempt) || !UsesSharedEventLog(settings, job.Conf.Has) {

@@ -3,6 +3,7 @@ package dialect_test
 import (
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -59,9 +60,9 @@ func TestAttemptOfKeepsOnlyStokersOwnSubmissionID(t *testing.T) {
 	job := plans.ReadManifest("metadata: {name: tally}")
 	attempt := &commonv1.Attempt{Number: 2, SubmissionID: "submission", ApplicationID: "application"}
 	want := resources.Attempt{JobUID: job.UID, Number: 2, SparkAppID: "application", SubmissionID: "submission"}
-	h.Expect(t, "Stoker's attempt", dialect.AttemptOf(job, attempt), want)
+	h.Expect(t, "Stoker's attempt", cmp.Diff(want, dialect.AttemptOf(job, attempt)), "")
 
 	attempt.TakenOver = true
 	want.SubmissionID = ""
-	h.Expect(t, "the previous operator's attempt", dialect.AttemptOf(job, attempt), want)
+	h.Expect(t, "the previous operator's attempt", cmp.Diff(want, dialect.AttemptOf(job, attempt)), "")
 }

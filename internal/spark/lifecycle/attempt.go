@@ -84,6 +84,7 @@ func (d *decision) syncWithLiveDriver(driver *Driver) {
 		attempt.StoppingTime = timers.Timestamp(d.now)
 	}
 	d.updateStage(driver)
+	d.recordStartup(driver)
 
 	switch driver.State {
 	case DriverPending:

@@ -21,6 +21,8 @@ type Facts struct {
 	// ObsoleteExecutorPod is the name of an ended attempt's executor pod that still exists on a reachable node.
 	ObsoleteExecutorPod string
 	ReadyExecutors      int32
+	// ExecutorStartup is observed only if Record.RecordsStartup.
+	ExecutorStartup ExecutorStartup
 	// WorkloadEviction is set if Kueue has evicted or deactivated the job's Workload.
 	WorkloadEviction WorkloadEviction
 	// DriverLog is the end of the log of a driver that has failed. It is not redacted, and may hold secrets.

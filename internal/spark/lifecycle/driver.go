@@ -30,6 +30,8 @@ type Driver struct {
 	// TerminationMessages are the errors that the pod itself reports. They are not redacted, and may hold secrets.
 	TerminationMessages []string
 	Created             time.Time
+	// Startup holds the steps of the start that the pod shows.
+	Startup commonv1.Startup
 	// Started and Ended are the times of a Spark container that has ended, by its node's clock.
 	Started, Ended time.Time
 	// AppID is Spark's application ID, if a submitter service has chosen it.
@@ -143,6 +145,7 @@ func newDriver(pod *corev1.Pod) *Driver {
 	driver := &Driver{
 		UID:                 pod.UID,
 		Created:             pod.CreationTimestamp.Time,
+		Startup:             diagnose.ObserveStartup(pod, diagnose.SparkContainerState(pod)),
 		Container:           sparkContainer,
 		TerminationMessages: []string{pod.Annotations[AnnotationExitException]},
 		IP:                  pod.Status.PodIP,

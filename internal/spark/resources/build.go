@@ -28,6 +28,7 @@ func Build(job *Job) (*Objects, finding.List) {
 	b.sizes.ValidateExecutorCounts()
 	b.setJobProperties()
 	b.setSparkSubmitProperties()
+	b.setAllocationDefaults()
 
 	objects := &Objects{
 		DriverFeatures:   b.driverFeatures(),

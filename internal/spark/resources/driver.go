@@ -125,11 +125,11 @@ func (b *builder) driverLabels() map[string]string {
 // setPlacement sets a pod's node selector and scheduler from the properties, which win over the template.
 func (b *builder) setPlacement(pod *sparkpod.Builder) {
 	pod.Spec.NodeSelector = b.nodeSelector(pod.Role, pod.Spec.NodeSelector)
-	pod.Spec.SchedulerName = cmp.Or(
-		b.conf.Get(pod.Role.KubernetesKey("scheduler.name")),
-		b.conf.Get(sparkconf.KeyScheduler),
-		pod.Spec.SchedulerName,
-	)
+	pod.Spec.SchedulerName = b.schedulerName(pod.Role, pod.Spec.SchedulerName)
+}
+
+func (b *builder) schedulerName(role sparkconf.Role, fromTemplate string) string {
+	return cmp.Or(b.conf.Get(role.KubernetesKey("scheduler.name")), b.conf.Get(sparkconf.KeyScheduler), fromTemplate)
 }
 
 // nodeSelector merges a template's node selector with the one for both roles, and then with the role's own.

@@ -50,6 +50,7 @@ func (b *builder) gangMembers(driver, executor *corev1.Pod) []gang.Member {
 
 	executorSpec := executor.Spec
 	executorSpec.NodeSelector = b.nodeSelector(sparkconf.Executor, executorSpec.NodeSelector)
+	executorSpec.SchedulerName = b.schedulerName(sparkconf.Executor, executorSpec.SchedulerName)
 	return append(members, gang.Member{
 		Role:   gangRole(sparkconf.Executor),
 		Count:  b.sizes.InitialExecutors(),

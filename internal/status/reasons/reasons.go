@@ -140,7 +140,7 @@ var normalReasons = []string{
 	ServerNotReady, Scheduled, Ready, RollingOut, PodsNotReady,
 	// Flink jobs. The last two are values of v1beta1.StopCause.
 	Running, JobManagerPending, JobPending, SessionPending, Savepointing, Cancelling, Clearing, StoppingSessionJobs,
-	UploadingJar, "Redeployed", "SessionClusterUpgraded",
+	UploadingJar, PullingImage, "Redeployed", "SessionClusterUpgraded",
 	// Flink snapshots.
 	"TriggerPending", "InProgress",
 }
@@ -237,6 +237,8 @@ const (
 // Why a Flink job or cluster has not stopped yet.
 const (
 	StopPending     = "StopPending"
+	PullingImage    = "PullingImage"
+	UpgradeBlocked  = "UpgradeBlocked"
 	SavepointFailed = "SavepointFailed"
 	Cancelling      = "Cancelling"
 	// ZooKeeperSilent means that the ZooKeeper which holds the job's HA data does not answer.

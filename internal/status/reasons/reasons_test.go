@@ -10,7 +10,7 @@ import (
 func TestCausesKeepTheirValues(t *testing.T) {
 	want := strings.Fields(`AdmissionDenied ApplicationFailed CouldNotStart Deactivated DeadlineExceeded Deleted
 		DriverLost DriverNotReady Evicted ExecutorsNotReady ExitUnknown InvalidSpec NodeLost OutOfMemory Preempted
-		StartDeadlineExceeded SubmissionFailed
+		NoRoomToGrow StartDeadlineExceeded SubmissionFailed
 		AccessDenied AccountLacksPermissions BroadcastFailed ConnectionFailed DiskFull ExecutorOutOfMemory ExecutorsFailing
 		InvalidConfiguration MissingConnector MissingDependency MissingMainClass MissingMainFile ProcessCrashed
 		ResultTooLarge ShuffleFetchFailed UnknownHost UnresolvedPackage UserHasNoName VersionMismatch`)

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	commonv1 "stoker.dev/stoker/api/common/v1"
 	"stoker.dev/stoker/test/fakejobmanager"
 	h "stoker.dev/stoker/test/harness"
 )
@@ -64,6 +65,27 @@ func syncJobManagerPod(ctx context.Context, pod *corev1.Pod) {
 	case !known && pod.Spec.Containers[0].Image != AbsentImage:
 		node.processes[pod.UID] = node.startJobManager(ctx, pod)
 	}
+}
+
+// UnpullableImage is an image that cannot be pulled.
+const UnpullableImage = "mistyped"
+
+// syncPullPod pulls the image of a scheduled pod that prepares an upgrade, and ends the pod.
+func syncPullPod(ctx context.Context, pod *corev1.Pod) {
+	if pod.Labels[commonv1.LabelPullsFor] == "" || pod.Spec.NodeName == "" || len(pod.Status.ContainerStatuses) > 0 {
+		return
+	}
+	_ = Cluster.UpdatePod(ctx, pod, func(p *corev1.Pod) {
+		if p.Spec.Containers[0].Image == UnpullableImage {
+			waiting := &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: "not found"}
+			h.SetContainers(p, corev1.PodPending, corev1.ContainerState{Waiting: waiting})
+			return
+		}
+		h.Terminate(p, 0, "")
+		for i := range p.Status.ContainerStatuses {
+			p.Status.ContainerStatuses[i].ImageID = "sha256:1"
+		}
+	})
 }
 
 // startJobManager starts a fake JobManager with the pod's configuration, and marks the pod ready. It returns nil if

@@ -35,6 +35,7 @@ func startNode(ctx context.Context) {
 	syncPod := func(_, changed any) {
 		pod := changed.(*corev1.Pod)
 		syncJobManagerPod(ctx, pod)
+		syncPullPod(ctx, pod)
 		_, slow := pod.Annotations[SlowToStop]
 		if pod.DeletionTimestamp != nil && !slow && pod.Spec.NodeName == h.NodeName {
 			_ = Cluster.StopPod(ctx, pod)

@@ -1787,6 +1787,40 @@ spec:
                       description: When the attempt started.
                       format: date-time
                       type: string
+                    startup:
+                      description: When the attempt passed each step of its start.
+                      properties:
+                        executorsReady:
+                          description: When as many executors were running as a Spark
+                            job starts with.
+                          format: date-time
+                          type: string
+                        firstTask:
+                          description: When all tasks of a Flink job were seen to
+                            run. For a Spark job, only the driver and the history
+                            know this.
+                          format: date-time
+                          type: string
+                        imagePulled:
+                          description: When its container started, after the image
+                            was pulled and the init containers had run.
+                          format: date-time
+                          type: string
+                        jvmStarted:
+                          description: When the driver asked for its first executor,
+                            or the JobManager became ready.
+                          format: date-time
+                          type: string
+                        podCreated:
+                          description: When the pod of the driver or the JobManager
+                            was created.
+                          format: date-time
+                          type: string
+                        scheduled:
+                          description: When that pod got a node.
+                          format: date-time
+                          type: string
+                      type: object
                     stoppingTime:
                       description: When Stoker first saw the driver pod being deleted
                         before Spark had ended.

@@ -35,6 +35,7 @@ func TestEveryRouteChecksItsViewer(t *testing.T) {
 	plain := []string{
 		"GET /", "GET /runs/{namespace}/{id}/log/download", "GET /runs/{namespace}/{id}/ui",
 		"GET /jobs/{kind}/{namespace}/{name}/permissions", "GET /runs/{namespace}/{id}/log",
+		"GET /jobs/{kind}/{namespace}/{name}/advice", "GET /runs/{namespace}/{id}/advice",
 	}
 	for pattern := range needingViewer {
 		f.clock.Step(time.Second)
