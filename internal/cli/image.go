@@ -38,7 +38,7 @@ func imageCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 
-	o := &optimizeOptions{}
+	o := &optimizeOptions{session: session{endsItsWork: true}}
 	flags := command.Flags()
 	flags.StringVarP(&o.tag, "tag", "t", "", "the `name` of the result; the default is IMAGE with -optimized after its tag")
 	flags.StringVarP(&o.output, "output", "o", "", "write the result to this `file`, as docker save does, and push nothing")

@@ -39,6 +39,9 @@ type session struct {
 	timeout       time.Duration
 	runID         string
 
+	// endsItsWork says that an interrupted command leaves nothing running in the cluster.
+	endsItsWork bool
+
 	// connect sets the remaining fields.
 	cluster   *jobclient.Client
 	namespace string
@@ -70,6 +73,8 @@ func (s *session) attach(command *cobra.Command, run func(ctx context.Context, a
 		switch {
 		case err == nil:
 			return nil
+		case signalCtx.Err() != nil && s.endsItsWork:
+			return &exitError{errors.New("interrupted"), exitCodeInterrupted}
 		case signalCtx.Err() != nil:
 			return &exitError{errors.New("interrupted; the work in the cluster continues"), exitCodeInterrupted}
 		case ctx.Err() != nil:

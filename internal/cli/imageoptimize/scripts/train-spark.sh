@@ -10,12 +10,12 @@ export SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_DIRS=$work
 export SPARK_CONF_DIR=$home/empty HADOOP_CONF_DIR=$home/empty
 url=spark://127.0.0.1:7077
 submit=("$SPARK_HOME/bin/spark-submit" --driver-memory 768m --executor-memory 768m)
-janino=(--class org.codehaus.janino.SimpleCompiler "$home/directories.jar" "$scripts/Training.java" Training)
+janino=(--class org.codehaus.janino.SimpleCompiler "$home/directories.jar" "$scripts/SparkTraining.java" SparkTraining)
 
 report "running Spark jobs"
-"$SPARK_HOME/bin/spark-class" $master --host 127.0.0.1 >master.log 2>&1 &
+start master.log "$SPARK_HOME/bin/spark-class" $master --host 127.0.0.1
 await_log master.log 'New state: ALIVE'
-"$SPARK_HOME/bin/spark-class" $worker --cores 2 --memory 1g --work-dir "$work/worker" $url >worker.log 2>&1 &
+start worker.log "$SPARK_HOME/bin/spark-class" $worker --cores 2 --memory 1g --work-dir "$work/worker" $url
 await_log worker.log 'Successfully registered'
 "${submit[@]}" --master $url "${janino[@]}" || fail "Spark cannot run a small SQL job in this image"
 if command -v python3 && [[ -d $SPARK_HOME/python ]]; then

@@ -25,15 +25,20 @@ link_java_home() {
   touch -d @1 $home/directories.jar
 }
 
+# start LOG COMMAND... runs a server in the background. The server must not hold the script's own output open.
+start() { "${@:2}" >"$1" 2>&1 3>&- & }
+
 # await_log FILE TEXT
 await_log() {
   local try
   for ((try = 0; try < 600; try++)); do
     grep -qs "$2" "$1" && return
+    # Bash keeps a job in this list until it has ended.
+    [[ $(jobs -pr) == *$!* ]] || break
     sleep 0.2
   done
-  tail -n 20 "$1"
-  fail "$(basename "$1") does not say \"$2\" after two minutes"
+  grep -v '^\s*at ' "$1" | tail -n 20
+  fail "$(basename "$1") does not say \"$2\""
 }
 
 # Ends the JVMs that have the main classes. They get no chance to delete the temporary jars that they have loaded.

@@ -1,7 +1,7 @@
 import org.apache.spark.sql.SparkSession;
 
 /** Loads the classes that most Spark jobs use. Janino, which comes with Spark, compiles it, so it has no generics. */
-public class Training {
+public class SparkTraining {
   public static void main(String[] arguments) {
     SparkSession spark = SparkSession.builder().config("spark.sql.shuffle.partitions", "2").getOrCreate();
     String folder = "file://" + System.getenv("STOKER_TRAINING");
