@@ -40,7 +40,8 @@ func adviseCommand() *cobra.Command {
 	flags.IntVar(&o.limit, "limit", 50, "the most jobs to rank")
 	o.attach(command, o.run)
 	o.addAllNamespacesFlag()
-	_ = command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(adviseFormats, cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc("output",
+		cobra.FixedCompletions(adviseFormats, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 

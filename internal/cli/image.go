@@ -40,8 +40,10 @@ func imageCommand() *cobra.Command {
 
 	o := &optimizeOptions{session: session{endsItsWork: true}}
 	flags := command.Flags()
-	flags.StringVarP(&o.tag, "tag", "t", "", "the `name` of the result; the default is IMAGE with -optimized after its tag")
-	flags.StringVarP(&o.output, "output", "o", "", "write the result to this `file`, as docker save does, and push nothing")
+	flags.StringVarP(&o.tag, "tag", "t", "",
+		"the `name` of the result; the default is IMAGE with -optimized after its tag")
+	flags.StringVarP(&o.output, "output", "o", "",
+		"write the result to this `file`, as docker save does, and push nothing")
 	flags.StringVar(&o.fromArchive, "from-archive", "",
 		"read the image from this `file` of docker save; the cluster must have the same image as IMAGE")
 	flags.StringVar(&o.architecture, "arch", "amd64", "the `architecture` to optimize, if the image has several")

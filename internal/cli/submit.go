@@ -130,7 +130,7 @@ func (o *submitOptions) validate() error {
 	settings := kinds.DefaultSettings()
 	settings.Kueue, settings.Batch.Enabled = true, true
 	settings.SparkDefaults = map[string]string{sparkconf.KeyImage: "default"}
-	job := lint.Validate(settings, inputs)[0]
+	job := lint.Validate(settings, inputs, nil)[0]
 	fromWebhook := job.Kind.Validate(settings, job.Object, nil)
 
 	var problems []string

@@ -33,8 +33,8 @@ func (e *sparkExecutor) peaks() history.Peaks {
 	// The three peaks may be from different moments, so their sum is an upper bound.
 	process := peak.ProcessTreeJVMRSSMemory + peak.ProcessTreePythonRSSMemory + peak.ProcessTreeOtherRSSMemory
 	return history.Peaks{
-		HeapBytes:    toAmount(peak.JVMHeapMemory),
-		ProcessBytes: toAmount(process),
+		HeapBytes:         toAmount(peak.JVMHeapMemory),
+		ProcessBytes:      toAmount(process),
 		UnifiedBytes:      toAmount(peak.OnHeapUnifiedMemory),
 		UnifiedLimitBytes: toAmount(e.MemoryMetrics.TotalOnHeapStorageMemory),
 	}

@@ -171,7 +171,10 @@ func (s *environment) launchBaseline(namespace, name string) error {
 	job := h.RawJob(namespace, name, spec)
 	for _, object := range []client.Object{
 		job,
-		&corev1.ConfigMap{ObjectMeta: meta("-conf"), Data: map[string]string{"spark.properties": strings.Repeat("k=v\n", 500)}},
+		&corev1.ConfigMap{
+			ObjectMeta: meta("-conf"),
+			Data:       map[string]string{"spark.properties": strings.Repeat("k=v\n", 500)},
+		},
 		&corev1.Service{ObjectMeta: meta("-svc"), Spec: corev1.ServiceSpec{
 			ClusterIP: corev1.ClusterIPNone, Selector: labels, Ports: []corev1.ServicePort{{Port: 7078}},
 		}},
@@ -184,7 +187,8 @@ func (s *environment) launchBaseline(namespace, name string) error {
 			return err
 		}
 	}
-	return s.Status().Patch(s.ctx, job, h.MergePatch(`{"status":{"driverInfo":{},"applicationState":{"state":"SUBMITTED"}}}`))
+	return s.Status().Patch(s.ctx, job,
+		h.MergePatch(`{"status":{"driverInfo":{},"applicationState":{"state":"SUBMITTED"}}}`))
 }
 
 func (r *burst) launchWithSparkSubmit() {

@@ -33,7 +33,8 @@ func BenchmarkColdCluster(b *testing.B) {
 			h.Check(b, s.InstallChart("stoker", "--set", fmt.Sprint("placeholders.enabled=", hasPlaceholders)))
 			s.startOperator()
 			cloud, began := &cloud{environment: s, pulledAt: map[string]time.Time{}}, time.Now()
-			h.Check(b, s.Create(s.ctx, h.RawJob(s.namespace, "cold", spec, fmt.Sprintf("executor: {instances: %d}", coldExecutors))))
+			h.Check(b, s.Create(s.ctx,
+				h.RawJob(s.namespace, "cold", spec, fmt.Sprintf("executor: {instances: %d}", coldExecutors))))
 			s.await("the executors", 250*time.Millisecond, func() bool { return cloud.step() == coldExecutors })
 			seconds = time.Since(began).Seconds()
 
@@ -63,7 +64,9 @@ type cloud struct {
 
 func hasPassed(moment time.Time) bool { return !moment.IsZero() && time.Now().After(moment) }
 
-func after(duration time.Duration) time.Time { return time.Now().Add(duration / time.Duration(*shrink)) }
+func after(duration time.Duration) time.Time {
+	return time.Now().Add(duration / time.Duration(*shrink))
+}
 
 // step does what is due, and returns the number of running executors.
 func (c *cloud) step() (running int) {

@@ -30,7 +30,8 @@ var (
 	historyRate   = h.NewTarget("Rate of a burst of 1,000 with the history on, against off", h.AtLeast, 90, "%.0f%%")
 	historyPage   = h.NewTarget("The slowest filtered page of 1,000,000 runs", h.Under, 100, "%.0f ms")
 	historyUsage  = h.NewTarget("A month's usage of those runs, by namespace", h.Under, 1000, "%.0f ms")
-	historyMemory = h.NewTarget("Peak memory of the Stoker server while it follows 1,000 drivers", h.Under, 300, "%.0f MiB")
+	historyMemory = h.NewTarget("Peak memory of the Stoker server while it follows 1,000 drivers", h.Under, 300,
+		"%.0f MiB")
 )
 
 // startStokerServer turns the history on, and runs the real server with the chart's arguments and ServiceAccount. It

@@ -19,17 +19,20 @@ var (
 		1000,
 		"%.0f times",
 	)
-	endingLatency         = h.NewTarget("A job's end reaches its status during a burst of 5,000, p99", h.Under, 2, "%.2f s")
+	endingLatency = h.NewTarget("A job's end reaches its status during a burst of 5,000, p99", h.Under, 2,
+		"%.2f s")
 	otherNamespaceLatency = h.NewTarget("Another namespace's job gets its driver pod during that burst, "+
 		"p99", h.Under, 2, "%.2f s")
-	smallMemory    = h.NewTarget("Peak memory with 1,000 live jobs of 5 executors", h.Under, 150, "%.0f MiB")
-	largeMemory    = h.NewTarget("The same with 10,000", h.Under, 600, "%.0f MiB")
-	scaling        = h.NewTarget("Time per job at 10,000 against 1,000, relative to the floor", h.AtMost, 1.3, "%.2f times")
-	unrelatedCost  = h.NewTarget("More memory beside 10,000 unrelated pods and 500 MiB of ConfigMaps", h.Under, 10, "%.1f%%")
+	smallMemory = h.NewTarget("Peak memory with 1,000 live jobs of 5 executors", h.Under, 150, "%.0f MiB")
+	largeMemory = h.NewTarget("The same with 10,000", h.Under, 600, "%.0f MiB")
+	scaling     = h.NewTarget("Time per job at 10,000 against 1,000, relative to the floor", h.AtMost, 1.3,
+		"%.2f times")
+	unrelatedCost = h.NewTarget("More memory beside 10,000 unrelated pods and 500 MiB of ConfigMaps", h.Under, 10,
+		"%.1f%%")
 	settledWrites  = h.NewTarget("Writes by 10,000 settled jobs, but for the lease", h.AtMost, 0, "%.0f")
 	restartWrites  = h.NewTarget("The same after a restart", h.AtMost, 0, "%.0f")
 	executorWrites = h.NewTarget("Status writes of a job whose 2,000 executors come and go", h.AtMost, 1, "%.2f a second")
-	coldCluster = h.NewTarget("Create to 50 executors on a cold cluster, with placeholders against without", h.AtMost, 60, "%.0f%%")
-	flinkGap       = h.NewTarget("Time between looks at 950 JobManagers while 50 hang, p99", h.AtMost, 2, "%.2f intervals")
+	coldCluster    = h.NewTarget("50 executors on a cold cluster, with placeholders against without", h.AtMost, 60,
+		"%.0f%%")
+	flinkGap = h.NewTarget("Time between looks at 950 JobManagers while 50 hang, p99", h.AtMost, 2, "%.2f intervals")
 )
-

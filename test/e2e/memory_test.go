@@ -25,6 +25,8 @@ func createManualSchedule(t *testing.T, name, version string, patches ...string)
 	patches = append([]string{smallJobSpec(version)}, patches...)
 	h.Check(t, cluster.Create(t.Context(), h.RawSchedule(namespace, name, "{schedule: '0 0 29 2 *'}", patches...)))
 	t.Cleanup(func() { kubectl(t, "delete", "scheduledsparkapp/"+name) })
+	// An annotation that the operator finds on a new schedule starts no run.
+	kubectl(t, "wait", "scheduledsparkapp/"+name, "--for=condition=Ready", "--timeout=3m")
 }
 
 // runSchedule starts a run of a schedule, and returns the run once it has completed.
@@ -125,7 +127,12 @@ func TestAdvice(t *testing.T) {
 			user.Fails("advise "+workload, "no advice for "+workload)
 
 			before := measureRuns(t, workload)
-			user.AwaitOutput("advise "+workload, "from 3 of its 3 runs")
+			// An executor first reports its memory after 10 to 20 seconds, which may be too late in a run this short.
+			for range 3 {
+				if strings.Contains(user.Succeeds("advise "+workload), "No advice") {
+					recordRun(t, workload)
+				}
+			}
 			t.Log(user.Succeeds("advise "+workload), user.Succeeds("advise -A", "schedule/"+workload))
 			var report advice.Report
 			h.Check(t, json.Unmarshal([]byte(user.Succeeds("advise -o json "+workload)), &report))
@@ -154,24 +161,29 @@ type runFigures struct {
 func measureRuns(t *testing.T, schedule string) (median runFigures) {
 	var gibHours, seconds []float64
 	for range 3 {
-		run := runSchedule(t, schedule, "result: ")
-		awaitRemainingObjects(t, run, "Pod")
-		_, result, _ := strings.Cut(kubectl(t, "logs", run.Name+"-driver"), "\nresult: ")
-		median.result, _, _ = strings.Cut(result, "\n")
-
-		var runs history.RunList
-		h.Eventually(t, func() error {
-			err := json.Unmarshal([]byte(newUser(t).Succeeds("history -o json "+run.Name)), &runs)
-			if err == nil && (len(runs.Items) == 0 || runs.Items[0].Ended.IsZero()) {
-				return fmt.Errorf("the history lacks the end of %s", run.Name)
-			}
-			return err
-		})
-		recorded := runs.Items[0]
-		gibHours = append(gibHours, recorded.Usage.GiBHours)
-		seconds = append(seconds, recorded.Duration(recorded.Ended).Seconds())
+		run := recordRun(t, schedule)
+		gibHours, seconds, median.result = append(gibHours, run.gibHours), append(seconds, run.seconds), run.result
 	}
 	t.Logf("%v GiB-hours, %v seconds", gibHours, seconds)
 	median.gibHours, median.seconds = slices.Sorted(slices.Values(gibHours))[1], slices.Sorted(slices.Values(seconds))[1]
 	return median
+}
+
+// recordRun runs a schedule, and waits until the history has the run's end.
+func recordRun(t *testing.T, schedule string) runFigures {
+	run := runSchedule(t, schedule, "result: ")
+	awaitRemainingObjects(t, run, "Pod")
+	_, result, _ := strings.Cut(kubectl(t, "logs", run.Name+"-driver"), "\nresult: ")
+	result, _, _ = strings.Cut(result, "\n")
+
+	var runs history.RunList
+	h.Eventually(t, func() error {
+		err := json.Unmarshal([]byte(newUser(t).Succeeds("history -o json "+run.Name)), &runs)
+		if err == nil && (len(runs.Items) == 0 || runs.Items[0].Ended.IsZero()) {
+			return fmt.Errorf("the history lacks the end of %s", run.Name)
+		}
+		return err
+	})
+	recorded := runs.Items[0]
+	return runFigures{recorded.Usage.GiBHours, recorded.Duration(recorded.Ended).Seconds(), result}
 }

@@ -96,7 +96,8 @@ func BenchmarkFirstTask(b *testing.B) {
 
 func timeFirstTask(t testing.TB, c *timedCase, name, version string) float64 {
 	const role = "{coreRequest: 100m, memory: 512m, serviceAccount: engine}"
-	job := h.RawJob(c.namespace, name, fmt.Sprintf(`{type: Python, mode: cluster, mainClass: null, sparkVersion: %q, image: %q,
+	job := h.RawJob(c.namespace, name,
+		fmt.Sprintf(`{type: Python, mode: cluster, mainClass: null, sparkVersion: %q, image: %q,
 		mainApplicationFile: %q, driver: %s, executor: %[4]s}`, version, c.image, piScript, role), "executor: {instances: 1}")
 	began := time.Now()
 	h.Check(t, cluster.Create(t.Context(), job))

@@ -91,7 +91,8 @@ func TestHistoryPages(t *testing.T) {
 		"runs/team/b/advice":    {"<strong>1472Mi</strong>", "This saves 61%", "memory: 1472m"},
 		"usage?namespace=other": {"<td>team<td>", "12.50"},
 		"runs/team/b": {
-			"runs/team/b/ui", "runs/team/b/advice", "runs/team/b/log", "https://logs.example.com/", "history?namespace=team&name=etl",
+			"runs/team/b/ui", "runs/team/b/advice", "runs/team/b/log",
+			"https://logs.example.com/", "history?namespace=team&name=etl",
 		},
 	} {
 		page := get(t, c.URL()+path)

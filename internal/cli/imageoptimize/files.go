@@ -61,8 +61,9 @@ func copyAsLayer(layer io.Writer, content io.Reader) error {
 		if header.Mode&0o100 != 0 {
 			mode = 0o755
 		}
+		name := path.Join(layerRoot[1:], header.Name) //nolint:gosec // The name is local.
 		err = writer.WriteHeader(&tar.Header{
-			Typeflag: header.Typeflag, Name: path.Join(layerRoot[1:], header.Name), Linkname: header.Linkname,
+			Typeflag: header.Typeflag, Name: name, Linkname: header.Linkname,
 			Size: header.Size, ModTime: header.ModTime, Mode: mode,
 		})
 		if err == nil {

@@ -112,7 +112,8 @@ func (s *Source) Derive(layerFile string) (v1.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the layer: %w", err)
 	}
-	image, err := mutate.Append(s.image, mutate.Addendum{Layer: layer, History: v1.History{CreatedBy: "stoker image optimize"}})
+	image, err := mutate.Append(s.image,
+		mutate.Addendum{Layer: layer, History: v1.History{CreatedBy: "stoker image optimize"}})
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,6 @@ func newImage(t *testing.T) (root string) {
 	} {
 		file := filepath.Join(root, name)
 		h.Check(t, os.MkdirAll(filepath.Dir(file), 0o700))
-		//nolint:gosec // Two of the files are programs.
 		h.Check(t, os.WriteFile(file, []byte(strings.ReplaceAll(content, "ROOT", root)), 0o700))
 	}
 	return root

@@ -7,7 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"stoker.dev/stoker/internal/cli/parallel"
 	"stoker.dev/stoker/internal/cli/preview"
+	"stoker.dev/stoker/internal/diagnose"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/manifest"
 	"stoker.dev/stoker/internal/manifest/finding"
@@ -23,7 +27,7 @@ const maxLocatedFindings = 200
 // Check validates the inputs. It returns the diagnostics, in the order of their lines within each document, and the
 // number of documents that are of Stoker's kinds.
 func Check(settings *kinds.Settings, inputs []preview.Input) (diagnostics []Diagnostic, checked int) {
-	for _, job := range Validate(settings, inputs) {
+	for _, job := range Validate(settings, inputs, nil) {
 		diagnostics = append(diagnostics, locateFindings(&job.Input, job.Findings)...)
 		if job.Kind != nil {
 			checked++
@@ -34,23 +38,27 @@ func Check(settings *kinds.Settings, inputs []preview.Input) (diagnostics []Diag
 
 // Validate returns each input that is of one of Stoker's kinds, rendered and with all its findings. The result also
 // holds each input whose kind or API group is misspelled, with a nil Kind.
-func Validate(settings *kinds.Settings, inputs []preview.Input) []preview.Job {
-	var validated []preview.Job
-	// rendered has one job for each input that has a Kind, in the same order.
-	rendered := preview.RenderAll(settings, inputs)
-	for _, input := range inputs {
+//
+// The objects of thousands of jobs take much memory, so a job keeps only what keep returns for its objects. keep may
+// run concurrently, and may be nil.
+func Validate(
+	settings *kinds.Settings, inputs []preview.Input, keep func([]runtime.Object) []runtime.Object,
+) []preview.Job {
+	render := preview.NewRenderer(settings, inputs)
+	jobs := parallel.Map(inputs, func(input preview.Input) preview.Job {
+		job := render(input)
 		if input.Kind == nil {
-			if findings := checkMisspelledKind(&input); len(findings) > 0 {
-				validated = append(validated, preview.Job{Input: input, Rendering: kinds.Rendering{Findings: findings}})
-			}
-			continue
+			job.Findings = checkMisspelledKind(&input)
+			return job
 		}
-		job := rendered[0]
-		rendered = rendered[1:]
-		job.Findings = strictFindings(&job)
-		validated = append(validated, job)
-	}
-	return validated
+		objects := job.Objects
+		job.Findings, job.Objects, job.Classifier = strictFindings(&job), nil, diagnose.Classifier{}
+		if keep != nil {
+			job.Objects = keep(objects)
+		}
+		return job
+	})
+	return slices.DeleteFunc(jobs, func(job preview.Job) bool { return job.Kind == nil && len(job.Findings) == 0 })
 }
 
 // strictFindings returns the operator's findings for a job, together with those that only lint makes.

@@ -30,7 +30,7 @@ func (m *manifestIO) HasFiles() bool { return len(m.input.Files) > 0 }
 
 func (m *manifestIO) ReadJobs(defaultNamespace string) ([]preview.Job, error) {
 	m.input.Namespace = defaultNamespace
-	return m.input.renderJobs()
+	return m.input.renderJobs(nil)
 }
 
 func (m *manifestIO) Print(out io.Writer, objects []runtime.Object) error {

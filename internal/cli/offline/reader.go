@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"stoker.dev/stoker/internal/cli/lint"
 	"stoker.dev/stoker/internal/cli/manifestfiles"
@@ -53,8 +54,8 @@ func newReaderWithSettings(command *cobra.Command) *manifestReader {
 }
 
 // renderJobs renders the jobs in the files, and prints their findings on standard error. It fails unless every job can
-// run, so that a partial result is never piped to another command.
-func (r *manifestReader) renderJobs() ([]preview.Job, error) {
+// run, so that a partial result is never piped to another command. keep is that of lint.Validate.
+func (r *manifestReader) renderJobs(keep func([]runtime.Object) []runtime.Object) ([]preview.Job, error) {
 	if err := r.settings.Resolve(); err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func (r *manifestReader) renderJobs() ([]preview.Job, error) {
 		return nil, err
 	}
 
-	jobs := lint.Validate(r.settings.Settings, inputs)
+	jobs := lint.Validate(r.settings.Settings, inputs, keep)
 	refused := 0
 	for _, job := range jobs {
 		for _, f := range job.Findings {

@@ -28,7 +28,7 @@ func RenderCommand() *cobra.Command {
 		if len(reader.Files) == 0 {
 			return errors.New("there is nothing to render; pass -f FILE, or -f - for standard input")
 		}
-		jobs, err := reader.renderJobs()
+		jobs, err := reader.renderJobs(output.Compact)
 		if err != nil {
 			return err
 		}

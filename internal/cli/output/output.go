@@ -4,56 +4,10 @@ package output
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
 )
-
-// ObjectPrinter prints Kubernetes objects in the format that --output names.
-type ObjectPrinter struct {
-	format string
-}
-
-// AddFlag defines --output.
-func (p *ObjectPrinter) AddFlag(flags *pflag.FlagSet) {
-	flags.StringVarP(&p.format, "output", "o", "yaml", "yaml, or json for one List")
-}
-
-// Print prints objects as YAML documents or as one List.
-func (p *ObjectPrinter) Print(out io.Writer, objects []runtime.Object) error {
-	switch p.format {
-	case "json":
-		return PrintJSON(out, objectList{APIVersion: "v1", Kind: "List", Items: emptyIfNil(objects)})
-	case "yaml":
-		return printYAMLDocuments(out, objects)
-	default:
-		return fmt.Errorf("--output: %q is not a format; write yaml or json", p.format)
-	}
-}
-
-// objectList is a Kubernetes List.
-type objectList struct {
-	APIVersion string           `json:"apiVersion"`
-	Kind       string           `json:"kind"`
-	Items      []runtime.Object `json:"items"`
-}
-
-func printYAMLDocuments(out io.Writer, objects []runtime.Object) error {
-	for _, object := range objects {
-		text, err := yaml.Marshal(object)
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(out, "---\n%s", text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // PrintJSON prints a value as indented JSON.
 func PrintJSON[T any](out io.Writer, value T) error {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"stoker.dev/stoker/internal/cli/parallel"
 	"stoker.dev/stoker/internal/kinds"
 	"stoker.dev/stoker/internal/manifest"
 	"stoker.dev/stoker/internal/manifest/decode"
@@ -86,27 +87,30 @@ type Job struct {
 	kinds.Rendering
 }
 
-// RenderAll renders, in order, the inputs that are of Stoker's kinds. A reference to another object is resolved among
-// the inputs of the same namespace.
+// RenderAll renders, in order, the inputs that are of Stoker's kinds.
 func RenderAll(settings *kinds.Settings, inputs []Input) []Job {
+	jobs := parallel.Map(inputs, NewRenderer(settings, inputs))
+	return slices.DeleteFunc(jobs, func(job Job) bool { return job.Kind == nil })
+}
+
+// NewRenderer returns a function that renders one of the inputs, and that may run concurrently. A reference to another
+// object is resolved among the inputs of the same namespace. An input of another kind than Stoker's has no rendering.
+func NewRenderer(settings *kinds.Settings, inputs []Input) func(Input) Job {
 	resolvers := map[string]kinds.StaticResolver{}
 	for _, input := range inputs {
 		resolvers[input.Object.Namespace] = append(resolvers[input.Object.Namespace], input.Object)
 	}
-
-	var jobs []Job
-	for _, input := range inputs {
-		if input.Kind == nil {
-			continue
-		}
+	return func(input Input) Job {
 		job := Job{Input: input}
+		if input.Kind == nil {
+			return job
+		}
 		if input.isRenderable {
 			job.Rendering = input.Kind.Render(settings, input.Object, resolvers[input.Object.Namespace])
 		}
 		job.Findings = slices.Concat(input.findings, job.Findings)
-		jobs = append(jobs, job)
+		return job
 	}
-	return jobs
 }
 
 var namespaceProperty = regexp.MustCompile(`"(?:spark\.)?kubernetes\.namespace":\s*"([-a-z0-9]+)"`)

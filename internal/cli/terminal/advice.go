@@ -47,7 +47,8 @@ func (w *Writer) PrintAdvice(item *advice.Advice, prices history.Prices) {
 
 // PrintRanking prints one row for each job that has advice, and counts the others.
 func (w *Writer) PrintRanking(report *advice.Report, withNamespace bool) {
-	rows := [][]string{headerRow("NAMESPACE", "JOB", "NEWEST RUN", "RUNS", "MEMORY", "GIB-HOURS", "CORE-HOURS", "FINDINGS")}
+	rows := [][]string{headerRow("NAMESPACE", "JOB", "NEWEST RUN", "RUNS", "MEMORY", "GIB-HOURS", "CORE-HOURS",
+		"FINDINGS")}
 	withoutAdvice := 0
 	for i := range report.Items {
 		item := &report.Items[i]

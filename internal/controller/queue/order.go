@@ -11,8 +11,8 @@ import (
 // of a namespace without any worker goes first.
 const urgentWorkersPerNamespace = 4
 
-// deferredShare gives every so many turns of a namespace to a deferred request, so that a long burst delays but does not
-// stop the updates of the jobs that already run.
+// deferredShare gives every so many turns of a namespace to a deferred request, so that a long burst delays but does
+// not stop the updates of the jobs that already run.
 const deferredShare = 10
 
 // priority is the rank of a request.

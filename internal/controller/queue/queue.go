@@ -62,7 +62,9 @@ func (p prioritized) Add(request reconcile.Request) {
 func (q *Queue) AddUrgent(request reconcile.Request) { q.urgent.Add(request) }
 
 // AddDeferred adds, after a delay, a request that yields to the other requests of its namespace.
-func (q *Queue) AddDeferred(request reconcile.Request, delay time.Duration) { q.deferred.AddAfter(request, delay) }
+func (q *Queue) AddDeferred(request reconcile.Request, delay time.Duration) {
+	q.deferred.AddAfter(request, delay)
+}
 
 // ShutDown implements Interface.
 func (q *Queue) ShutDown() {

@@ -32,7 +32,8 @@ func (r *reconciliation) observeGrowth(ctx context.Context) (err error) {
 		if err != nil {
 			return fmt.Errorf("reading the job's sparkConfigMap: %w", err)
 		}
-		in.Plan.Policy.Growth = r.kind.PlanWithDefaults(in.Settings, in.Job, in.Resource, in.Attempt(), defaults).Policy.Growth
+		in.Plan.Policy.Growth = r.kind.PlanWithDefaults(in.Settings, in.Job, in.Resource, in.Attempt(),
+			defaults).Policy.Growth
 	}
 
 	if in.NeedsRememberedSizes() {

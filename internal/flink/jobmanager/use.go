@@ -37,7 +37,10 @@ func (c *Client) TaskManagerUse(ctx context.Context) (TaskManagerUse, error) {
 		return TaskManagerUse{}, err
 	}
 	use := TaskManagerUse{
-		Memory:     autoscaler.MemoryUse{Heap: found[metricHeapUsed].Max.orNaN(), Managed: found[metricManagedUsed].Max.orNaN()},
+		Memory: autoscaler.MemoryUse{
+			Heap:    found[metricHeapUsed].Max.orNaN(),
+			Managed: found[metricManagedUsed].Max.orNaN(),
+		},
 		CPUSeconds: found[metricCPUNanos].Sum.orNaN() / nanosPerSecond,
 	}
 	for _, name := range []string{metricHeapCommitted, metricNonHeapCommitted, metricDirectUsed, metricManagedUsed} {

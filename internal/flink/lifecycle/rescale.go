@@ -34,7 +34,8 @@ func (d *decision) scale() {
 		return
 	}
 	status := d.Status.Autoscaler
-	if exception := d.lifecycle.LastException; exception != nil && d.lifecycle.Phase == v1beta1.PhaseDeployed && !d.hasEnded() {
+	if exception := d.lifecycle.LastException; exception != nil && d.lifecycle.Phase == v1beta1.PhaseDeployed &&
+		!d.hasEnded() {
 		d.events = append(d.events, scaling.UndoFailedTuning(status, exception.Diagnosis)...)
 	}
 	if status == nil || status.AwaitsRestart || d.Effective().Invalid != "" {

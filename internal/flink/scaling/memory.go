@@ -49,7 +49,8 @@ func DropOutdatedMemory(status *v1beta1.Autoscaler, plan *flinkplan.Plan) {
 // job would never run long enough to be measured again. failure is the cause of the job's last exception, or nil.
 func UndoFailedTuning(status *v1beta1.Autoscaler, failure *commonv1.Diagnosis) []kinds.Event {
 	// While a restart is pending, the exception is that of the TaskManagers from before the tuning.
-	if TunedMemory(status) == nil || status.AwaitsRestart || failure == nil || failure.Cause != reasons.ExecutorOutOfMemory {
+	if TunedMemory(status) == nil || status.AwaitsRestart || failure == nil ||
+		failure.Cause != reasons.ExecutorOutOfMemory {
 		return nil
 	}
 	status.MemoryFailedFor, status.Memory, status.AwaitsRestart = status.Memory.Fingerprint, nil, true

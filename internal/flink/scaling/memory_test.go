@@ -25,7 +25,9 @@ const (
 var usual = autoscaler.MemoryUse{Heap: 500 * mib, Metaspace: 120 * mib}
 
 // rescale gives the autoscaler the samples of a job with two vertices of 100 subtasks that are busy for that share.
-func rescale(plan *flinkplan.Plan, status *v1beta1.Autoscaler, busy float64, use autoscaler.MemoryUse) *v1beta1.Autoscaler {
+func rescale(
+	plan *flinkplan.Plan, status *v1beta1.Autoscaler, busy float64, use autoscaler.MemoryUse,
+) *v1beta1.Autoscaler {
 	graph := &autoscaler.Graph{Run: "1", Vertices: []autoscaler.Vertex{
 		{ID: "a", Parallelism: 100, MaxParallelism: 1000},
 		{ID: "b", Parallelism: 100, MaxParallelism: 1000, Inputs: []string{"a"}, IsPointwise: []bool{false}},
@@ -62,7 +64,10 @@ func TestMemoryIsTunedWithARescale(t *testing.T) {
 		use   autoscaler.MemoryUse
 		want  string
 	}{
-		"half as many TaskManagers": {"{}", 0.1, usual, "Restart 1894Mi (heap 1200Mi, managed 0Mi, network 13Mi, metaspace 144Mi)"},
+		"half as many TaskManagers": {
+			"{}", 0.1, usual,
+			"Restart 1894Mi (heap 1200Mi, managed 0Mi, network 13Mi, metaspace 144Mi)",
+		},
 		"without compensation": {
 			option("scale-down-compensation.enabled: false"), 0.1, usual,
 			"Restart 1294Mi (heap 600Mi, managed 0Mi, network 13Mi, metaspace 144Mi)",
@@ -76,15 +81,20 @@ func TestMemoryIsTunedWithARescale(t *testing.T) {
 			"Restart 4096Mi (heap 600Mi, managed 2798Mi, network 17Mi, metaspace 144Mi)",
 		},
 		"never above the spec": {
-			"{}", 1, autoscaler.MemoryUse{Heap: 9000 * mib, Metaspace: 120 * mib},
+			"{}", 1,
+			autoscaler.MemoryUse{Heap: 9000 * mib, Metaspace: 120 * mib},
 			"Restart 4096Mi (heap 3398Mi, managed 0Mi, network 17Mi, metaspace 144Mi)",
 		},
-		"no room left for RocksDB": {"{}", 1, autoscaler.MemoryUse{Heap: 9000 * mib, Metaspace: mib, Managed: mib}, "InPlace"},
-		"no rescale":               {"{}", 0.6, usual, "no rescale <nil>"},
-		"no metrics":               {"{}", 1, autoscaler.MemoryUse{}, "InPlace"},
-		"absurd metrics":           {"{}", 1, autoscaler.MemoryUse{Heap: math.Inf(1), Metaspace: mib}, "InPlace"},
-		"off":                      {option("enabled: false"), 1, usual, "InPlace"},
-		"a restart loses state":    {stateless, 1, usual, "InPlace"},
+		"no room left for RocksDB": {
+			"{}", 1,
+			autoscaler.MemoryUse{Heap: 9000 * mib, Metaspace: mib, Managed: mib},
+			"InPlace",
+		},
+		"no rescale":            {"{}", 0.6, usual, "no rescale <nil>"},
+		"no metrics":            {"{}", 1, autoscaler.MemoryUse{}, "InPlace"},
+		"absurd metrics":        {"{}", 1, autoscaler.MemoryUse{Heap: math.Inf(1), Metaspace: mib}, "InPlace"},
+		"off":                   {option("enabled: false"), 1, usual, "InPlace"},
+		"a restart loses state": {stateless, 1, usual, "InPlace"},
 	} {
 		h.Expect(t, name, describe(rescale(planWith(tuning, c.patch), &v1beta1.Autoscaler{}, c.busy, c.use)), c.want)
 	}
@@ -111,5 +121,6 @@ func TestTunedMemoryIsGivenUp(t *testing.T) {
 	h.Expect(t, "after an exception", state(status), "true false")
 	UndoFailedTuning(status, &commonv1.Diagnosis{Cause: reasons.ExecutorOutOfMemory})
 	h.Expect(t, "out of memory", state(status), "false true")
-	h.Expect(t, "the next rescale", describe(rescale(plan, &v1beta1.Autoscaler{MemoryFailedFor: status.MemoryFailedFor}, 1, usual)), "InPlace")
+	h.Expect(t, "the next rescale",
+		describe(rescale(plan, &v1beta1.Autoscaler{MemoryFailedFor: status.MemoryFailedFor}, 1, usual)), "InPlace")
 }

@@ -17,7 +17,8 @@ func upgradeTo(edit string) *Upgrade {
 	build := func(patch string) *resources.Objects {
 		spec := h.Merge(`{image: old, flinkVersion: v2_1, jobManager: {resource: {memory: 1g}},
   taskManager: {resource: {memory: 1g}}}`, patch)
-		return resources.Build(resources.Input{Settings: kinds.DefaultSettings(), Object: object, Spec: spec}, resources.Start{})
+		return resources.Build(resources.Input{Settings: kinds.DefaultSettings(), Object: object, Spec: spec},
+			resources.Start{})
 	}
 	return &Upgrade{Resource: object, Deployed: build("{}"), Next: build(edit)}
 }
@@ -49,7 +50,8 @@ func TestOnlyAnImageThatNoNodeCanPullIsAnObstacle(t *testing.T) {
 	waits := func(reason string) corev1.ContainerStatus {
 		return corev1.ContainerStatus{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}}}
 	}
-	pulled, fails, pulls := corev1.ContainerStatus{ImageID: "sha256:1"}, waits("ImagePullBackOff"), waits("ContainerCreating")
+	pulled, fails, pulls := corev1.ContainerStatus{ImageID: "sha256:1"}, waits("ImagePullBackOff"), waits(
+		"ContainerCreating")
 	for name, c := range map[string]struct {
 		statuses              [2]corev1.ContainerStatus
 		isObstacle, isPulling bool

@@ -144,7 +144,10 @@ func TestThePatchGivesEachAPITheAdvisedSizes(t *testing.T) {
 		{kubeflow.SparkApplication, "executor: {memory: 4g, memoryLimit: 6g, cores: 2, coreRequest: '2', instances: 4}"},
 		{kubeflow.SparkApplication, "{executor: {memory: null, cores: null, instances: null}, " + sizes + "}"},
 		{apache.SparkApplication, sizes},
-		{stackable.SparkApplication, "executor: {replicas: 4, config: {resources: {cpu: {min: 2, max: 2}, memory: {limit: 5Gi}}}}"},
+		{
+			stackable.SparkApplication,
+			"executor: {replicas: 4, config: {resources: {cpu: {min: 2, max: 2}, memory: {limit: 5Gi}}}}",
+		},
 	} {
 		object := plans.NewObject(c.kind.Descriptor, c.spec)
 		before := c.kind.Preview(kinds.DefaultSettings(), object)
@@ -171,7 +174,8 @@ func flinkRun(minutes int, patches ...string) *history.Run {
 	run := pastruns.Oversized("f", 0)
 	run.Kind, run.Resource.Spec = flinkkinds.Deployment.Label(), h.Patched(spec, patches...)
 	run.Measured.Newest = history.AttemptUse{
-		Attempt: 1, Samples: 20, FlinkSamples: 20, Since: run.Created, Until: run.Created.Add(time.Duration(minutes) * time.Minute),
+		Attempt: 1, Samples: 20, FlinkSamples: 20, Since: run.Created, Until: run.Created.Add(
+			time.Duration(minutes) * time.Minute),
 		Workers: history.Peaks{HeapBytes: 2000 * mib}, FlinkMean: autoscaler.MemoryUse{Heap: 1000 * mib, Metaspace: 70 * mib},
 	}
 	return run
@@ -180,11 +184,13 @@ func flinkRun(minutes int, patches ...string) *history.Run {
 func TestFlink(t *testing.T) {
 	run := flinkRun(60)
 	item := adviseOnAll(run)
-	h.Expect(t, "the advice", advised(item, "TaskManager heap")+" "+advised(item, "TaskManager managed memory"), "1200Mi 0")
+	h.Expect(t, "the advice", advised(item, "TaskManager heap")+" "+advised(item, "TaskManager managed memory"),
+		"1200Mi 0")
 
 	var patch struct{ Spec json.RawMessage }
 	h.Check(t, json.Unmarshal(item.Patch, &patch))
-	plan := flinkplan.ReadDeployment(kinds.DefaultSettings(), run.Resource, h.Must(jsonpatch.MergePatch(run.Resource.Spec, patch.Spec)))
+	plan := flinkplan.ReadDeployment(kinds.DefaultSettings(), run.Resource,
+		h.Must(jsonpatch.MergePatch(run.Resource.Spec, patch.Spec)))
 	h.Expect(t, "the patched memory", autoscaler.DescribeMemory(&plan.Options.Autoscaler.Memory.TaskManager.Memory),
 		"2986Mi (heap 1200Mi, managed 0Mi, network 711Mi, metaspace 128Mi)")
 

@@ -29,7 +29,8 @@ func (a *Advice) adviseFlink(run *Facts) {
 	case use.FlinkSamples < minFlinkSamples || measuredFor < minFlinkTime:
 		a.WhyNone = fmt.Sprintf("advice needs %d minutes of measurements since the job last started, and it has %d",
 			int(minFlinkTime.Minutes()), int(measuredFor.Minutes()))
-	case peak > float64(spec.HeapMiB+stepMiB)*bytesPerMiB || use.FlinkMean.Metaspace > float64(spec.TotalMiB())*bytesPerMiB:
+	case peak > float64(spec.HeapMiB+stepMiB)*bytesPerMiB ||
+		use.FlinkMean.Metaspace > float64(spec.TotalMiB())*bytesPerMiB:
 		a.WhyNone = "it has reported more memory than its manifest gives, as when an administrator's defaults set the sizes"
 	}
 	if a.WhyNone != "" {
@@ -57,14 +58,18 @@ func (a *Advice) adviseFlink(run *Facts) {
 	a.Sizes = []Size{
 		size("memory", spec.TotalMiB(), advised.TotalMiB(), "the parts below, and the network memory and the overheads"),
 		size("heap", spec.HeapMiB, advised.HeapMiB,
-			fmt.Sprintf("it held %s on average and %s at most, with its garbage", mebibytes(use.FlinkMean.Heap), mebibytes(peak))),
+			fmt.Sprintf("it held %s on average and %s at most, with its garbage", mebibytes(use.FlinkMean.Heap),
+				mebibytes(peak))),
 		size("managed memory", spec.ManagedMiB, advised.ManagedMiB, "the job reserved "+mebibytes(use.FlinkMean.Managed)),
 		size("metaspace", spec.MetaspaceMiB, advised.MetaspaceMiB, "it held "+mebibytes(use.FlinkMean.Metaspace)),
 	}
 
 	runs := []*Facts{run}
 	a.MeasuredRuns, a.advised.Flink = 1, &advised
-	a.setSaving(runs, scale{mainMemory: 1, workerMemory: float64(advised.TotalMiB()) / float64(spec.TotalMiB()), workerCPU: 1})
+	a.setSaving(runs, scale{
+		mainMemory: 1, workerMemory: float64(advised.TotalMiB()) / float64(spec.TotalMiB()),
+		workerCPU: 1,
+	})
 	a.addGCFinding(runs)
 	a.addIdleFinding(runs, "Lower the TaskManagers' CPU, or let job.autoscaler.enabled fit the parallelism to the load.")
 }

@@ -42,7 +42,7 @@ func (a *Advice) AddPatch(newest *history.Run) {
 		return
 	}
 	errorsOf := func(resource *kinds.Object) string {
-		findings := kind.Behavior.Validate(kinds.DefaultSettings(), resource, nil)
+		findings := kind.Validate(kinds.DefaultSettings(), resource, nil)
 		return findings.Summary(finding.Error)
 	}
 	if problem := errorsOf(patched); problem != errorsOf(object) {

@@ -146,7 +146,10 @@ func (f *Facts) gcShare() float64 {
 // sparkScale compares the advised sizes with those that a run had.
 func sparkScale(run *Facts, advised *sizing.Sizes) scale {
 	given := &run.Given.Spark
-	by := scale{mainMemory: float64(advised.Driver.Request()) / float64(given.Driver.Request()), workerMemory: 1, workerCPU: 1}
+	by := scale{
+		mainMemory: float64(advised.Driver.Request()) / float64(given.Driver.Request()), workerMemory: 1,
+		workerCPU: 1,
+	}
 	if given.Executor.Heap == 0 {
 		return by
 	}

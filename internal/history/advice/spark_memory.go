@@ -40,7 +40,8 @@ func adviseMemory(name commonv1.SizeName, spec *sizing.Sizes, measured, all []*F
 			most = needed
 		}
 	}
-	if present := *spec.Value(name); most.mebibytes < present && float64(most.mebibytes) > (1-minSavingShare)*float64(present) {
+	if present := *spec.Value(name); most.mebibytes < present &&
+		float64(most.mebibytes) > (1-minSavingShare)*float64(present) {
 		most.mebibytes = present
 	}
 

@@ -75,7 +75,8 @@ func NewJob(meta metav1.ObjectMeta, request Request) *batchv1.Job {
 		}
 	}
 	seconds, count := max(int64(request.Lifetime/time.Second), 1), min(request.Count, maxPods)
-	template := Template(request.Pod, append(containers, request.Pod.Containers...), "sleep", strconv.FormatInt(seconds, 10))
+	template := Template(request.Pod, append(containers, request.Pod.Containers...), "sleep",
+		strconv.FormatInt(seconds, 10))
 	template.Spec.PriorityClassName = request.PriorityClass
 
 	return &batchv1.Job{
@@ -89,7 +90,7 @@ func NewJob(meta metav1.ObjectMeta, request Request) *batchv1.Job {
 			BackoffLimitPerIndex:  new(int32(0)),
 			ActiveDeadlineSeconds: &seconds,
 			// A Job whose pods have all been preempted must outlast its lifetime, or the operator would create it again.
-			TTLSecondsAfterFinished: new(int32(seconds)),
+			TTLSecondsAfterFinished: new(int32(seconds)), //nolint:gosec // A lifetime is minutes.
 			Template:                template,
 		},
 	}

@@ -123,7 +123,9 @@ func (d *decider) isObsolete(object *metav1.PartialObjectMetadata) bool {
 		object.Kind == gang.PodGroupKind:
 		return hasAttemptEnded
 	case object.Kind == gvk.Job.Kind:
-		return hasAttemptEnded || attempt == record.LatestAttempt().Number && d.placeholderTimeLeft() <= 0
+		// A Job that has lost its owner is not worth adopting.
+		return hasAttemptEnded || ownership.IsOwnerless(object) ||
+			attempt == record.LatestAttempt().Number && d.placeholderTimeLeft() <= 0
 	case object.Kind == gvk.ServiceAccount.Kind:
 		return in.isServiceAccountObsolete(object)
 	case object.Kind == gvk.RoleBinding.Kind:

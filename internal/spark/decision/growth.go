@@ -19,7 +19,8 @@ func (in *Input) mayStartAttempt() bool {
 // NeedsRememberedSizes reports whether Input.Remembered has to be read before Decide is called.
 func (in *Input) NeedsRememberedSizes() bool {
 	policy := in.Plan.Policy.Growth
-	return policy != nil && policy.RecurringJob != "" && in.mayStartAttempt() && !policy.IsCurrent(in.Record().MemoryGrowth)
+	return policy != nil && policy.RecurringJob != "" && in.mayStartAttempt() &&
+		!policy.IsCurrent(in.Record().MemoryGrowth)
 }
 
 // NeedsLimits reports whether Input.Limits has to be read before Decide is called. Remembered must have been read.

@@ -34,8 +34,12 @@ func (d *decider) placeholderTimeLeft() time.Duration {
 // missingPlaceholders returns the Job to create for the executors of a driver that is starting, or nil.
 func (d *decider) missingPlaceholders() *batchv1.Job {
 	in := d.after
-	roles, timeLeft := in.Plan.PlaceholderRoles(in.Settings), d.placeholderTimeLeft()
-	if len(roles) < 2 || roles[1].Count == 0 || timeLeft <= 0 {
+	roles := in.Plan.PlaceholderRoles(in.Settings)
+	if len(roles) < 2 {
+		return nil
+	}
+	executors, timeLeft := roles[1], d.placeholderTimeLeft()
+	if executors.Count == 0 || timeLeft <= 0 {
 		return nil
 	}
 	d.requeueAfter(timeLeft)
@@ -43,7 +47,7 @@ func (d *decider) missingPlaceholders() *batchv1.Job {
 	attempt := in.Record().LatestAttempt().Number
 	meta := in.Kind.ChildMeta(in.Job, attempt)
 	meta.Name = fmt.Sprintf("%s-%.5s-%d", in.Job.Name, in.Job.UID, attempt)
-	job := in.Plan.NewPlaceholders(in.Settings, meta, roles[1], timeLeft)
+	job := in.Plan.NewPlaceholders(in.Settings, meta, executors, timeLeft)
 	if in.Record().Phase != commonv1.PhaseStarting || in.Dependent(job) != nil {
 		return nil
 	}

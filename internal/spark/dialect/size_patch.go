@@ -4,9 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"stoker.dev/stoker/internal/manifest"
+	"stoker.dev/stoker/internal/manifest/limits"
 	"stoker.dev/stoker/internal/spark/sizing"
 	"stoker.dev/stoker/internal/spark/sparkconf"
 )
@@ -57,7 +56,7 @@ func (k *JobKind) SizePatch(plan *Plan, to sizing.Sizes) (patch manifest.MergePa
 		if before.Cores != after.Cores {
 			setNumber(role.Key("cores"), fields.Cores, after.Cores)
 			key := role.KubernetesKey("request.cores")
-			if request, err := resource.ParseQuantity(conf.Get(key)); err == nil && request.CmpInt64(after.Cores) > 0 {
+			if request, err := limits.ParseQuantity(conf.Get(key)); err == nil && request.CmpInt64(after.Cores) > 0 {
 				setText(key, fields.CPURequest, strconv.FormatInt(after.Cores, 10))
 			}
 		}
@@ -66,7 +65,9 @@ func (k *JobKind) SizePatch(plan *Plan, to sizing.Sizes) (patch manifest.MergePa
 }
 
 // setPodMemory keeps the fields for a pod's whole memory in line with its new parts.
-func setPodMemory(patch *manifest.MergePatch, plan *Plan, role sparkconf.Role, fields SizeFields, size *sizing.PodSize) {
+func setPodMemory(
+	patch *manifest.MergePatch, plan *Plan, role sparkconf.Role, fields SizeFields, size *sizing.PodSize,
+) {
 	spec, total := &plan.Job.Driver, sizing.FormatMiB(size.Total()-size.Sidecars)
 	if role == sparkconf.Executor {
 		spec = &plan.Job.Executor

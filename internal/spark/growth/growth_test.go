@@ -35,11 +35,13 @@ const (
 	retries = "restartPolicy: {type: OnFailure, onFailureRetries: 20}"
 	sized   = "{driver: {memory: 1g}, executor: {memory: 1g, cores: 4, instances: 2}}"
 
-	lostTask     = "org.apache.spark.SparkException: Job aborted due to stage failure: Lost task 0.3 in stage 0.0 (TID 3): "
+	lostTask = "org.apache.spark.SparkException: Job aborted due to stage failure: " +
+		"Lost task 0.3 in stage 0.0 (TID 3): "
 	driverHeap   = "java.lang.OutOfMemoryError: Java heap space"
 	executorHeap = lostTask + driverHeap
 	executorKill = lostTask + "ExecutorLostFailure (executor 4 exited) Reason: exited with exit code 137 (OOMKilled)"
-	pythonLimit  = lostTask + "org.apache.spark.api.python.PythonException: Traceback (most recent call last):\nMemoryError"
+	pythonLimit  = lostTask +
+		"org.apache.spark.api.python.PythonException: Traceback (most recent call last):\nMemoryError"
 
 	// What kube-scheduler 1.34 says about a pod that is larger than the node, and about one that has to wait.
 	tooLarge = "0/1 nodes are available: 1 Insufficient memory. no new claims to deallocate, " +
@@ -81,7 +83,10 @@ func TestARetryGetsMoreOfExactlyWhatRanOut(t *testing.T) {
 			strings.Replace(python, "}", ", sparkConf: {spark.executor.pyspark.memory: 600m}}", 1),
 			pythonLimit, "1024+409 1024+409+1200 ×4",
 		},
-		"a broadcast":   {"{}", "org.apache.spark.SparkException: Not enough memory to build and broadcast", "1536+384 1024+384+0 ×4"},
+		"a broadcast": {
+			"{}", "org.apache.spark.SparkException: Not enough memory to build and broadcast",
+			"1536+384 1024+384+0 ×4",
+		},
 		"the metaspace": {"{}", "java.lang.OutOfMemoryError: Metaspace", "1024+384 1024+384+0 ×4"},
 		"no memory":     {"{}", "java.lang.IllegalStateException: no", "1024+384 1024+384+0 ×4"},
 		"no policy":     {"failurePolicy: null", driverHeap, "1024+384 1024+384+0 ×4"},
@@ -100,7 +105,8 @@ func TestADriversLimitStaysAboveItsRequest(t *testing.T) {
 
 func TestEveryAPIGrows(t *testing.T) {
 	for kind, spec := range map[*dialect.JobKind]string{
-		apache.SparkApplication:    "applicationTolerations: {restartConfig: {restartPolicy: OnFailure, maxRestartAttempts: 3}}",
+		apache.SparkApplication: "applicationTolerations: " +
+			"{restartConfig: {restartPolicy: OnFailure, maxRestartAttempts: 3}}",
 		stackable.SparkApplication: "job: {config: {retryOnFailureCount: 3}}",
 	} {
 		s := plans.NewSimulation(t, kind, grows, spec).Settle()
@@ -158,14 +164,24 @@ func parse[T any](text string) (value T) {
 
 func TestTheNamespaceLimitsTheGrowth(t *testing.T) {
 	for name, c := range map[string]struct{ limits, spec, want, why string }{
-		"a container": {"limitRanges: [{metadata: {name: l}, spec: {limits: [{type: Container, max: {memory: 1600Mi}}]}}]",
-			"executor: {sidecars: [{name: s, image: s, resources: {requests: {memory: 100Mi}}}]}", "1216", "LimitRange l"},
-		"a pod": {"limitRanges: [{metadata: {name: l}, spec: {limits: [{type: Pod, max: {memory: 1600Mi}}]}}]",
-			"executor: {sidecars: [{name: s, image: s, resources: {requests: {memory: 100Mi}}}]}", "1116", "LimitRange l"},
-		"a quota":                {"quotas: [{metadata: {name: q}, spec: {hard: {requests.memory: 4608Mi}}}]", "{}", "1216", "ResourceQuota q"},
+		"a container": {
+			"limitRanges: [{metadata: {name: l}, spec: {limits: [{type: Container, max: {memory: 1600Mi}}]}}]",
+			"executor: {sidecars: [{name: s, image: s, resources: {requests: {memory: 100Mi}}}]}", "1216", "LimitRange l",
+		},
+		"a pod": {
+			"limitRanges: [{metadata: {name: l}, spec: {limits: [{type: Pod, max: {memory: 1600Mi}}]}}]",
+			"executor: {sidecars: [{name: s, image: s, resources: {requests: {memory: 100Mi}}}]}", "1116", "LimitRange l",
+		},
+		"a quota": {
+			"quotas: [{metadata: {name: q}, spec: {hard: {requests.memory: 4608Mi}}}]", "{}", "1216",
+			"ResourceQuota q",
+		},
 		"a quota for other pods": {"quotas: [{spec: {hard: {memory: 1Gi}, scopes: [BestEffort]}}]", "{}", "1536", ""},
-		"Kueue's own Workload": {"{}", "{suspend: false, driver: {template: {spec: {containers: [{name: spark-kubernetes-driver}]}}}}",
-			"1024", "Kueue admits"},
+		"Kueue's own Workload": {
+			"{}",
+			"{suspend: false, driver: {template: {spec: {containers: [{name: spark-kubernetes-driver}]}}}}",
+			"1024", "Kueue admits",
+		},
 	} {
 		s := newJob(t, c.spec)
 		s.Facts.Limits = parse[growth.Limits](c.limits)
@@ -210,7 +226,10 @@ func TestAPodOfTheSpecsSizeKeepsWaiting(t *testing.T) {
 
 func TestExecutorsThatFitNoNodeReturnToTheirLastSize(t *testing.T) {
 	s := crash(crash(newJob(t), executorHeap), executorHeap).SetDriver(plans.Ready)
-	s.Facts.ExecutorWait = growth.Wait{Role: sparkconf.Executor, Reason: reasons.Unschedulable, Message: tooLarge, Since: s.Now}
+	s.Facts.ExecutorWait = growth.Wait{
+		Role: sparkconf.Executor, Reason: reasons.Unschedulable, Message: tooLarge,
+		Since: s.Now,
+	}
 	s.Wait(5 * time.Minute)
 	s.Facts.ExecutorWait = growth.Wait{}
 	h.Expect(t, "after the wait", built(s.Wait(time.Minute)), "1024+384 1536+384+0 ×2")
@@ -220,7 +239,10 @@ func TestExecutorsThatFitNoNodeReturnToTheirLastSize(t *testing.T) {
 func TestARememberedSizeThatIsRefusedCostsNoRetry(t *testing.T) {
 	s := newJob(t, "restartPolicy: {type: Never}")
 	fingerprint := s.Kind.Preview(kinds.DefaultSettings(), s.Object).Policy.Growth.Fingerprint
-	s.Facts.Remembered = &growth.Remembered{Fingerprint: fingerprint, Sizes: map[commonv1.SizeName]string{"DriverHeap": "3Gi"}}
+	s.Facts.Remembered = &growth.Remembered{
+		Fingerprint: fingerprint,
+		Sizes:       map[commonv1.SizeName]string{"DriverHeap": "3Gi"},
+	}
 	s.Settle()
 	h.Expect(t, "the first attempt", built(s), "3072+384 1024+384+0 ×4")
 
@@ -236,7 +258,8 @@ func TestTheAdministratorsDefault(t *testing.T) {
 	settings := kinds.DefaultSettings()
 	settings.MaxMemoryMiB = 1408
 	preview := func(patch string) dialect.Plan {
-		return kubeflow.SparkApplication.Preview(settings, plans.NewObject(kubeflow.SparkApplication.Descriptor, sized, patch))
+		return kubeflow.SparkApplication.Preview(settings,
+			plans.NewObject(kubeflow.SparkApplication.Descriptor, sized, patch))
 	}
 	h.Expect(t, "a job's own cap", preview(grows).Policy.Growth.MaxMiB, 4096)
 	large := preview("driver: {memory: 8g}")
@@ -246,7 +269,8 @@ func TestTheAdministratorsDefault(t *testing.T) {
 		retries: commonv1.PhaseFailed, "restartPolicy: {type: Always}": commonv1.PhaseBackingOff,
 	} {
 		policy, now := preview(restart).Policy, time.Now()
-		record := lifecycle.RecordLaunch(policy, lifecycle.Decide(policy, lifecycle.Record{}, lifecycle.Facts{}, now), "pod", now)
+		record := lifecycle.RecordLaunch(policy, lifecycle.Decide(policy, lifecycle.Record{}, lifecycle.Facts{}, now), "pod",
+			now)
 		killed := &lifecycle.Driver{State: lifecycle.DriverFailed, Reason: reasons.OutOfMemory}
 		record = lifecycle.Decide(policy, record, lifecycle.Facts{Driver: killed}, now)
 		h.Expect(t, restart, record.Phase, want)
@@ -284,7 +308,8 @@ func TestTheConfigMapKeepsTheNewestJobs(t *testing.T) {
 		data = h.Must(policy.Remember("run", sizes, time.Unix(int64(i), 0)).StoreIn(data))
 	}
 	isKept := func(job string) bool { return growth.FindRemembered(data, job) != nil }
-	h.Expect(t, "the entries", fmt.Sprint(len(data), isKept("job/1"), isKept("job/2"), isKept("job/501")), "500 false true true")
+	h.Expect(t, "the entries", fmt.Sprint(len(data), isKept("job/1"), isKept("job/2"), isKept("job/501")),
+		"500 false true true")
 	data = h.Must((&growth.Policy{RecurringJob: "job/2"}).Forget().StoreIn(data))
 	h.Expect(t, "a forgotten job is kept", isKept("job/2"), false)
 }
@@ -299,7 +324,8 @@ func TestGrowthIsBounded(t *testing.T) {
 		policy := growth.Policy{Spec: sizing.Sizes{Driver: pod(), Executor: pod()}}
 		policy.MaxMiB = max(policy.Spec.Driver.Total(), policy.Spec.Executor.Total()) + size("room")
 		names := rapid.SampledFrom(sizing.Names)
-		remembered := &growth.Remembered{Sizes: rapid.MapOf(names, rapid.SampledFrom([]string{"0", "3", "9g", "1p", "x"})).Draw(t, "stored")}
+		remembered := &growth.Remembered{Sizes: rapid.MapOf(names,
+			rapid.SampledFrom([]string{"0", "3", "9g", "1p", "x"})).Draw(t, "stored")}
 
 		var state *commonv1.MemoryGrowth
 		for number := int32(1); ; number++ {

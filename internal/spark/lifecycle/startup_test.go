@@ -17,7 +17,8 @@ import (
 // podStartedAt returns a pod whose times are seconds since 1970. It is pending if it has started at zero.
 func podStartedAt(created, started int64) *corev1.Pod {
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{
-		CreationTimestamp: metav1.Unix(created, 0), Annotations: map[string]string{commonv1.AnnotationSparkContainer: "spark"},
+		CreationTimestamp: metav1.Unix(created,
+			0), Annotations: map[string]string{commonv1.AnnotationSparkContainer: "spark"},
 	}}
 	pod.Spec.NodeName, pod.Spec.Containers = "node", []corev1.Container{{Name: "spark"}}
 	pod.Status.Conditions = []corev1.PodCondition{
@@ -68,9 +69,11 @@ func TestExecutorThatFailsJustAfterAnOutOfMemoryKillDoesNotHideIt(t *testing.T) 
 		return pod
 	}
 	now := time.Unix(100, 0)
-	killed := lifecycle.TrackExecutors(lifecycle.Policy{}, lifecycle.Executors{}, []*corev1.Pod{failed("exec-1", "OOMKilled", 137)}, now)
+	killed := lifecycle.TrackExecutors(lifecycle.Policy{}, lifecycle.Executors{},
+		[]*corev1.Pod{failed("exec-1", "OOMKilled", 137)}, now)
 	for later, want := range map[time.Duration]string{time.Second: "exec-1", time.Hour: "exec-2"} {
-		next := lifecycle.TrackExecutors(lifecycle.Policy{}, killed, []*corev1.Pod{failed("exec-2", "Error", 1)}, now.Add(later))
+		next := lifecycle.TrackExecutors(lifecycle.Policy{}, killed, []*corev1.Pod{failed("exec-2", "Error", 1)},
+			now.Add(later))
 		h.ExpectPhrases(t, next.LastFailure, want)
 	}
 }

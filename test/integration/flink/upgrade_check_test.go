@@ -30,7 +30,10 @@ func TestUpgradeWhosePodsCannotStartLeavesTheJobRunning(t *testing.T) {
 	env.RunApplication()
 	for _, c := range []struct{ edit, cause, undo string }{
 		{"image: " + testenv.UnpullableImage, "the image mistyped, which cannot be pulled: not found", "image: flink"},
-		{"taskManager: {podTemplate: {spec: {priorityClassName: absent}}}", "no PriorityClass", "taskManager: {podTemplate: null}"},
+		{
+			"taskManager: {podTemplate: {spec: {priorityClassName: absent}}}", "no PriorityClass",
+			"taskManager: {podTemplate: null}",
+		},
 		{"serviceAccount: absent", `"absent" not found`, "serviceAccount: null"},
 	} {
 		env.Count.Edit(c.edit)

@@ -10,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
@@ -19,7 +20,11 @@ import (
 
 const threeExecutors = "{executor: {instances: 3, cores: 2, nodeSelector: {pool: new}}}"
 
-func withPlaceholders(o *testenv.Operator) { o.Options.Settings.Placeholders.Enabled = true }
+// withPlaceholders runs the operator under the roles of the test's own release.
+func withPlaceholders(o *testenv.Operator) {
+	o.Config = testenv.Cluster.ConfigFor("placeholders", "placeholders")
+	o.Options.Settings.Placeholders.Enabled = true
+}
 
 func awaitPlaceholders(env *testenv.Env, count int) []corev1.Pod {
 	env.T.Helper()
@@ -34,33 +39,37 @@ func awaitPlaceholders(env *testenv.Env, count int) []corev1.Pod {
 	return pods.Items
 }
 
-func TestPlaceholdersHoldRoomUntilTheExecutorsCome(t *testing.T) {
-	env := testenv.New(t, withPlaceholders)
+func TestPlaceholders(t *testing.T) {
+	t.Parallel()
+	env := testenv.NewIdle(t)
+	release := testenv.Install(t, "placeholders", "watchNamespaces={"+env.Namespace+"}", "placeholders.enabled=true")
+	release.ExtraEnv = []string{"KUBE_FEATURE_WatchListClient=false"}
+	operator := release.StartOperator()
+	expectPlaceholdersUntilTheExecutorsCome(env)
+	operator.Stop()
+
+	expectPlaceholdersToEndWithTheirAttemptOrTheirTime(env)
+	expectPlaceholdersShortlyBeforeATick(env)
+	expectPlaceholdersToLeaveTheQuota(env)
+}
+
+func expectPlaceholdersUntilTheExecutorsCome(env *testenv.Env) {
 	name := "a-job.whose-name-is-about-as-long-as-the-name-of-a-job-can-be"
 	env.CreateJob(name, threeExecutors)
 	driver, pod := env.AwaitDriver(name, 1), awaitPlaceholders(env, 3)[0].Spec
-	h.Expect(t, "the placeholder", fmt.Sprint(pod.NodeSelector, pod.Containers[0].Resources.Requests.Cpu(), pod.Containers[0].Image),
-		"map[pool:new] 2"+driver.Spec.Containers[0].Image)
+	h.Expect(env.T, "the placeholder",
+		fmt.Sprintln(pod.NodeSelector, *pod.Priority, pod.Containers[0].Resources.Requests.Cpu(), pod.Containers[0].Image),
+		fmt.Sprintln("map[pool:new] -5 2", driver.Spec.Containers[0].Image))
 
 	env.RunPod(driver)
 	env.AwaitState(name, v1beta2.StateRunning)
-	env.DrainQueue()
-	h.Expect(t, "deletions while the driver starts", env.Operator.CountWrites("DELETE jobs"), 0)
+	awaitPlaceholders(env, 3)
 	env.CreateExecutor(driver, 1)
 	awaitPlaceholders(env, 0)
 }
 
-func TestPlaceholdersLeaveTheQuotaToTheExecutors(t *testing.T) {
-	env := testenv.New(t, withPlaceholders)
-	env.CreateQuota(corev1.ResourceList{corev1.ResourcePods: resource.MustParse("3")})
-	env.CreateJob("limited", threeExecutors)
-	awaitPlaceholders(env, 2)
-	env.RunPod(env.AwaitDriver("limited", 1))
-	awaitPlaceholders(env, 0)
-}
-
-func TestPlaceholdersEndWithTheirAttemptOrTheirTime(t *testing.T) {
-	env := testenv.New(t, withPlaceholders)
+func expectPlaceholdersToEndWithTheirAttemptOrTheirTime(env *testenv.Env) {
+	env.StartOperator(withPlaceholders)
 	env.CreateJob("failing", threeExecutors)
 	awaitPlaceholders(env, 3)
 	env.ExitPod(env.AwaitDriver("failing", 1), 1)
@@ -68,24 +77,34 @@ func TestPlaceholdersEndWithTheirAttemptOrTheirTime(t *testing.T) {
 
 	env.CreateJob("stuck", threeExecutors)
 	awaitPlaceholders(env, 3)
-	env.Operator.Stop()
 	env.StartOperator(withPlaceholders, testenv.WithClockAhead(11*time.Minute))
 	awaitPlaceholders(env, 0)
+	env.DeleteAndAwait(h.RawJob(env.Namespace, "stuck"), metav1.DeletePropagationForeground)
 }
 
-func TestScheduleHasPlaceholdersShortlyBeforeItsTick(t *testing.T) {
-	env := testenv.New(t, withPlaceholders, testenv.WithAllKubeflowKinds)
+func expectPlaceholdersShortlyBeforeATick(env *testenv.Env) {
+	env.StartOperator(withPlaceholders, testenv.WithAllKubeflowKinds)
 	hourly := h.RawSchedule(env.Namespace, "hourly", "{schedule: '@every 1h'}", threeExecutors)
 	env.Create(hourly)
 	env.AwaitSchedule("hourly", "Scheduled")
 	env.Operator.Stop()
-	h.Expect(t, "Jobs an hour before", env.Operator.CountWrites("POST jobs"), 0)
+	h.Expect(env.T, "Jobs an hour before", env.Operator.CountWrites("POST jobs"), 0)
 
 	env.StartOperator(withPlaceholders, testenv.WithAllKubeflowKinds, testenv.WithClockAhead(58*time.Minute))
 	awaitPlaceholders(env, 4)
 	var jobs batchv1.JobList
 	env.List(&jobs)
-	h.Expect(t, "they end before the tick", *jobs.Items[0].Spec.ActiveDeadlineSeconds <= 115, true)
+	h.Expect(env.T, "they end before the tick", *jobs.Items[0].Spec.ActiveDeadlineSeconds <= 115, true)
 	env.Delete(hourly)
+	awaitPlaceholders(env, 0)
+}
+
+func expectPlaceholdersToLeaveTheQuota(env *testenv.Env) {
+	env.StartOperator(withPlaceholders)
+	// The first job's driver and executor still run.
+	env.CreateQuota(corev1.ResourceList{corev1.ResourcePods: resource.MustParse("5")})
+	env.CreateJob("limited", threeExecutors)
+	awaitPlaceholders(env, 2)
+	env.RunPod(env.AwaitDriver("limited", 1))
 	awaitPlaceholders(env, 0)
 }

@@ -17,15 +17,18 @@ import (
 func TestExecutorsAreAskedForInFewBatchesUnlessTheJobChooses(t *testing.T) {
 	batchProperty := regexp.MustCompile(`batch\.\w+=\w+`)
 	for spec, want := range map[string]string{
-		"{sparkVersion: 3.5.5, executor: {instances: 5}}":                                        "",
-		"{sparkVersion: 3.5.5, executor: {instances: 8}}":                                        "batch.size=8",
-		"{sparkVersion: 4.1.2, executor: {instances: 8}}":                                        "",
-		"{dynamicAllocation: {enabled: true, initialExecutors: 30, maxExecutors: 90}}":           "batch.size=30",
-		"{executor: {instances: 400}}":                                                           "batch.delay=500ms batch.size=50",
+		"{sparkVersion: 3.5.5, executor: {instances: 5}}":                              "",
+		"{sparkVersion: 3.5.5, executor: {instances: 8}}":                              "batch.size=8",
+		"{sparkVersion: 4.1.2, executor: {instances: 8}}":                              "",
+		"{dynamicAllocation: {enabled: true, initialExecutors: 30, maxExecutors: 90}}": "batch.size=30",
+
+		"{executor: {instances: 400}}": "batch.delay=500ms batch.size=50",
+
 		"{executor: {instances: 400}, sparkConf: {spark.kubernetes.allocation.batch.delay: 9s}}": "batch.delay=9s",
 	} {
 		job := &kinds.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: "pi"}, Spec: h.Spec(spec)}
-		properties := kubeflow.SparkApplication.Preview(kinds.DefaultSettings(), job).Objects.ConfigMap.Data[resources.PropertiesFile]
+		properties := kubeflow.SparkApplication.Preview(kinds.DefaultSettings(),
+			job).Objects.ConfigMap.Data[resources.PropertiesFile]
 		h.Expect(t, spec, strings.Join(batchProperty.FindAllString(properties, -1), " "), want)
 	}
 }

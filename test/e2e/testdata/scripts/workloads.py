@@ -33,7 +33,9 @@ def skew():
 
 def udf():
     digits = F.udf(lambda text: sum(c.isdigit() for c in text), "int")
-    return table(2_500_000, 1000).groupBy("key").agg(F.sum(digits("text")).alias("n")).agg(F.sum("n")).first()[0]
+    rows = table(3_000_000, 8).withColumn("n", digits("text"))
+    ranked = rows.withColumn("rank", F.row_number().over(Window.partitionBy("key").orderBy("text")))
+    return ranked.agg(F.sum(F.col("rank") * F.col("n"))).first()[0]
 
 
 def cache():
