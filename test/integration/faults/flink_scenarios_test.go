@@ -172,7 +172,7 @@ var flinkScenarios = []flinkScenario{
 	},
 	{
 		name:       "session cluster's upgrade",
-		steps:      13,
+		steps:      14,
 		starts:     "first empty, first",
 		savepoints: 1,
 		play:       sessionUpgrade(true),

@@ -21,7 +21,7 @@ import (
 )
 
 // flinkSteps is the number of steps in all Flink scenarios. It keeps a scenario from being dropped unnoticed.
-const flinkSteps = 363
+const flinkSteps = 364
 
 func TestEveryFlinkScenarioEndsTheSameUnderEveryFault(t *testing.T) {
 	t.Parallel()
@@ -232,6 +232,9 @@ func (run *flinkRun) nameWrite(request *http.Request) (action string, next *stag
 		// The steps are those of the armed resource, and not of its session cluster or of its session job.
 		return "", nil
 	case strings.HasPrefix(write, "PATCH configmaps/stoker-state-") && run.stage.phase == v1beta1.PhaseDeployed:
+		return "", nil
+	case strings.HasPrefix(write, "DELETE pods/count-pull-"):
+		// That happens in whichever stage follows the check of the upgrade.
 		return "", nil
 	case strings.HasSuffix(write, "/status"):
 		stored := stageOf(&sent.Status)

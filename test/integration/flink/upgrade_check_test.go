@@ -34,7 +34,7 @@ func TestUpgradeWhosePodsCannotStartLeavesTheJobRunning(t *testing.T) {
 			"taskManager: {podTemplate: {spec: {priorityClassName: absent}}}", "no PriorityClass",
 			"taskManager: {podTemplate: null}",
 		},
-		{"serviceAccount: absent", `"absent" not found`, "serviceAccount: null"},
+		{"serviceAccount: absent", "error looking up service account", "serviceAccount: default"},
 	} {
 		env.Count.Edit(c.edit)
 		blocked := env.Count.AwaitReason("UpgradeBlocked")

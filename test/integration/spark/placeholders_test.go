@@ -20,11 +20,7 @@ import (
 
 const threeExecutors = "{executor: {instances: 3, cores: 2, nodeSelector: {pool: new}}}"
 
-// withPlaceholders runs the operator under the roles of the test's own release.
-func withPlaceholders(o *testenv.Operator) {
-	o.Config = testenv.Cluster.ConfigFor("placeholders", "placeholders")
-	o.Options.Settings.Placeholders.Enabled = true
-}
+func withPlaceholders(o *testenv.Operator) { o.Options.Settings.Placeholders.Enabled = true }
 
 func awaitPlaceholders(env *testenv.Env, count int) []corev1.Pod {
 	env.T.Helper()
@@ -48,6 +44,9 @@ func TestPlaceholders(t *testing.T) {
 	expectPlaceholdersUntilTheExecutorsCome(env)
 	operator.Stop()
 
+	// The other steps need an operator whose clock can be set. That operator runs under the shared release's roles.
+	h.Must(testenv.Cluster.Kubectl("", "create", "rolebinding", "shared", "--namespace", env.Namespace,
+		"--clusterrole=edit", "--serviceaccount=stoker:stoker"))
 	expectPlaceholdersToEndWithTheirAttemptOrTheirTime(env)
 	expectPlaceholdersShortlyBeforeATick(env)
 	expectPlaceholdersToLeaveTheQuota(env)
