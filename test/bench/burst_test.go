@@ -21,7 +21,10 @@ import (
 	h "stoker.dev/stoker/test/harness"
 )
 
-const submitsAtOnce = 10
+const (
+	submitsAtOnce = 10
+	aftermath     = 20 * time.Second
+)
 
 // burst is one measurement of launching many jobs in one namespace, by Stoker, by spark-submit or by the
 // baseline.
@@ -33,7 +36,7 @@ type burst struct {
 	writes   float64
 	// cpu is that of the processes that launch, and zero for the baseline, which has none.
 	cpu time.Duration
-	// laterCPU is what an operator takes once the clock has stopped, for the last events and each pod's next status.
+	// laterCPU is what an operator takes in the aftermath, for the last events and each pod's next status.
 	laterCPU time.Duration
 	// pods holds the second in which each driver pod was created, in order.
 	pods []float64
@@ -124,10 +127,9 @@ func (r *burst) timed(atOnce int, o *operator, launch func(name string) error) {
 	if o != nil {
 		r.cpu = o.cpu()
 		o.keepMetrics()
-		// Waiting jobs are reconciled periodically, so with many more of them the operator would never be idle.
-		if r.launches <= scaled(1000) {
-			r.laterCPU = o.cpuWhenIdle() - r.cpu
-		}
+		// Waiting jobs are reconciled periodically, so the operator never becomes idle.
+		r.observeFor(aftermath)
+		r.laterCPU = o.cpu() - r.cpu
 	}
 	r.writes = r.countWrites() - before
 
