@@ -31,6 +31,10 @@ func ensureChart(t testing.TB, values ...string) {
 	wanted := strings.Join(slices.Concat(common, values), ",")
 
 	if !release.installed || release.modified || release.values != wanted {
+		// The new values may take a role away from the operator that still runs, as when they turn the history off.
+		if release.installed {
+			pauseAudit()
+		}
 		// If Helm fails, the next test tries again.
 		markReleaseModified()
 		h.Check(t, cluster.InstallChart("stoker", "--wait", "--timeout=3m", "--values", "testdata/values.yaml",
