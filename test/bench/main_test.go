@@ -29,6 +29,11 @@ func scaled(count int) int { return max(count / *shrink, 1) }
 func TestMain(m *testing.M) {
 	flag.Parse()
 	h.WaitTimeout = 30 * time.Minute
+	if *profiles != "" {
+		if err := os.MkdirAll(*profiles, 0o750); err != nil {
+			panic(err)
+		}
+	}
 	folder := h.Must(os.MkdirTemp("", "stoker-bench"))
 	binary = filepath.Join(folder, "stoker")
 	h.Must(h.Run(context.Background(), nil, "", "go", "build", "-o", folder, h.Path("cmd", "...")))
