@@ -274,7 +274,7 @@ topologySpreadConstraints: []
 podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
-# A NetworkPolicy for each of Stoker's Deployments, which opens only one port. The lists hold NetworkPolicy peers.
+# A NetworkPolicy for each of Stoker's Deployments, which opens only its own ports. The lists hold NetworkPolicy peers.
 networkPolicy:
   enabled: false
   # Who may reach the metrics, and who the webhook and the Stoker server. Empty means anyone. The API server is often
@@ -285,7 +285,8 @@ networkPolicy:
   consoleFrom: []
   # Who may reach the submitter, besides this release's operator.
   submitterFrom: []
-  # Egress rules. The pods need DNS, the API server, a submitter, JobManagers and servers of jars. Empty means anything.
+  # Egress rules. The pods need DNS, the API server, a submitter, JobManagers and servers of jars. The Stoker server also
+  # needs drivers, its stores and the OIDC provider. Empty means anything.
   egress: []
 
 # These go on all of the chart's pods. They name no user or group, so OpenShift can assign its own.

@@ -18,6 +18,7 @@ type chartPermissions struct {
 	// SharedJobRoles holds, by engine, the rules of the ServiceAccount that any job of that engine can name.
 	SharedJobRoles        map[rbac.Feature][]rbacv1.PolicyRule `json:"sharedJobRoles"`
 	JobRoles              []rbac.JobRole                       `json:"jobRoles"`
+	HistoryReaderRules    []rbacv1.PolicyRule                  `json:"historyReaderRules"`
 	DeclarationsPerPolicy int                                  `json:"declarationsPerPolicy"`
 	MaxDeclarations       int                                  `json:"maxDeclarations"`
 	MaxReferences         int                                  `json:"maxReferences"`
@@ -39,6 +40,7 @@ func Permissions(descriptors []*kinds.Descriptor) (Files, error) {
 		SharedJobRoles:        map[rbac.Feature][]rbacv1.PolicyRule{},
 		JobRoles:              rbac.JobRoles(rbac.Engines()...),
 		DeclarationsPerPolicy: rbac.DeclarationsPerPolicy,
+		HistoryReaderRules:    rbac.HistoryReaderRules(),
 		MaxDeclarations:       rbac.MaxDeclarations,
 		MaxReferences:         rbac.MaxReferences,
 	}

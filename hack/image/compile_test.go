@@ -16,13 +16,8 @@ func TestBinariesAreStatic(t *testing.T) {
 		for command, content := range h.Must(compile(architecture)) {
 			binary := h.Must(elf.NewFile(bytes.NewReader(content)))
 			if binary.Machine != machine || binary.Section(".interp") != nil {
-				t.Errorf(
-					"%s for %s is for %s, with the loader %v",
-					command,
-					architecture,
-					binary.Machine,
-					binary.Section(".interp"),
-				)
+				t.Errorf("%s for %s is for %s, with the loader %v", command, architecture, binary.Machine,
+					binary.Section(".interp"))
 			}
 		}
 	}

@@ -42,18 +42,10 @@ func historyCommand() *cobra.Command {
 	flags.StringVar(&o.state, "state", "", "select the runs in this state, such as failed, succeeded or deleted")
 	flags.StringVar(&o.filter.Cause, "cause", "", "select the runs with this cause, such as OutOfMemory")
 	flags.IntVar(&o.limit, "limit", 50, "list at most that many runs; 0 for all")
-	flags.BoolVar(
-		&o.printManifest,
-		"manifest",
-		false,
-		"print the manifest of the job's newest run, or of the one in --run",
-	)
-	flags.BoolVar(
-		&o.openUI,
-		"ui",
-		false,
-		"serve the Spark UI of that run on this machine, until you interrupt the command",
-	)
+	flags.BoolVar(&o.printManifest, "manifest", false,
+		"print the manifest of the job's newest run, or of the one in --run")
+	flags.BoolVar(&o.openUI, "ui", false,
+		"serve the Spark UI of that run on this machine, until you interrupt the command")
 	command.MarkFlagsMutuallyExclusive("manifest", "ui")
 	o.attach(command, o.run)
 	o.addOutputFlag()

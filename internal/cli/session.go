@@ -115,12 +115,8 @@ func (s *session) addAllNamespacesFlag() {
 }
 
 func (s *session) addTimeoutFlag(defaultTimeout time.Duration) {
-	s.command.Flags().DurationVar(
-		&s.timeout,
-		"timeout",
-		defaultTimeout,
-		"how long to wait before giving up; 0 for no limit",
-	)
+	s.command.Flags().DurationVar(&s.timeout, "timeout", defaultTimeout,
+		"how long to wait before giving up; 0 for no limit")
 }
 
 // listNamespace returns the namespace in which to list jobs. It is empty with --all-namespaces.

@@ -78,12 +78,8 @@ func (s *supervisor) checkAnnotation(
 	crd := gvk.Metadata(schema.GroupVersionKind{
 		Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition",
 	})
-	err := s.manager.GetAPIReader().Get(
-		ctx,
-		client.ObjectKey{Name: kind.CRDName()},
-		crd,
-		&client.GetOptions{Raw: &options},
-	)
+	err := s.manager.GetAPIReader().Get(ctx, client.ObjectKey{Name: kind.CRDName()}, crd,
+		&client.GetOptions{Raw: &options})
 	switch {
 	case apierrors.IsNotFound(err):
 		return framework.ErrCRDMissing

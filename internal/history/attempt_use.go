@@ -14,6 +14,8 @@ type AttemptUse struct {
 	Samples int       `json:"samples"`
 	Since   time.Time `json:"since"`
 	Until   time.Time `json:"until"`
+	// SamplesSinceStages counts the newest reports, up to the last one that included Spark's stages.
+	SamplesSinceStages int `json:"samplesSinceStages,omitempty"`
 	// FirstTask is when Spark began its first task, or zero.
 	FirstTask time.Time `json:"firstTask,omitzero"`
 
@@ -60,15 +62,19 @@ func (w SparkWork) Max(other SparkWork) SparkWork {
 	return w
 }
 
-// add takes a report of an attempt, with the growth of the counters since the report before.
-func (u *AttemptUse) add(attempt int32, sample *Sample, growth Counters, now time.Time) {
+// add takes a report of an attempt, with the increase of the counters since the report before.
+func (u *AttemptUse) add(attempt int32, sample *Sample, increase Counters, now time.Time) {
 	if u.Attempt != attempt || u.Samples == 0 {
 		*u = AttemptUse{Attempt: attempt, Since: now.UTC()}
 	}
 	u.Samples++
+	u.SamplesSinceStages++
+	if !sample.LacksStages {
+		u.SamplesSinceStages = 0
+	}
 	u.Until, u.FirstTask = now.UTC(), cmp.Or(u.FirstTask, sample.FirstTask)
 	u.Main, u.Workers = u.Main.Max(sample.Main), u.Workers.Max(sample.Workers)
-	u.Totals, u.Spark = u.Totals.Plus(growth), u.Spark.Max(sample.Spark)
+	u.Totals, u.Spark = u.Totals.Plus(increase), u.Spark.Max(sample.Spark)
 
 	if use, mean := sample.Flink, &u.FlinkMean; use.IsMeasured() {
 		u.FlinkSamples++

@@ -200,6 +200,16 @@ func TestANewJobManagerDoesNotCountItsTaskManagersTwice(t *testing.T) {
 	h.Expect(t, "the CPU time", run.Measured.Totals.TaskSeconds, 110)
 }
 
+func TestAnAttemptCountsTheSamplesSinceItsStagesWereRead(t *testing.T) {
+	run := record(pastruns.Job("a", ""))
+	var counts []int
+	for minute, lacksStages := range []bool{true, false, true, true} {
+		run.ObserveSample("driver", history.Sample{LacksStages: lacksStages}, at(float64(minute)))
+		counts = append(counts, run.Measured.Newest.SamplesSinceStages)
+	}
+	h.Expect(t, "the counts", fmt.Sprint(counts), "[1 0 1 2]")
+}
+
 func TestAFullRecordKeepsTheFirstAndTheNewestLogs(t *testing.T) {
 	run, pod := &history.Run{}, &history.Pod{}
 	for restart := range int32(60) {

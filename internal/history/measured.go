@@ -77,6 +77,8 @@ type Sample struct {
 	Counters Counters
 	// RunningTasks is the number of Spark's tasks that run now. TaskSeconds counts a task only once the task has ended.
 	RunningTasks int32
+	// LacksStages is true if Spark's list of stages could not be read.
+	LacksStages bool
 	// FirstTask is when Spark began its first task, or zero.
 	FirstTask time.Time
 	// Spark and Flink hold what only that engine reports.
@@ -104,12 +106,12 @@ func (r *Run) ObserveSample(pod types.UID, sample Sample, now time.Time) {
 	reservedSeconds, busyBefore := r.workerCoreSeconds(measured.LastTime, now), measured.busySeconds()
 
 	last := &measured.LastCounters
-	growth := Counters{
+	increase := Counters{
 		TaskSeconds:  advance(&last.TaskSeconds, sample.Counters.TaskSeconds),
 		GCSeconds:    advance(&last.GCSeconds, sample.Counters.GCSeconds),
 		SpilledBytes: advance(&last.SpilledBytes, sample.Counters.SpilledBytes),
 	}
-	measured.Totals = measured.Totals.Plus(growth)
+	measured.Totals = measured.Totals.Plus(increase)
 	coreSeconds := advance(&last.CoreSeconds, sample.Counters.CoreSeconds)
 	switch {
 	case math.IsNaN(sample.Counters.TaskSeconds):
@@ -122,14 +124,14 @@ func (r *Run) ObserveSample(pod types.UID, sample Sample, now time.Time) {
 	}
 	measured.Totals.CoreSeconds += coreSeconds
 	measured.LastTime = now.UTC()
-	growth.CoreSeconds, growth.TaskSeconds = coreSeconds, measured.busySeconds()-busyBefore
-	measured.Newest.add(r.AttemptCount, &sample, growth, now)
+	increase.CoreSeconds, increase.TaskSeconds = coreSeconds, measured.busySeconds()-busyBefore
+	measured.Newest.add(r.AttemptCount, &sample, increase, now)
 
 	// The job's own code can change the report, so no more counts towards the totals of a team than the pods can explain.
 	secondsPerHour := time.Hour.Seconds()
 	r.OtherUsage.add(now, Usage{
 		MeasuredCoreHours: min(coreSeconds, maxOvercommit*reservedSeconds) / secondsPerHour,
-		BusyCoreHours:     min(growth.TaskSeconds, maxOvercommit*reservedSeconds) / secondsPerHour,
+		BusyCoreHours:     min(increase.TaskSeconds, maxOvercommit*reservedSeconds) / secondsPerHour,
 	})
 }
 
@@ -137,14 +139,14 @@ func (r *Run) ObserveSample(pod types.UID, sample Sample, now time.Time) {
 // the second those that ran between two samples.
 func (m *Measured) busySeconds() float64 { return max(m.Totals.TaskSeconds, m.SampledTaskSeconds) }
 
-// advance stores a counter's new value, and returns its growth. A counter falls when a TaskManager goes away, and when
+// advance stores a counter's new value, and returns its increase. A counter falls when a TaskManager goes away, and when
 // a restarted server no longer knows the executors that the driver has forgotten.
-func advance(last *float64, reported float64) (growth float64) {
+func advance(last *float64, reported float64) (increase float64) {
 	if math.IsNaN(reported) || reported < 0 || reported > maxCounter {
 		return 0
 	}
-	growth, *last = max(reported-*last, 0), reported
-	return growth
+	increase, *last = max(reported-*last, 0), reported
+	return increase
 }
 
 // workerCoreSeconds returns the CPU time that the workers which still run have reserved between two times.

@@ -103,13 +103,8 @@ func (r *UsageReport) Table() (titles []string, rows [][]string, total []string)
 		if row.Idle != nil {
 			idle = FormatShare(*row.Idle)
 		}
-		groups = append(
-			groups,
-			strconv.FormatInt(row.Runs, 10),
-			FormatAmount(row.CoreHours),
-			FormatAmount(row.GiBHours),
-			idle,
-		)
+		groups = append(groups, strconv.FormatInt(row.Runs, 10), FormatAmount(row.CoreHours),
+			FormatAmount(row.GiBHours), idle)
 		if row.Cost != nil {
 			groups = append(groups, FormatAmount(*row.Cost))
 		}

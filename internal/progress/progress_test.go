@@ -87,6 +87,7 @@ func TestCountersKeepWhatTheDriverHasForgotten(t *testing.T) {
 		})
 		sample := h.Must(sampler.Sample(t.Context(), server.Client(), server.URL, now))
 		h.Expect(t, "the counters", fmt.Sprint(sample.Counters), c.want)
+		h.Expect(t, "whether the stages are missing", sample.LacksStages, c.stages == "unreadable")
 	}
 }
 

@@ -31,7 +31,7 @@ func (s *SparkSampler) addStages(
 ) {
 	stages, err := get[[]sampledStage](ctx, client, applicationURL+"/stages")
 	if err != nil {
-		sample.Counters.SpilledBytes = math.NaN()
+		sample.Counters.SpilledBytes, sample.LacksStages = math.NaN(), true
 		return
 	}
 

@@ -26,6 +26,10 @@ func NewBinding(meta metav1.ObjectMeta, serviceAccountNamespace, serviceAccount 
 	if meta.Namespace != metav1.NamespaceAll {
 		return newRoleBinding(meta, KindRole, meta.Name, subject)
 	}
+	return newClusterRoleBinding(meta, subject)
+}
+
+func newClusterRoleBinding(meta metav1.ObjectMeta, subject rbacv1.Subject) *rbacv1.ClusterRoleBinding {
 	return &rbacv1.ClusterRoleBinding{
 		TypeMeta:   typeMeta("ClusterRoleBinding"),
 		ObjectMeta: meta,

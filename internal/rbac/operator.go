@@ -61,17 +61,9 @@ const (
 
 // SharedPermissions returns the permissions of all identities, except those that descriptors declare.
 func SharedPermissions() []Permission {
-	return slices.Concat(
-		sparkEnginePermissions,
-		serviceAccountPermissions,
-		commonOperatorPermissions,
-		historyOperatorPermissions,
-		webhookPermissions,
-		submitterPermissions,
-		serverPermissions,
-		consolePermissions,
-		jobPermissions,
-	)
+	return slices.Concat(sparkEnginePermissions, serviceAccountPermissions, commonOperatorPermissions,
+		historyOperatorPermissions, webhookPermissions, submitterPermissions, serverPermissions, consolePermissions,
+		jobPermissions)
 }
 
 // sparkEnginePermissions let the operator run a Spark driver, for a job of any API.
@@ -108,13 +100,8 @@ var sparkEnginePermissions = ForFeature(
 	Allow("jobs.batch", "create", "no job gets placeholder pods").If(Placeholders),
 	Allow("jobs.batch", "delete", "placeholder pods stay for ten minutes").If(Placeholders),
 	Allow("poddisruptionbudgets.policy", "list watch", CacheCannotSync).If(DisruptionBudgets),
-	Allow(
-		"poddisruptionbudgets.policy",
-		"create",
-		"no job that asks for a PodDisruptionBudget starts",
-	).If(
-		DisruptionBudgets,
-	),
+	Allow("poddisruptionbudgets.policy", "create", "no job that asks for a PodDisruptionBudget starts").
+		If(DisruptionBudgets),
 	Allow("poddisruptionbudgets.policy", "get", LaunchCannotResume).If(DisruptionBudgets),
 	Allow("poddisruptionbudgets.policy", "patch", OrphanNotAdopted).If(DisruptionBudgets),
 	Allow("poddisruptionbudgets.policy", "delete", NoSecondAttempt).If(DisruptionBudgets),

@@ -1,5 +1,11 @@
 package rbac
 
+import (
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
 // FrontProxyConfigMap is the ConfigMap in kube-system that tells an aggregated API how to recognize the API server.
 const FrontProxyConfigMap = "extension-apiserver-authentication"
 
@@ -36,6 +42,23 @@ var consolePermissions = forIdentity(Server, ForFeature(Console,
 	Allow("subjectaccessreviews.authorization.k8s.io", "create", "the console shows nothing").In(Cluster),
 	Allow("tokenreviews.authentication.k8s.io", "create", "nobody can sign in with a token").In(Cluster),
 )...)
+
+// HistoryReaderRules returns the rules that let a user call the history's API. Every authenticated user gets those
+// rules, because the server answers only about the kinds and namespaces that the caller may read.
+func HistoryReaderRules() []rbacv1.PolicyRule {
+	return []rbacv1.PolicyRule{{
+		APIGroups: []string{"history.stoker.dev"},
+		Resources: []string{"jobruns", "jobruns/log", "jobruns/proxy", "usage", "advice", "health"},
+		Verbs:     []string{"get", "list"},
+	}}
+}
+
+// HistoryReaderRoleAndBinding returns a ClusterRole with the HistoryReaderRules, and its binding to all users.
+func HistoryReaderRoleAndBinding(name string) []runtime.Object {
+	meta := metav1.ObjectMeta{Name: name}
+	everyone := rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:authenticated"}
+	return []runtime.Object{NewRole(meta, HistoryReaderRules()), newClusterRoleBinding(meta, everyone)}
+}
 
 // AllowShowing returns the Stoker server's permission for showing the resources of some CRD in the console.
 func AllowShowing(crdName, verbs string) Permission {

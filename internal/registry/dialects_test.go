@@ -102,12 +102,8 @@ func flattenedPods(t *testing.T, kind *kinds.Descriptor) map[string]string {
 	h.Expect(t, kind.CRDName()+": findings", fmt.Sprint(launch.Findings), "[]")
 	launch.Driver.OwnerReferences = nil
 	// The application's ID and the ConfigMap's name differ by API, so placeholders stand for them where they recur.
-	placeholders := strings.NewReplacer(
-		launch.Objects.ConfigMap.Name,
-		"CONF",
-		launch.Properties["spark.app.id"]+`"`,
-		`ID"`,
-	)
+	placeholders := strings.NewReplacer(launch.Objects.ConfigMap.Name, "CONF", launch.Properties["spark.app.id"]+`"`,
+		`ID"`)
 	flat := maps.Clone(launch.Properties)
 	for prefix, pod := range map[string]*corev1.Pod{"": launch.Driver, "executor": launch.Executor} {
 		flatten(prefix, plans.ParseYAML(placeholders.Replace(plans.ToJSON(pod))), flat)

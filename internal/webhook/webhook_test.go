@@ -33,7 +33,7 @@ func admissionReview(kind, spec, oldSpec string) string {
 	)
 }
 
-func send(t *testing.T, method, path, body string) (response *httptest.ResponseRecorder, log string) {
+func send(t testing.TB, method, path, body string) (response *httptest.ResponseRecorder, log string) {
 	request := httptest.NewRequestWithContext(t.Context(), method, path, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
 	response = httptest.NewRecorder()

@@ -5,20 +5,12 @@ package bench
 import h "stoker.dev/stoker/test/harness"
 
 var (
-	namedRate = h.NewTarget(
-		"Rate of a burst of 1,000 with a named account, against the floor's",
-		h.AtLeast,
-		55,
-		"%.0f%%",
-	)
+	namedRate = h.NewTarget("Rate of a burst of 1,000 with a named account, against the floor's", h.AtLeast, 55,
+		"%.0f%%")
 	generatedRate = h.NewTarget("The same with generated accounts", h.AtLeast, 35, "%.0f%%")
 	oneLaunch     = h.NewTarget("One job from create to driver pod, against the floor", h.AtMost, 3, "%.2f times")
-	launchCPU     = h.NewTarget(
-		"CPU of `spark-submit` per launch, against the operator's",
-		h.AtLeast,
-		1000,
-		"%.0f times",
-	)
+	launchCPU     = h.NewTarget("CPU of `spark-submit` per launch, against the operator's", h.AtLeast, 1000,
+		"%.0f times")
 	endingLatency = h.NewTarget("A job's end reaches its status during a burst of 5,000, p99", h.Under, 2,
 		"%.2f s")
 	otherNamespaceLatency = h.NewTarget("Another namespace's job gets its driver pod during that burst, "+

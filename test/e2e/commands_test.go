@@ -83,12 +83,7 @@ func testWhyItFails(t *testing.T) {
 		"{mainApplicationFile: 'local:///scripts/absent.py'}",
 	).ExpectExit(2, "/scripts/absent.py is not in the driver's pod. (MissingMainFile)")
 
-	evicted := startStokerRun(
-		u,
-		"drained",
-		localMaster,
-		"{mainApplicationFile: '"+waitingScript+"'}",
-	).Await(
+	evicted := startStokerRun(u, "drained", localMaster, "{mainApplicationFile: '"+waitingScript+"'}").Await(
 		"Finished task",
 	)
 	evict(t, "drained-driver")
@@ -127,11 +122,8 @@ func testWhyItIsDenied(t *testing.T) {
 	u.Namespace = cluster.NewNamespace(t, "bare")
 	const bare = "{mainApplicationFile: '" + piScript + "', driver: {serviceAccount: bare, configMaps: null}, " +
 		"executor: {configMaps: null}}"
-	startStokerRun(
-		u,
-		"denied",
-		bare,
-	).ExpectExit(1, "The ServiceAccount bare may not get pods, which the driver needs. (AccountLacksPermissions)",
+	startStokerRun(u, "denied",
+		bare).ExpectExit(1, "The ServiceAccount bare may not get pods, which the driver needs. (AccountLacksPermissions)",
 		"kind: RoleBinding")
 	h.Must(cluster.Kubectl(u.Succeeds("why denied --manifest"), "apply", "--filename", "-"))
 	u.Start(string(h.Must(h.RawJob(u.Namespace, "denied", smallJobSpec(h.SparkVersions[0]), bare).MarshalJSON())),

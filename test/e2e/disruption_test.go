@@ -108,12 +108,8 @@ func testDeadlines(t *testing.T) {
 	expectContains(t, "the error", history.AwaitState("unmounted", v1beta2.StateFailed).Status.AppState.ErrorMessage,
 		"startDeadlineSeconds", "absent")
 
-	history = startJob(
-		t,
-		"endless",
-		h.SparkVersions[0],
-		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}",
-	)
+	history = startJob(t, "endless", h.SparkVersions[0],
+		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}")
 	awaitWorking(t, history, "endless", 1, 1)
 	kubectl(t, "patch", jobs, "endless", "--type=merge", `--patch={"spec":{"activeDeadlineSeconds":1}}`)
 	ended := history.AwaitState("endless", v1beta2.StateFailed)

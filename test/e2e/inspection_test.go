@@ -40,12 +40,8 @@ func TestConsole(t *testing.T) {
 	b.open("").awaitText("main", "evicted", "flaky", "ImagePullFailed", "stackable")
 
 	// The list is live, and a job's words stay words. The API server quotes that one as it refuses the pod.
-	history := startJob(
-		t,
-		"live",
-		h.SparkVersions[1],
-		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}",
-	)
+	history := startJob(t, "live", h.SparkVersions[1],
+		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}")
 	startJob(
 		t,
 		"markup",

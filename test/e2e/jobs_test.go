@@ -133,13 +133,7 @@ sparkConf:
   spark.kubernetes.executor.decommissionLabel: going
   spark.kubernetes.executor.disableConfigMap: "true"
   spark.kubernetes.driver.ownPersistentVolumeClaim: "false"`)
-	if done := awaitCompletedAndCleanedUp(
-		t,
-		history,
-		"elastic",
-		"grew to 2",
-		"shrank",
-	); len(
+	if done := awaitCompletedAndCleanedUp(t, history, "elastic", "grew to 2", "shrank"); len(
 		done.Status.ExecutorState,
 	) < 2 {
 		t.Errorf("the status lists the executors %v, want two", done.Status.ExecutorState)

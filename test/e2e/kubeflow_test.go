@@ -21,13 +21,8 @@ func testSchedule(t *testing.T) {
 		t,
 		cluster.Create(
 			t.Context(),
-			h.RawSchedule(
-				namespace,
-				"often",
-				timetable,
-				smallJobSpec(h.SparkVersions[0]),
-				"{mainApplicationFile: '"+piScript+"'}",
-			),
+			h.RawSchedule(namespace, "often", timetable, smallJobSpec(h.SparkVersions[0]),
+				"{mainApplicationFile: '"+piScript+"'}"),
 		),
 	)
 	kubectl(t, "wait", "--timeout=5m", "scheduledsparkapp/often", "--for=jsonpath={.status.lastRunName}")

@@ -14,12 +14,8 @@ import (
 // driver. It is slow, since a kubelet takes up to a minute to bring a ConfigMap's files up to date.
 func TestPartialRestart(t *testing.T) {
 	ensureChart(t, "featureGates.PartialRestart=true")
-	history := startJob(
-		t,
-		"moved",
-		h.SparkVersions[0],
-		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}",
-	)
+	history := startJob(t, "moved", h.SparkVersions[0],
+		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}")
 	awaitExecutors(history, "moved", 1, 0)
 	signalJob(t, "moved", "rest")
 	kubectl(t, "patch", jobs+"/moved", "--type=merge",

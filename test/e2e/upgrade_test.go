@@ -17,12 +17,8 @@ import (
 // startIdleJob starts a job that runs with one executor and does no work, until it gets the signal "finish".
 func startIdleJob(t *testing.T, name string) (*h.History, *job) {
 	t.Helper()
-	history := startJob(
-		t,
-		name,
-		h.SparkVersions[0],
-		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}",
-	)
+	history := startJob(t, name, h.SparkVersions[0],
+		"{mainApplicationFile: '"+waitingScript+"', executor: {instances: 1}}")
 	running := history.Await(name, "running with its executor", consumers.KueuePodsReady)
 	signalJob(t, name, "rest")
 	return history, running
@@ -49,12 +45,8 @@ func expectEndedJobCannotDelete(t *testing.T, history *h.History, name, pod stri
 // job that has ended cannot delete that job's driver.
 func TestUpgrade(t *testing.T) {
 	ensureChart(t)
-	neighbor := startJob(
-		t,
-		"neighbor",
-		h.SparkVersions[1],
-		"{mainApplicationFile: '"+piScript+"', executor: {instances: 1}}",
-	)
+	neighbor := startJob(t, "neighbor", h.SparkVersions[1],
+		"{mainApplicationFile: '"+piScript+"', executor: {instances: 1}}")
 	history, running := startIdleJob(t, "steady")
 	expectEndedJobCannotDelete(t, neighbor, "neighbor", "steady-driver")
 

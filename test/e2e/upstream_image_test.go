@@ -37,12 +37,8 @@ func TestSwappingTheImage(t *testing.T) {
 		t.Fatalf("the steps set the image %s", image)
 	}
 
-	history := startJob(
-		t,
-		"swapped",
-		h.SparkVersions[1],
-		"{mainApplicationFile: '"+piScript+"', executor: {instances: 1}}",
-	)
+	history := startJob(t, "swapped", h.SparkVersions[1],
+		"{mainApplicationFile: '"+piScript+"', executor: {instances: 1}}")
 	awaitCompletedAndCleanedUp(t, history, "swapped", "Pi is roughly 3.1")
 	pod := kubectl(t, "get", "pods", "--namespace=spark-operator", "--selector=app=swapped",
 		"--field-selector=status.phase=Running", "--output=jsonpath={.items[0].status.podIP} {..restartCount}")

@@ -111,17 +111,9 @@ func (p *ControlPlane) enableAggregation() {
 // RouteHistory makes the API server look for a release's Stoker server at a loopback address.
 func (p *ControlPlane) RouteHistory(release, address string) error {
 	_, port, _ := net.SplitHostPort(address)
-	_, serviceErr := p.Kubectl(
-		"",
-		"patch",
-		"service",
-		release+"-server",
-		"--namespace",
-		release,
-		"--type=merge",
+	_, serviceErr := p.Kubectl("", "patch", "service", release+"-server", "--namespace", release, "--type=merge",
 		"--patch",
-		JSON("spec: {type: ExternalName, externalName: localhost, clusterIP: null, clusterIPs: null, ipFamilies: null}"),
-	)
+		JSON("spec: {type: ExternalName, externalName: localhost, clusterIP: null, clusterIPs: null, ipFamilies: null}"))
 	_, apiErr := p.Kubectl("", "patch", "apiservice", "v1.history.stoker.dev", "--type=merge", "--patch",
 		JSON("spec: {service: {port: "+port+"}}"))
 	return errors.Join(serviceErr, apiErr)

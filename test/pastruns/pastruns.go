@@ -140,9 +140,9 @@ func OpenStore(t testing.TB, location string) *store.Store {
 // Save saves runs as they are at a time.
 func Save(t testing.TB, to *store.Store, now time.Time, runs ...*history.Run) {
 	t.Helper()
-	var snapshots []*store.Snapshot
+	var encodedRuns []*store.EncodedRun
 	for _, run := range runs {
-		snapshots = append(snapshots, h.Must(store.NewSnapshot(run, now)))
+		encodedRuns = append(encodedRuns, h.Must(store.EncodeRun(run, now)))
 	}
-	h.Check(t, to.Save(t.Context(), snapshots...))
+	h.Check(t, to.Save(t.Context(), encodedRuns...))
 }

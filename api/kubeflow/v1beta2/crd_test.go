@@ -24,13 +24,8 @@ func TestCRDsFitAClientSideApply(t *testing.T) {
 	for _, kind := range registry.All() {
 		text, err := json.Marshal(crd.Load(kind.CRDName()))
 		if err != nil || len(text) >= apivalidation.TotalAnnotationSizeLimitB {
-			t.Errorf(
-				"%s takes %d bytes (%v), and an annotation holds %d",
-				kind.CRDName(),
-				len(text),
-				err,
-				apivalidation.TotalAnnotationSizeLimitB,
-			)
+			t.Errorf("%s takes %d bytes (%v), and an annotation holds %d", kind.CRDName(), len(text), err,
+				apivalidation.TotalAnnotationSizeLimitB)
 		}
 	}
 }

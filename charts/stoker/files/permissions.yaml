@@ -1372,6 +1372,19 @@ grants:
   scope: cluster
   when:
   - console
+historyReaderRules:
+- apiGroups:
+  - history.stoker.dev
+  resources:
+  - jobruns
+  - jobruns/log
+  - jobruns/proxy
+  - usage
+  - advice
+  - health
+  verbs:
+  - get
+  - list
 jobRoles:
 - engine: spark
   rules:

@@ -1,4 +1,7 @@
 {{- if and .Values.placeholders.enabled (not .Values.placeholders.priorityClassName) }}
+{{- if not .Values.clusterResources }}
+{{- fail "placeholders.priorityClassName: without clusterResources the chart cannot create a PriorityClass; name an existing one" }}
+{{- end }}
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 {{ include "stoker.metadata" (dict "root" . "name" (include "stoker.placeholderPriorityClass" .)) }}

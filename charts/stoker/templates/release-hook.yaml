@@ -29,7 +29,7 @@ spec:
 {{- $namespaces := include "stoker.roleNamespaces" . | fromJsonArray | join "," }}
 
 {{- /*
-After an uninstall, nobody would remove the operator's finalizers from driver pods and Flink resources, so they could
+After an uninstall, nobody would remove the operator's finalizers from driver pods and jobs, so they could
 never be deleted.
 */}}
 {{- if $apis }}

@@ -177,8 +177,8 @@ spec:
 {{- if and .enabled $.Values.rbac.create }}
 {{- /* Everyone may ask. The server answers only about the kinds and namespaces that the caller may read. */}}
 {{- $readers := print (include "stoker.qualifiedName" $) "-history" }}
-{{- include "stoker.role" (dict "root" $ "name" $readers "rules" (list (dict "apiGroups" (list "history.stoker.dev")
-  "resources" (list "jobruns" "jobruns/log" "jobruns/proxy" "usage" "advice" "health") "verbs" (list "get" "list")))) }}
+{{- include "stoker.role" (dict "root" $ "name" $readers "rules"
+  ($.Files.Get "files/permissions.yaml" | fromYaml).historyReaderRules) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

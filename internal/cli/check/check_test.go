@@ -126,12 +126,8 @@ func TestChecksOfManifests(t *testing.T) {
 		"a reconciled job":    {"", invalidSpec, reconciled, "ok manifests: of the 0 resources"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			job := fmt.Sprintf(
-				"{metadata: {namespace: team, name: pi%s}, spec: %s, status: %s}",
-				test.metadata,
-				test.spec,
-				test.status,
-			)
+			job := fmt.Sprintf("{metadata: {namespace: team, name: pi%s}, spec: %s, status: %s}", test.metadata, test.spec,
+				test.status)
 			results := runChecks(t, Options{IsBeforeInstall: true}, map[string]string{
 				kubeflowAPI + "/sparkapplications":                "items: [" + job + "]",
 				"/api/v1/namespaces/team/serviceaccounts/default": "metadata: {annotations: {eks.amazonaws.com/role-arn: a}}",

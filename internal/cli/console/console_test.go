@@ -173,13 +173,8 @@ func TestConsoleRequiresItsOwnHostAndToken(t *testing.T) {
 		"a write":           {"POST", c.URL(), "", http.StatusMethodNotAllowed},
 		"another namespace": {"GET", c.URL() + strings.Replace(jobPath, "team", "other", 1) + "1", "", http.StatusNotFound},
 	} {
-		status, body := send(
-			t,
-			http.DefaultClient,
-			r.method,
-			r.address,
-			func(request *http.Request) { request.Host = r.host },
-		)
+		status, body := send(t, http.DefaultClient, r.method, r.address,
+			func(request *http.Request) { request.Host = r.host })
 		h.Expect(t, what, status, r.want)
 		if status != http.StatusOK && status != http.StatusNotFound && strings.Contains(body, c.token) {
 			t.Errorf("%s is told the token", what)

@@ -98,10 +98,12 @@ func (r *Runner) AwaitContainer(
 	}
 
 	switch err := wait.PollUntilContextTimeout(ctx, pollInterval, Timeout, true, isMet); {
+	case ctx.Err() != nil:
+		return state, ctx.Err()
 	case wait.Interrupted(err):
-		return state, fmt.Errorf("the pod %s did not finish in time: %s", name, waitingFor)
+		return state, fmt.Errorf("gave up waiting for the pod %s: %s", name, waitingFor)
 	case err != nil:
-		return state, fmt.Errorf("the pod %s did not finish: %w", name, err)
+		return state, fmt.Errorf("waiting for the pod %s: %w", name, err)
 	}
 	return state, nil
 }

@@ -82,7 +82,7 @@ func newSource(image v1.Image, podImage string) (*Source, error) {
 	}
 	source := &Source{
 		PodImage: podImage, image: image, config: file.Config,
-		Platform: v1.Platform{OS: file.OS, Architecture: file.Architecture},
+		Platform: v1.Platform{OS: file.OS, Architecture: file.Architecture, Variant: file.Variant},
 	}
 	switch environment := file.Config.Env; {
 	case slices.Contains(environment, "JAVA_HOME="+javaHome):

@@ -38,13 +38,8 @@ func newReader(command *cobra.Command, jobSettings *settings.Flags) *manifestRea
 func newReaderWithSettings(command *cobra.Command) *manifestReader {
 	flags := command.Flags()
 	reader := newReader(command, settings.AddFlags(flags))
-	flags.StringVarP(
-		&reader.Namespace,
-		"namespace",
-		"n",
-		metav1.NamespaceDefault,
-		"the namespace of a job that names none",
-	)
+	flags.StringVarP(&reader.Namespace, "namespace", "n", metav1.NamespaceDefault,
+		"the namespace of a job that names none")
 
 	reader.settings.Kueue = true
 	flags.Lookup("enable-kueue").DefValue = "true"

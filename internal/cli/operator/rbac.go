@@ -179,6 +179,10 @@ func (f *rbacFlags) rolesForIdentity() ([]runtime.Object, error) {
 		return []runtime.Object{role, rbac.NewBinding(meta, namespace, serviceAccount)}, nil
 	default:
 		serviceAccount := cmp.Or(f.serviceAccount, "stoker-"+string(identity))
-		return install.RolesAndBindings(identity, serviceAccount), nil
+		objects := install.RolesAndBindings(identity, serviceAccount)
+		if identity == rbac.Server && slices.Contains(install.Features, rbac.History) {
+			objects = append(objects, rbac.HistoryReaderRoleAndBinding(serviceAccount+"-readers")...)
+		}
+		return objects, nil
 	}
 }

@@ -26,8 +26,8 @@ func ReleaseCommand() *cobra.Command {
 	f := &releaseFlags{}
 	command := &cobra.Command{
 		Use:   "release",
-		Short: "Remove Stoker's finalizers from driver pods and Flink resources",
-		Long: "Remove Stoker's finalizers from driver pods and Flink resources, " +
+		Short: "Remove Stoker's finalizers from driver pods and jobs",
+		Long: "Remove Stoker's finalizers from driver pods and jobs, " +
 			"so that they can be deleted once no operator reconciles them.\n" +
 			"Running jobs continue. The chart runs this command when it is uninstalled, " +
 			"and when its list of namespaces shrinks.",

@@ -26,22 +26,10 @@ status:
   attempts: [{diagnosis: {exception: java.io.IOException}}]
   error: cannot reach hush-database with hush-argument or hush-query
   reconciliationStatus: {lastReconciledSpec: '{"a": "hush"}'}`))))
-	h.ExpectPhrases(
-		t,
-		got,
-		`"name":"count"`,
-		`"team":"data"`,
-		`"exception":"java.io.IOException"`,
-		`"image":"flink:2.1"`,
-		`"parallelism":2`,
-		`"taskmanager.numberOfTaskSlots":4`,
-		`@example.com/a.jar"`,
-		`"name":"PIN"`,
-		`"s3://state/job"`,
-		`"s3://state/savepoint-ab-"`,
-		`cannot reach [redacted]`,
-		`"ofALaterRelease":"[redacted]"`,
-	)
+	h.ExpectPhrases(t, got, `"name":"count"`, `"team":"data"`, `"exception":"java.io.IOException"`,
+		`"image":"flink:2.1"`, `"parallelism":2`, `"taskmanager.numberOfTaskSlots":4`, `@example.com/a.jar"`,
+		`"name":"PIN"`, `"s3://state/job"`, `"s3://state/savepoint-ab-"`, `cannot reach [redacted]`,
+		`"ofALaterRelease":"[redacted]"`)
 	got += strings.Join(
 		r.Flags([]string{"--apis=flink", "--flink-default=s3.secret-key=hush-flag", "--ingress-annotations", "hush"}),
 		" ",

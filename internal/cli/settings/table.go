@@ -17,21 +17,10 @@ func JobSettings() Table {
 
 // table returns the rows, in the order in which the chart passes their flags.
 func (f *Flags) table() []Setting {
-	return slices.Concat(
-		f.serviceAccountSettings(),
-		[]Setting{f.disruptionBudgetSetting()},
-		f.flinkSettings(),
-		f.cleanupSettings(),
-		[]Setting{f.maxMemorySetting()},
-		f.gatedSettings(),
-		f.batchSchedulerSettings(),
-		f.placeholderSettings(),
-		f.ingressSettings(),
-		[]Setting{f.kueueSetting()},
-		f.stackableSettings(),
-		f.scheduleSettings(),
-		f.historySettings(),
-	)
+	return slices.Concat(f.serviceAccountSettings(), []Setting{f.disruptionBudgetSetting()}, f.flinkSettings(),
+		f.cleanupSettings(), []Setting{f.maxMemorySetting()}, f.gatedSettings(), f.batchSchedulerSettings(),
+		f.placeholderSettings(), f.ingressSettings(), []Setting{f.kueueSetting()}, f.stackableSettings(),
+		f.scheduleSettings(), f.historySettings())
 }
 
 func (f *Flags) serviceAccountSettings() []Setting {

@@ -63,6 +63,10 @@ func (f *consoleFlags) resolve() (err error) {
 	domain := strings.ToLower(strings.TrimSpace(f.UIDomain))
 	f.UIDomain = cmp.Or(strings.TrimLeft(domain, "*."), options.URL.Hostname())
 	_, addressErr := netip.ParseAddr(f.UIDomain)
+	if addressErr == nil && domain == "" {
+		return errors.New("--console-url: each job's UI needs a subdomain, which an IP address cannot have; " +
+			"use a host name such as localhost, or set --ui-domain")
+	}
 	if addressErr == nil || validation.IsDNS1123Subdomain(f.UIDomain) != nil {
 		return fmt.Errorf("--ui-domain: %q is not a domain; write it like ui.stoker.example.com", f.UIDomain)
 	}

@@ -18,7 +18,7 @@ func TestConsoleFlags(t *testing.T) {
 		"--console-url=http://stoker.example.com":                        "--console-url: browsers keep a session only",
 		"--console-url=https://example.com/stoker":                       "cannot be served under a path",
 		"--console-url=stoker.example.com":                               "is not a URL",
-		"--console-url=https://192.0.2.1":                                "--ui-domain",
+		"--console-url=https://192.0.2.1":                                "--console-url",
 		"--session-lifetime=0":                                           "--session-lifetime",
 		"--sign-in=none":                                                 "write token, oidc or proxy",
 		"--sign-in=proxy":                                                "a proxy needs a secret",

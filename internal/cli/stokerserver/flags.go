@@ -54,7 +54,8 @@ func (f *serverFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.keepFailed, "keep-failed", "90d", "how long any other run is kept after its end")
 	flags.StringVar(&f.keepUsage, "keep-usage", "400d", "how long the usage of a day is kept")
 	flags.StringVar(&f.maxSize, "max-size", "15Gi", "the size of all records and logs beyond which the oldest are deleted")
-	flags.StringVar(&f.maxLogSize, "max-log-size", "256Mi", "the size of one log beyond which only its end is kept too")
+	flags.StringVar(&f.maxLogSize, "max-log-size", "256Mi",
+		"how much of the start of a log is kept; of a longer log, the last lines are kept as well")
 
 	prices := &f.handler.Prices
 	flags.Float64Var(&prices.CoreHour, "price-core-hour", 0, "the price of one requested core for an hour")
@@ -101,7 +102,7 @@ func (f *serverFlags) resolve() error {
 
 func parseKeepTime(flag, text string, duration *time.Duration) (err error) {
 	if text == "never" {
-		return fmt.Errorf("%s: never could mean either; write a time such as 3650d", flag)
+		return fmt.Errorf(`%s: "never" could mean never keep or never delete; write a time such as 3650d`, flag)
 	}
 	if *duration, err = timers.ParseRetention(text); err != nil {
 		return fmt.Errorf("%s: %w; write it like 30d or 12h", flag, err)

@@ -112,14 +112,8 @@ func TestFailedRestoreNamesItsPathButNoSecret(t *testing.T) {
 		f.Log = "Exception in thread \"main\" java.io.FileNotFoundException: " +
 			"Cannot find checkpoint or savepoint file/directory '" + logged + "' with hush-option\n"
 		output := diagnosisText(why.Explain(f))
-		h.ExpectPhrases(
-			t,
-			output,
-			"finds no complete checkpoint or savepoint at ",
-			directory+". Check",
-			directory+"' with [redacted]",
-			"stoker restore pi -n team --from PATH",
-		)
+		h.ExpectPhrases(t, output, "finds no complete checkpoint or savepoint at ", directory+". Check",
+			directory+"' with [redacted]", "stoker restore pi -n team --from PATH")
 		h.Expect(t, "a secret in "+output, strings.Contains(output, "hush"), false)
 	}
 }

@@ -60,13 +60,8 @@ func TestRoleIsOfferedOnlyForAKnownServiceAccount(t *testing.T) {
 		{type: PermissionsMissing, status: 'True', reason: AccountLacksPermissions, message: it may not get pods}]}`
 
 	named := why.Explain(factsOf(sparkApplication, h.Spec("{driver: {serviceAccount: bare}}"), status))
-	h.ExpectPhrases(
-		t,
-		diagnosisText(named),
-		"AccountLacksPermissions: The ServiceAccount bare lacks",
-		"kind: RoleBinding",
-		"name: bare",
-	)
+	h.ExpectPhrases(t, diagnosisText(named), "AccountLacksPermissions: The ServiceAccount bare lacks",
+		"kind: RoleBinding", "name: bare")
 
 	unknown := why.Explain(factsOf(sparkApplication, h.Spec(), status))
 	h.Expect(t, "the cause", unknown.Cause, "AccountLacksPermissions")

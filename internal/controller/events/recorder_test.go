@@ -77,14 +77,8 @@ func TestEventIsRetriedOnlyIfThatCanHelp(t *testing.T) {
 		recorder.send(t.Context(), recorder.next(t.Context(), 0))
 		dropped := testutil.ToFloat64(droppedEvents) - before
 		if len(names) != len(c.responses) || len(slices.Compact(slices.Clone(names))) != 1 || dropped != c.dropped {
-			t.Errorf(
-				"%s: sent %v and dropped %v, want one name %d times and %v",
-				name,
-				names,
-				dropped,
-				len(c.responses),
-				c.dropped,
-			)
+			t.Errorf("%s: sent %v and dropped %v, want one name %d times and %v", name, names, dropped, len(c.responses),
+				c.dropped)
 		}
 	}
 }

@@ -157,17 +157,8 @@ func (r *reconciliation) Status() (*framework.StatusUpdate, error) {
 	update.OnStored = func(ctx context.Context) {
 		before, after := r.input.Status.Lifecycle, r.outcome.Status.Lifecycle
 		if before == nil || before.Phase != after.Phase || before.Reason != after.Reason {
-			log.FromContext(
-				ctx,
-			).Info(
-				"Status changed",
-				"phase",
-				after.Phase,
-				"reason",
-				after.Reason,
-				"active",
-				after.ActiveColor,
-			)
+			log.FromContext(ctx).Info("Status changed",
+				"phase", after.Phase, "reason", after.Reason, "active", after.ActiveColor)
 		}
 	}
 	return update, nil

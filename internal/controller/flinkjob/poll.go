@@ -78,11 +78,8 @@ func (r *reconciliation) runPoll(ctx context.Context, jobManager *jobmanager.Cli
 	if !plan.NeedsExceptions(job, result.Restarts) {
 		return nil
 	}
-	result.Exceptions, err = jobManager.Exceptions(
-		ctx,
-		job.ID,
-		max(r.job.Effective().Options.Safety.MaxExceptionEvents, 1),
-	)
+	result.Exceptions, err = jobManager.Exceptions(ctx, job.ID,
+		max(r.job.Effective().Options.Safety.MaxExceptionEvents, 1))
 	return err
 }
 

@@ -25,7 +25,7 @@ func (r *reconciliation) observeUpgrade(ctx context.Context, live *lifecycle.Liv
 		if err != nil {
 			return err
 		}
-		*facts = upgradecheck.SortPullPods(object, pods)
+		*facts = upgradecheck.ClassifyPullPods(object, pods)
 	}
 	if !r.job.NeedsUpgradeCheck() {
 		return nil
@@ -58,8 +58,9 @@ func (r *reconciliation) observeUpgrade(ctx context.Context, live *lifecycle.Liv
 	return nil
 }
 
-// findRefusal compares with the deployed spec, because a policy may refuse from the operator what it admits from the
-// ReplicaSet controller or from a JobManager.
+// findRefusal returns why the API server would refuse a pod of the new spec, or "". A refusal that also applies to the
+// deployed spec does not count, because a policy may refuse from the operator what it admits from the ReplicaSet
+// controller or from a JobManager.
 func (r *reconciliation) findRefusal(ctx context.Context, upgrade *upgradecheck.Upgrade) string {
 	for _, component := range upgrade.Components() {
 		err := r.kind.DryRunCreate(ctx, upgradecheck.SamplePod(upgrade.Next, component))

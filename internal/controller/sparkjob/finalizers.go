@@ -99,11 +99,8 @@ func removeFinalizers(
 func removeDriverFinalizers(
 	ctx context.Context, writer *framework.Writer, kind *kinds.Type, scope framework.FinalizerScope,
 ) (int, error) {
-	isNoExecutor, err := labels.NewRequirement(
-		resources.LabelRole,
-		selection.NotEquals,
-		[]string{string(sparkconf.Executor)},
-	)
+	isNoExecutor, err := labels.NewRequirement(resources.LabelRole, selection.NotEquals,
+		[]string{string(sparkconf.Executor)})
 	if err != nil {
 		return 0, err
 	}

@@ -59,9 +59,7 @@ func TestTrackerKeepsAFailureThatWasObservedDuringAReconciliation(t *testing.T) 
 	tracker.observe(executor("second", corev1.PodFailed))
 	tracker.forget(job, reported)
 
-	if left := tracker.list(
-		job,
-	); len(reported) != 1 || reported["first"] == nil || len(left) != 1 ||
+	if left := tracker.list(job); len(reported) != 1 || reported["first"] == nil || len(left) != 1 ||
 		left["second"] == nil {
 		t.Errorf("reported %v and kept %v, want first and second", reported, left)
 	}

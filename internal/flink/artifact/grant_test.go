@@ -54,18 +54,8 @@ func TestTheIdentityGoesOnlyToTheAdministratorsEndpoint(t *testing.T) {
 			w.Header().Set("X-Amz-Bucket-Region", region)
 			w.WriteHeader(http.StatusMovedPermanently)
 		default:
-			_, _ = fmt.Fprint(
-				w,
-				r.RequestURI,
-				" as ",
-				parts[0],
-				" in ",
-				parts[2],
-				" with ",
-				r.Header.Get("X-Amz-Security-Token"),
-				r.Header.Get("X-Job"),
-				".",
-			)
+			_, _ = fmt.Fprint(w, r.RequestURI, " as ", parts[0], " in ", parts[2], " with ",
+				r.Header.Get("X-Amz-Security-Token"), r.Header.Get("X-Job"), ".")
 		}
 	})
 	load := func(context.Context, Proxy) (Identity, error) {
@@ -90,13 +80,11 @@ func TestTheIdentityGoesOnlyToTheAdministratorsEndpoint(t *testing.T) {
 		},
 	} {
 		source := Source{
-			Namespace: c.namespace,
-			Address:   c.address,
-			Headers:   map[string]string{"X-Job": "x"},
-			Store:     S3{Endpoint: chosen.URL, Region: "chosen"},
-			Guard: guardAllowing(
-				chosen.URL,
-			),
+			Namespace:        c.namespace,
+			Address:          c.address,
+			Headers:          map[string]string{"X-Job": "x"},
+			Store:            S3{Endpoint: chosen.URL, Region: "chosen"},
+			Guard:            guardAllowing(chosen.URL),
 			Grants:           []Grant{must(ParseGrant("team-a=s3://jars/a"))},
 			IdentityEndpoint: store.URL,
 		}

@@ -28,13 +28,8 @@ func fakeProxy(t *testing.T) Proxy {
 		case inner.URL.Query().Has("to"):
 			_, _ = fmt.Fprintf(connection, "HTTP/1.1 302 Found\r\nLocation: %s\r\n\r\n", inner.URL.Query().Get("to"))
 		default:
-			_, _ = fmt.Fprintf(
-				connection,
-				"HTTP/1.1 200 OK\r\n\r\ntunnel to %s for %s%s.",
-				r.Host,
-				inner.Host,
-				inner.Header.Get("Proxy-Authorization"),
-			)
+			_, _ = fmt.Fprintf(connection, "HTTP/1.1 200 OK\r\n\r\ntunnel to %s for %s%s.", r.Host, inner.Host,
+				inner.Header.Get("Proxy-Authorization"))
 		}
 	})
 	return Proxy{URL: must(ParseProxyURL(strings.Replace(server.URL, "://", "://me:hunter2@", 1)))}

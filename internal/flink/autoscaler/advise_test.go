@@ -141,9 +141,7 @@ func TestObservedScalabilityReachesItsAimSooner(t *testing.T) {
 		s.contention = 0.1
 		return s.run(2*firstDecision, steady(3500)).parallelisms[2]
 	}
-	if linear, fitted := second(
-		"",
-	), second(
+	if linear, fitted := second(""), second(
 		"observed-scalability: {enabled: true, min-observations: 2}",
 	); fitted <= linear {
 		t.Errorf("the second step is to %d, and without the fit to %d", fitted, linear)

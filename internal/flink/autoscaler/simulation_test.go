@@ -219,14 +219,8 @@ func TestLoadsAreFollowedWithoutOscillation(t *testing.T) {
 			settled := len(s.run(c.settledAfter, c.load).past)
 			s.run(c.length-c.settledAfter, c.load)
 			if len(s.past) > settled || s.turns() > c.turns || s.backlog > c.load(c.length)*60 {
-				t.Errorf(
-					"%s, seed %d: widths %v, of which %d after it should have settled; a backlog of %.0f",
-					c.name,
-					seed,
-					s.parallelisms,
-					len(s.past)-settled,
-					s.backlog,
-				)
+				t.Errorf("%s, seed %d: widths %v, of which %d after it should have settled; a backlog of %.0f", c.name, seed,
+					s.parallelisms, len(s.past)-settled, s.backlog)
 			}
 			rescales = append(rescales, len(s.past))
 			turns = append(turns, s.turns())

@@ -122,12 +122,8 @@ func (d *decision) waitFor(reason, what string) {
 
 // abortSwitch leaves the active color serving. The same target is not tried again.
 func (d *decision) abortSwitch(why string) {
-	message := fmt.Sprintf(
-		"the switch to %s was aborted, and %s remains active: %s",
-		d.otherName(),
-		d.activeName(),
-		why,
-	)
+	message := fmt.Sprintf("the switch to %s was aborted, and %s remains active: %s", d.otherName(), d.activeName(),
+		why)
 	d.state.AbortMessage = messages.Shorten(message, maxMessageLength/2)
 	d.events = append(d.events, kinds.Event{Warning: true, Reason: reasons.SwitchAborted, Message: d.state.AbortMessage})
 	d.endSwitch()

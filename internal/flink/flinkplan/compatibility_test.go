@@ -32,11 +32,7 @@ func TestSpecsThatTheApacheOperatorRunsHaveNoFindings(t *testing.T) {
 	}
 	preview(
 		"{flinkVersion: v2_0, job: {jarURI: null, entryClass: Meter}}",
-	).expectFinding(
-		t,
-		finding.Error,
-		"spec.job.jarURI",
-	)
+	).expectFinding(t, finding.Error, "spec.job.jarURI")
 
 	unnamed := preview("{image: null}")
 	unnamed.expectFinding(t, finding.Warning, "spec.image")
@@ -74,16 +70,8 @@ func TestTaskManagerIsSizedFromItsParts(t *testing.T) {
 		)
 	}
 	// These options reach Flink unchanged.
-	preview(
-		parts[0],
-		parts[1],
-		withOptions("taskmanager.memory: {managed.size: 1.5g}"),
-	).expectFinding(
-		t,
-		finding.Error,
-		"managed.size",
-		"1536m",
-	)
+	preview(parts[0], parts[1], withOptions("taskmanager.memory: {managed.size: 1.5g}")).expectFinding(t,
+		finding.Error, "managed.size", "1536m")
 }
 
 func TestStandaloneJobWithoutEntryClassGetsOneJarToSearch(t *testing.T) {
@@ -190,12 +178,7 @@ func TestMountWithoutVolumeIsRefused(t *testing.T) {
 			for _, r := range []string{"jobManager", "taskManager"} {
 				preview(
 					"{mode: "+mode+", "+r+": {"+template("scratch")+"}}",
-				).expectFinding(
-					t,
-					finding.Error,
-					"spec."+r+".podTemplate",
-					`"scratch"`,
-				)
+				).expectFinding(t, finding.Error, "spec."+r+".podTemplate", `"scratch"`)
 			}
 			expect(
 				t,

@@ -128,15 +128,8 @@ func TestManifestsInCommonStyles(t *testing.T) {
 	)
 	sidecar.expectFinding(t, finding.Warning, flinkconfig.KeyMergeListsByName)
 
-	habit(
-		"05-extra-log-file",
-	).expectFinding(
-		t,
-		finding.Error,
-		"log4j-extra.properties",
-		flinkconfig.Log4jFile,
-		flinkconfig.LogbackFile,
-	)
+	habit("05-extra-log-file").expectFinding(t, finding.Error, "log4j-extra.properties", flinkconfig.Log4jFile,
+		flinkconfig.LogbackFile)
 }
 
 func TestResourceFieldsBecomeOptionsAndRequests(t *testing.T) {
@@ -145,13 +138,8 @@ func TestResourceFieldsBecomeOptionsAndRequests(t *testing.T) {
 	expect(
 		t,
 		"requests and option",
-		fmt.Sprint(
-			requests.Cpu(),
-			requests.Memory(),
-			requests.StorageEphemeral(),
-			" ",
-			c.options["jobmanager.memory.process.size"],
-		),
+		fmt.Sprint(requests.Cpu(), requests.Memory(), requests.StorageEphemeral(), " ",
+			c.options["jobmanager.memory.process.size"]),
 		"500m 2Gi 1Gi 2048m",
 	)
 
@@ -185,21 +173,14 @@ func TestFileFormatFollowsTheVersionAndTheValues(t *testing.T) {
 	expect(
 		t,
 		"options",
-		fmt.Sprint(
-			c.options["a.b"],
-			c.options["a.c"],
-			c.options["kubernetes.operator.x"],
-			c.options["job.autoscaler.enabled"],
-			c.options["e"],
-		),
+		fmt.Sprint(c.options["a.b"], c.options["a.c"], c.options["kubernetes.operator.x"],
+			c.options["job.autoscaler.enabled"], c.options["e"]),
 		`"10000000"["x", "1"]`,
 	)
 }
 
 func TestOptionsFollowTheVersion(t *testing.T) {
-	old, java17 := preview(
-		"{flinkVersion: v1_16}",
-	), preview(
+	old, java17 := preview("{flinkVersion: v1_16}"), preview(
 		"{flinkVersion: v1_18}",
 		withOptions("env.java.opts.all: -Dx=1"),
 	)
@@ -235,11 +216,7 @@ func TestRestorePathInTheConfigurationActsAsTheInitialSavepoint(t *testing.T) {
 	preview(
 		withOptions(configured),
 		"{job: {initialSavepointPath: 's3://new'}}",
-	).expectFinding(
-		t,
-		finding.Error,
-		"initialSavepointPath",
-	)
+	).expectFinding(t, finding.Error, "initialSavepointPath")
 }
 
 const withHA = "high-availability: kubernetes, high-availability.storageDir: 's3://ha'"
@@ -384,12 +361,7 @@ func TestSurprisesAreWarnedAbout(t *testing.T) {
 	preview(
 		withOptions(onDisk),
 		mounted("emptyDir: {}"),
-	).expectFinding(
-		t,
-		finding.Warning,
-		"execution.checkpointing.dir",
-		"lost with the pod",
-	)
+	).expectFinding(t, finding.Warning, "execution.checkpointing.dir", "lost with the pod")
 	expect(
 		t,
 		"findings with a PersistentVolumeClaim",

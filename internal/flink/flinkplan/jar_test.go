@@ -31,12 +31,8 @@ func TestARefusedJarNamesTheSettingsThatAllowIt(t *testing.T) {
 			map[string]string{artifact.KeySchemes: "https;s3", artifact.KeyAllowedHosts: "http://minio.store.svc:9000"},
 		},
 	} {
-		refusal, defaults, own := readSessionJobWith(
-			withDefaults(nil),
-			nil,
-			jarAt(c.address),
-			c.patch,
-		).Invalid, map[string]string{}, ""
+		refusal, defaults, own := readSessionJobWith(withDefaults(nil), nil, jarAt(c.address),
+			c.patch).Invalid, map[string]string{}, ""
 		for key, value := range c.remedy {
 			for _, phrase := range []string{
 				"spec.job.jarURI", "flink.defaultConfiguration", flinkconfig.OperatorPrefix + key, `"` + value + `"`,
@@ -68,9 +64,7 @@ func TestARefusedJarNamesTheSettingsThatAllowIt(t *testing.T) {
 func TestARefusedHostDoesNotInvalidateAJobOnItsCluster(t *testing.T) {
 	settings, cluster := withDefaults(
 		map[string]string{flinkconfig.OperatorPrefix + artifact.KeySchemes: "https;s3"},
-	), preview(
-		"{job: null}",
-	).plan
+	), preview("{job: null}").plan
 	lax := withDefaults(
 		map[string]string{
 			flinkconfig.OperatorPrefix + artifact.KeySchemes:       "http;https;s3",

@@ -194,11 +194,7 @@ func TestClusterGetsWhatItsModeNeeds(t *testing.T) {
 	preview("{serviceAccount: stoker-job-flink-other}").expectFinding(t, finding.Error, "spec.serviceAccount", "generated")
 	preview(
 		"{taskManager: {podTemplate: {spec: {serviceAccountName: stoker-job-x}}}, serviceAccount: null}",
-	).expectFinding(
-		t,
-		finding.Error,
-		"serviceAccountName",
-	)
+	).expectFinding(t, finding.Error, "serviceAccountName")
 }
 
 func TestKeyStoreIsFollowedToItsSecret(t *testing.T) {

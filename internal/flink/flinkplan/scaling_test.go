@@ -74,12 +74,7 @@ func TestAutoscalerOnlyAdvisesUnderABadKey(t *testing.T) {
 	}
 	preview(
 		scaling("metrics.window: 1 s"),
-	).expectFinding(
-		t,
-		finding.Warning,
-		"metrics.window",
-		"reconcile interval of 15s",
-	)
+	).expectFinding(t, finding.Warning, "metrics.window", "reconcile interval of 15s")
 	preview(scaling("memory.tuning.overhead: lots")).expectFinding(t, finding.Warning, "memory.tuning.overhead")
 	preview(scaling("metrics.windw: 1 min")).expectFinding(t, finding.Warning, "job.autoscaler.metrics.window")
 	preview(scaling(""), "{flinkVersion: v1_16}").expectFinding(t, finding.Warning, "only advises")

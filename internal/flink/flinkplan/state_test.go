@@ -94,16 +94,8 @@ func TestRestorePathInTheConfigurationIsHonouredOrRefused(t *testing.T) {
 		}
 
 		const other = "job: {initialSavepointPath: 's3://new'}"
-		preview(
-			statefulJob,
-			configured,
-			other,
-		).expectFinding(
-			t,
-			finding.Error,
-			key,
-			"differs from spec.job.initialSavepointPath",
-		)
+		preview(statefulJob, configured, other).expectFinding(t, finding.Error, key,
+			"differs from spec.job.initialSavepointPath")
 		redeployed := preview(statefulJob, configured, other, "job: {savepointRedeployNonce: 1}")
 		expect(t, "a redeploy", liveConfiguration(redeployed.ConfigMaps[0].Data).Get(flinkconfig.KeyRestorePath), "s3://new")
 
@@ -184,13 +176,8 @@ execution.savepoint.path: s3://1
 	expect(
 		t,
 		"the next start",
-		fmt.Sprintf(
-			"%s%s %t %s",
-			after.plan.Invalid,
-			after.plan.HA,
-			after.plan.HAByDefault,
-			after.options[flinkconfig.KeyHAStorageDir],
-		),
+		fmt.Sprintf("%s%s %t %s", after.plan.Invalid, after.plan.HA, after.plan.HAByDefault,
+			after.options[flinkconfig.KeyHAStorageDir]),
 		"Kubernetes false s3://ha",
 	)
 	expect(t, "the fingerprint", after.plan.Fingerprint, before.Fingerprint)

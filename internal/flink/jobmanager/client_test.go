@@ -72,9 +72,7 @@ func TestTLSFromKeyStores(t *testing.T) {
 		return file.Bytes()
 	}
 	files := map[string][]byte{
-		"own.jks": jks(
-			own,
-		),
+		"own.jks":      jks(own),
 		"stranger.jks": jks(stranger),
 		"own.p12":      h.Must(pkcs12.Modern.Encode(own.PrivateKey, own.Leaf, nil, password)),
 		"trust.p12": h.Must(

@@ -59,12 +59,8 @@ func (r *testJob) read(spec []byte) *flinkplan.Plan {
 		"kubernetes.operator.user.artifacts.allowed-schemes":           "http",
 		"kubernetes.operator.user.artifacts.disallow-restricted-hosts": "false",
 	}
-	return flinkplan.ReadSessionJob(
-		settings,
-		&kinds.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: r.Name}},
-		spec,
-		r.session,
-	)
+	return flinkplan.ReadSessionJob(settings,
+		&kinds.Object{ObjectMeta: metav1.ObjectMeta{Namespace: "jobs", Name: r.Name}}, spec, r.session)
 }
 
 // prepareInput advances the clock, applies the edits, and reads the specs as a reconciler would.
@@ -372,9 +368,7 @@ func TestJobThatAnEarlierReleaseStoredIsLeftRunning(t *testing.T) {
 		)
 		r.Cluster.Session.HA = v1beta1.HAKubernetes
 		// A job without HA gets its replay blocked, and a condition that says what a drain will do.
-		if first := r.decide(
-			0,
-		).Actions; first.removesCluster() || first.Create != nil || first.Cancel != nil ||
+		if first := r.decide(0).Actions; first.removesCluster() || first.Create != nil || first.Cancel != nil ||
 			first.StopWithSavepoint != nil {
 			t.Errorf("%s: got %+v", file, first)
 		}

@@ -90,11 +90,7 @@ func TestEditThatTheSchedulerCannotCarryOutIsAnUpgrade(t *testing.T) {
 			if c.change != nil {
 				c.change(r)
 			}
-			if outcome := r.decide(
-				0,
-				vertexOverrides("a:4"),
-				"{"+c.edit+"}",
-			); outcome.Actions.Rescale != nil ||
+			if outcome := r.decide(0, vertexOverrides("a:4"), "{"+c.edit+"}"); outcome.Actions.Rescale != nil ||
 				!r.isUpgrading() {
 				t.Errorf("got %+v and %+v", outcome.Actions, r.Status.Lifecycle)
 			}
@@ -110,9 +106,7 @@ func TestUnreachableJobManagerDoesNotTurnARescaleIntoAnUpgrade(t *testing.T) {
 		}
 		r.JobManager, r.RESTError = nil, "timeout"
 		for range 3 {
-			if outcome := r.decide(
-				time.Hour,
-			); outcome.Actions.Rescale != nil || outcome.Actions.removesCluster() ||
+			if outcome := r.decide(time.Hour); outcome.Actions.Rescale != nil || outcome.Actions.removesCluster() ||
 				r.Status.Lifecycle.Phase != v1beta1.PhaseDeployed {
 				t.Fatalf("got %+v and %+v", outcome.Actions, r.Status.Lifecycle)
 			}

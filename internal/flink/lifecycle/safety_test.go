@@ -299,9 +299,7 @@ func TestSessionJobThatReappearsIsTakenBack(t *testing.T) {
 	r.decide(time.Minute)
 	r.expectStalled(reasons.StateUnknown)
 	r.reports(v1beta1.FlinkRunning, 2)
-	if outcome := r.decide(
-		time.Minute,
-	); outcome.Actions.Cancel != nil || !h.RunsAttempt(1)(&r.Status) ||
+	if outcome := r.decide(time.Minute); outcome.Actions.Cancel != nil || !h.RunsAttempt(1)(&r.Status) ||
 		r.Status.Error != "" {
 		t.Errorf("got %+v and %+v", outcome.Actions, r.Status.Lifecycle)
 	}
@@ -540,9 +538,7 @@ func TestEveryWaitThatDoesNotEndIsStalled(t *testing.T) {
 		r.decide(0)
 		r.decide(time.Hour)
 		r.reports(v1beta1.FlinkRunning, 1)
-		if r.decide(
-			0,
-		); r.Status.Error != "" || r.Status.ReconciliationStatus.State != "DEPLOYED" ||
+		if r.decide(0); r.Status.Error != "" || r.Status.ReconciliationStatus.State != "DEPLOYED" ||
 			r.Status.JobManagerDeploymentStatus != "READY" {
 			t.Errorf("got %+v", r.Status)
 		}

@@ -204,13 +204,8 @@ func (d *decision) advise() autoscaler.Advice {
 		graph.Vertices[i].Name = messages.Shorten(name, maxVertexNameLength)
 	}
 
-	history, advice := autoscaler.Advise(
-		&d.Plan.Options.Autoscaler,
-		history,
-		d.status.Decisions,
-		&graph,
-		*d.Observed.Sample,
-	)
+	history, advice := autoscaler.Advise(&d.Plan.Options.Autoscaler, history, d.status.Decisions, &graph,
+		*d.Observed.Sample)
 	d.outcome.History = &history
 	return advice
 }

@@ -31,9 +31,7 @@ func TestExpired(t *testing.T) {
 		var all []Summary
 		for i, letter := range c.all {
 			all = append(all, Summary{
-				Name: fmt.Sprint(
-					i,
-				),
+				Name:         fmt.Sprint(i),
 				Path:         fmt.Sprint("s3://bucket/", i),
 				Ended:        now.Add(-time.Duration(i) * time.Hour),
 				IsCheckpoint: letter == 'C',

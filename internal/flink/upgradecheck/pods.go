@@ -121,8 +121,9 @@ func PullPodLabels(resource *kinds.Object) map[string]string {
 	return map[string]string{commonv1.LabelPullsFor: string(resource.UID)}
 }
 
-// SortPullPods returns the facts about the pods that have the PullPodLabels. Each edit gets pull pods of its own.
-func SortPullPods(resource *kinds.Object, pods []corev1.Pod) (facts Facts) {
+// ClassifyPullPods returns the facts about the pods that have the PullPodLabels.
+// Each edit gets pull pods of its own.
+func ClassifyPullPods(resource *kinds.Object, pods []corev1.Pod) (facts Facts) {
 	for i := range pods {
 		switch pod := &pods[i]; {
 		case !metav1.IsControlledBy(pod, resource):

@@ -80,7 +80,7 @@ func TestTheExecutorHeap(t *testing.T) {
 }
 
 func TestSlotsThatNoStageCanUse(t *testing.T) {
-	for tasks, want := range map[int64]string{200: "4×2 1472Mi", 4: "2×2 2880Mi", 1: "1×1 4Gi"} {
+	for tasks, want := range map[int64]string{200: "4×2 1472Mi", 4: "2×2 2880Mi", 1: "2×1 2880Mi"} {
 		var runs []*history.Run
 		for day := range 3 {
 			runs = append(runs, pastruns.Oversized("a", day))
@@ -89,6 +89,26 @@ func TestSlotsThatNoStageCanUse(t *testing.T) {
 		item := adviseOnAll(runs...)
 		h.Expect(t, fmt.Sprint(tasks, " tasks"),
 			advised(item, "executors")+"×"+advised(item, "executor cores")+" "+advised(item, "executor heap"), want)
+	}
+}
+
+func TestExecutorsStayForTheJobsData(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*history.AttemptUse)
+		want   string
+	}{
+		"a small cache": {func(u *history.AttemptUse) { u.Workers.UnifiedBytes = 100 * mib }, "2"},
+		"a large cache": {func(u *history.AttemptUse) { u.Workers.UnifiedBytes = 1200 * mib }, "3"},
+		"a full cache":  {func(u *history.AttemptUse) { u.Workers.UnifiedBytes = 2200 * mib }, "4"},
+		"a spill":       {func(u *history.AttemptUse) { u.Totals.SpilledBytes = 1 }, "4"},
+	} {
+		var runs []*history.Run
+		for day := range 3 {
+			runs = append(runs, pastruns.Oversized("a", day))
+			runs[day].Measured.Newest.Spark.MaxTasks = 4
+		}
+		c.change(&runs[1].Measured.Newest)
+		h.Expect(t, name, advised(adviseOnAll(runs...), "executors"), c.want)
 	}
 }
 
@@ -111,6 +131,7 @@ func TestNoAdviceWithoutEvidence(t *testing.T) {
 		"never answered":               func(run *history.Run) { run.Measured.Newest.Attempt = 0 },
 		"before Spark had reported":    func(run *history.Run) { run.Measured.Newest.Workers = history.Peaks{} },
 		"more memory than its pods":    func(run *history.Run) { run.Measured.Newest.Workers.HeapBytes = 1 << 40 },
+		"list of stages was too long":  func(run *history.Run) { run.Measured.Newest.SamplesSinceStages = 2 },
 		"did not succeed":              func(run *history.Run) { run.State = kinds.StateDeleted },
 		"had other sizes":              func(run *history.Run) { *run = *pastruns.Oversized("c", 2, "executor: {cores: 3}") },
 		"requested 9Gi where":          func(run *history.Run) { run.Pods[4].Requests.MemoryBytes = 9 << 30 },
@@ -195,6 +216,9 @@ func TestFlink(t *testing.T) {
 		"2986Mi (heap 1200Mi, managed 0Mi, network 711Mi, metaspace 128Mi)")
 
 	h.ExpectPhrases(t, adviseOnAll(flinkRun(5)).WhyNone, "needs 15 minutes", "has 5")
+	seldomMeasured := flinkRun(40)
+	seldomMeasured.Measured.Newest.FlinkSamples = 9
+	h.ExpectPhrases(t, adviseOnAll(seldomMeasured).WhyNone, "needs 10 measurements", "has 9")
 	tuned := flinkRun(60, "flinkConfiguration: {job.autoscaler: {enabled: true, memory.tuning.enabled: true}}")
 	h.ExpectPhrases(t, adviseOnAll(tuned).WhyNone, "the autoscaler tunes")
 	run.Attempts[0].Diagnosis = &commonv1.Diagnosis{Cause: "ExecutorOutOfMemory"}

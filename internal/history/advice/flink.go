@@ -26,9 +26,12 @@ func (a *Advice) adviseFlink(run *Facts) {
 		a.WhyNone = run.Unusable
 	case use.FlinkSamples == 0:
 		a.WhyNone = "its JobManager has not reported the TaskManagers' memory to the Stoker server"
-	case use.FlinkSamples < minFlinkSamples || measuredFor < minFlinkTime:
+	case measuredFor < minFlinkTime:
 		a.WhyNone = fmt.Sprintf("advice needs %d minutes of measurements since the job last started, and it has %d",
 			int(minFlinkTime.Minutes()), int(measuredFor.Minutes()))
+	case use.FlinkSamples < minFlinkSamples:
+		a.WhyNone = fmt.Sprintf("advice needs %d measurements since the job last started, and it has %d",
+			minFlinkSamples, use.FlinkSamples)
 	case peak > float64(spec.HeapMiB+stepMiB)*bytesPerMiB ||
 		use.FlinkMean.Metaspace > float64(spec.TotalMiB())*bytesPerMiB:
 		a.WhyNone = "it has reported more memory than its manifest gives, as when an administrator's defaults set the sizes"
@@ -51,7 +54,7 @@ func (a *Advice) adviseFlink(run *Facts) {
 		advised = *spec
 	}
 
-	mebibytes := func(bytes float64) string { return sizing.FormatMiB(toMiB(int64(bytes))) }
+	mebibytes := func(bytes float64) string { return sizing.FormatMiB(ceilMiB(int64(bytes))) }
 	size := func(name string, now, advised int64, evidence string) Size {
 		return Size{"TaskManager " + name, sizing.FormatMiB(now), sizing.FormatMiB(advised), evidence}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 
 	commonv1 "stoker.dev/stoker/api/common/v1"
@@ -34,8 +35,11 @@ func (a *Advice) adviseSpark(runs []*Facts) {
 	advised := spec
 	var parallelismEvidence string
 	advised.Executor, parallelismEvidence = adviseParallelism(&spec, measured)
-	// Fewer executors each hold more of what the job caches.
-	concentration := float64(max(spec.Executor.Count, 1)) / float64(max(advised.Executor.Count, 1))
+	if needed := executorsForData(&spec, advised.Executor.Count, measured); needed > advised.Executor.Count {
+		advised.Executor.Count = needed
+		parallelismEvidence += ", but the job's data would not fit the heaps of fewer executors"
+	}
+	concentration := concentrationOn(advised.Executor.Count, &spec)
 
 	for _, name := range sizing.Names {
 		if *spec.Value(name) == 0 || name == commonv1.SizeExecutorTasks {
@@ -86,16 +90,20 @@ func (f *Facts) whyNotComparable(spec *sizing.Sizes) string {
 		return "it did not succeed"
 	case use.Samples == 0:
 		return "its driver never answered the Stoker server, as when the job is very short or its UI is off or unreachable"
+	// A single miss at the end is usual, because the driver stops between two requests.
+	case use.SamplesSinceStages > 1:
+		return "its list of stages was too long or too slow to read, so a spill would have gone unseen"
 	case fullest.HeapBytes == 0:
 		return "it ended before Spark had reported its memory"
-	case isAbsurd(use.Main, given.Driver), isAbsurd(use.Workers, given.Executor):
+	case exceedsPodSize(use.Main, given.Driver), exceedsPodSize(use.Workers, given.Executor):
 		return "it reported more memory than its pods had, as when the job's code sets other sizes"
 	}
 	return ""
 }
 
-// isAbsurd allows for the pages that Python's workers share, which count once for each worker.
-func isAbsurd(peaks history.Peaks, given sizing.PodSize) bool {
+// exceedsPodSize reports whether the peaks are more than the pod could hold. It allows for the pages that Python's
+// workers share, which count once for each worker.
+func exceedsPodSize(peaks history.Peaks, given sizing.PodSize) bool {
 	const maxProcessShare = 4
 	return max(peaks.HeapBytes, peaks.UnifiedBytes, peaks.UnifiedLimitBytes) > given.Heap*bytesPerMiB ||
 		peaks.ProcessBytes > maxProcessShare*given.Total()*bytesPerMiB
@@ -125,6 +133,22 @@ func adviseParallelism(spec *sizing.Sizes, runs []*Facts) (advised sizing.PodSiz
 	advised.Count = (needed-1)/advised.Tasks + 1
 	return advised, fmt.Sprintf("%d task slots were at most %s busy, and at most %d tasks could run at once",
 		slots, history.FormatShare(busy), widest)
+}
+
+// concentrationOn returns how many times as much of the job's data each executor holds if there are that many.
+func concentrationOn(executors int64, spec *sizing.Sizes) float64 {
+	return float64(max(spec.Executor.Count, 1)) / float64(max(executors, 1))
+}
+
+// executorsForData returns the fewest executors whose present heaps would have held the data of each run. The result is
+// between atLeast and the number in the spec.
+func executorsForData(spec *sizing.Sizes, atLeast int64, runs []*Facts) int64 {
+	return atLeast + int64(sort.Search(int(spec.Executor.Count-atLeast), func(more int) bool {
+		concentration := concentrationOn(atLeast+int64(more), spec)
+		return !slices.ContainsFunc(runs, func(run *Facts) bool {
+			return run.executorHeapNeed(concentration).mebibytes > run.Given.Spark.Executor.Heap
+		})
+	}))
 }
 
 // busyShare returns the share of their time in which the workers' cores ran tasks, or 0 if that was not measured.

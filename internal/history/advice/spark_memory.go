@@ -46,10 +46,10 @@ func adviseMemory(name commonv1.SizeName, spec *sizing.Sizes, measured, all []*F
 	}
 
 	failed := highest(all, func(run *Facts) int64 { return run.Failed[name] })
-	safe := 2 * failed
-	if name == commonv1.SizeDriverHeap || name == commonv1.SizeExecutorHeap {
-		safe = failed + failed/2
+	if failed == 0 {
+		return most
 	}
+	safe := failed + sizing.StepAfterFailure(name, failed)
 	for _, run := range measured {
 		if given := *run.Given.Spark.Value(name); given > failed {
 			safe = min(safe, given)
@@ -83,11 +83,11 @@ func (f *Facts) needOf(name commonv1.SizeName, concentration float64) need {
 // collects its results after its last answer.
 func (f *Facts) driverHeapNeed() need {
 	const peakFactor, resultFactor = 2, 4
-	heap, peak := f.Given.Spark.Driver.Heap, toMiB(f.Use.Main.HeapBytes)
+	heap, peak := f.Given.Spark.Driver.Heap, ceilMiB(f.Use.Main.HeapBytes)
 	if peak == 0 {
 		return need{heap, "the driver did not report its heap"}
 	}
-	results := toMiB(f.Use.Spark.ResultBytes)
+	results := ceilMiB(f.Use.Spark.ResultBytes)
 	return need{
 		max(peakFactor*peak, resultFactor*results+reservedHeapMiB, heap/2, minHeapMiB),
 		fmt.Sprintf("it peaked at %s, and a stage returned at most %s; a driver is at most halved at a time",
@@ -95,19 +95,20 @@ func (f *Facts) driverHeapNeed() need {
 	}
 }
 
-// executorHeapNeed never takes the peak for the need. An executor starts with its whole heap, and the JVM lets garbage
-// fill up to 60% of that before it collects. So the peak is only an upper bound, and where collections are quick, half
-// of the peak is enough as long as Spark's own memory still fits.
+// executorHeapNeed returns the heap that an executor needs for that many times its data, which can be below its peak.
+// An executor starts with its whole heap, and the JVM lets garbage fill up to 60% of that before it collects. So where
+// collections are quick, half of the peak is enough as long as Spark's own memory still fits.
 func (f *Facts) executorHeapNeed(concentration float64) need {
 	const estimateShare, maxCut = 0.5, 3
 	use, heap := &f.Use, f.Given.Spark.Executor.Heap
-	peak, unified := toMiB(use.Workers.HeapBytes), toMiB(use.Workers.UnifiedBytes)
-	limit := toMiB(use.Workers.UnifiedLimitBytes)
+	peak, unified := ceilMiB(use.Workers.HeapBytes), ceilMiB(use.Workers.UnifiedBytes)
+	limit := ceilMiB(use.Workers.UnifiedLimitBytes)
+	wholeHeap := int64(math.Ceil(concentration * float64(heap)))
 	switch {
 	case use.Totals.SpilledBytes > 0:
-		return need{heap, "tasks have spilled to disk, and would spill more with less"}
+		return need{wholeHeap, "tasks have spilled to disk, and would spill more with less"}
 	case limit == 0:
-		return need{heap, "the executors did not report Spark's unified memory"}
+		return need{wholeHeap, "the executors did not report Spark's unified memory"}
 	}
 
 	unifiedShare := float64(limit) / float64(max(heap-reservedHeapMiB, 1))
@@ -133,12 +134,11 @@ func overheadNeed(peaks history.Peaks, given sizing.PodSize) need {
 	}
 	// A page of the heap stays resident once it has been used, so the heap's peak is part of the processes' peak. The
 	// rest includes what Spark's off-heap memory and Python have used of their own shares.
-	used := toMiB(peaks.ProcessBytes - peaks.HeapBytes)
+	used := ceilMiB(peaks.ProcessBytes - peaks.HeapBytes)
 	return need{
 		max(int64(headroom*float64(used)), minOverheadMiB),
 		"the pod's processes held at most " + sizing.FormatMiB(used) + " besides the heap",
 	}
 }
 
-// toMiB rounds up.
-func toMiB(bytes int64) int64 { return (bytes + bytesPerMiB - 1) / bytesPerMiB }
+func ceilMiB(bytes int64) int64 { return (bytes + bytesPerMiB - 1) / bytesPerMiB }

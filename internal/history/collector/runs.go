@@ -19,8 +19,8 @@ import (
 type trackedRun struct {
 	*history.Run
 	kind *kinds.Descriptor
-	// engine is the REST API that the run's main pod serves.
-	engine engine
+	// sampler asks the REST API that the run's main pod serves.
+	sampler sampler
 	// isExpired is true for a resource that has outlasted the retention. Such a run is not saved.
 	isExpired bool
 	// lastSeen is when an earlier server last saved the run. It stands for the time of a deletion that no server saw.
@@ -71,7 +71,7 @@ func (c *Collector) observeJob(ctx context.Context, kind *kinds.Descriptor, obje
 		run.isExpired = run.isExpired && !run.Ended.IsZero()
 	}
 
-	run.engine, run.lastSeen = engineOf(job), time.Time{}
+	run.sampler, run.lastSeen = samplerOf(job), time.Time{}
 	c.runsByName[run.key()] = run
 	c.markChanged(run, job.HasEnded())
 	c.adoptEarlyPods(ctx, run)

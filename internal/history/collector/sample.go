@@ -31,8 +31,8 @@ const (
 	unreachablePause = 5 * time.Minute
 )
 
-// engine asks the REST API of a main pod for a sample. Only one goroutine at a time asks a pod.
-type engine func(ctx context.Context, target sampleTarget, now time.Time) (history.Sample, error)
+// sampler asks the REST API of a main pod for a sample. Only one goroutine at a time asks a pod.
+type sampler func(ctx context.Context, target sampleTarget, now time.Time) (history.Sample, error)
 
 // jobClient uses no proxy and keeps no connections. A job controls the answer, and must not send the server elsewhere.
 var jobClient = &http.Client{
@@ -40,8 +40,8 @@ var jobClient = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// engineOf returns nil for a kind whose main pod reports no use, such as a standalone Spark cluster.
-func engineOf(job *jobview.Job) engine {
+// samplerOf returns nil for a kind whose main pod reports no use, such as a standalone Spark cluster.
+func samplerOf(job *jobview.Job) sampler {
 	switch {
 	case job.PodSet.HasPodPerAttempt:
 		return func(ctx context.Context, target sampleTarget, now time.Time) (history.Sample, error) {
@@ -58,7 +58,7 @@ func engineOf(job *jobview.Job) engine {
 // sampleTarget is a main pod that is due to be asked.
 type sampleTarget struct {
 	pod     *trackedPod
-	engine  engine
+	sampler sampler
 	baseURL string
 }
 
@@ -84,7 +84,7 @@ func (c *Collector) dueTargets() (targets []sampleTarget) {
 	for _, pod := range c.pods {
 		oldest := oldestByRun[pod.run]
 		isOldest := oldest == nil || cmp.Or(pod.started.Compare(oldest.started), cmp.Compare(pod.uid, oldest.uid)) < 0
-		if pod.address != "" && pod.uiPort != 0 && pod.run.engine != nil && isOldest {
+		if pod.address != "" && pod.uiPort != 0 && pod.run.sampler != nil && isOldest {
 			oldestByRun[pod.run] = pod
 		}
 	}
@@ -93,7 +93,7 @@ func (c *Collector) dueTargets() (targets []sampleTarget) {
 		if now.Sub(pod.lastSample) >= interval {
 			pod.lastSample = now
 			baseURL := "http://" + net.JoinHostPort(pod.address, strconv.Itoa(int(pod.uiPort)))
-			targets = append(targets, sampleTarget{pod, run.engine, baseURL})
+			targets = append(targets, sampleTarget{pod, run.sampler, baseURL})
 		}
 	}
 	return targets
@@ -102,7 +102,7 @@ func (c *Collector) dueTargets() (targets []sampleTarget) {
 func (c *Collector) sample(ctx context.Context, target sampleTarget) {
 	ctx, cancel := context.WithTimeout(ctx, sampleTimeout)
 	defer cancel()
-	sample, err := target.engine(ctx, target, c.Clock.Now())
+	sample, err := target.sampler(ctx, target, c.Clock.Now())
 
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

@@ -89,11 +89,11 @@ func (c *Collector) saveChangedRuns(ctx context.Context) error {
 }
 
 func (c *Collector) saveBatch(ctx context.Context, runs []*trackedRun) error {
-	snapshots, err := c.takeSnapshots(runs)
+	encodedRuns, err := c.encodeRuns(runs)
 	if err == nil {
 		ctx, cancel := context.WithTimeout(ctx, databaseTimeout)
 		defer cancel()
-		err = c.Runs.Save(ctx, snapshots...)
+		err = c.Runs.Save(ctx, encodedRuns...)
 	}
 
 	c.mutex.Lock()
@@ -109,17 +109,17 @@ func (c *Collector) saveBatch(ctx context.Context, runs []*trackedRun) error {
 	return err
 }
 
-func (c *Collector) takeSnapshots(runs []*trackedRun) (snapshots []*store.Snapshot, errs error) {
+func (c *Collector) encodeRuns(runs []*trackedRun) (encodedRuns []*store.EncodedRun, errs error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, run := range runs {
 		c.changedRuns.Delete(run)
 		if !run.isExpired {
-			snapshot, err := store.NewSnapshot(run.Run, c.accountingTime(run))
-			snapshots, errs = append(snapshots, snapshot), errors.Join(errs, err)
+			encoded, err := store.EncodeRun(run.Run, c.accountingTime(run))
+			encodedRuns, errs = append(encodedRuns, encoded), errors.Join(errs, err)
 		}
 	}
-	return snapshots, errs
+	return encodedRuns, errs
 }
 
 // accountingTime returns until when a run's pods are known to have existed.

@@ -31,8 +31,8 @@ const (
 	maxConcurrentWrites = 8
 )
 
-// The codecs are created on first use, because the operator is the same binary and never needs them. Their options are
-// constants, so they cannot fail.
+// The codecs are created on first use, so that a server without a history needs no memory for them. Their options are
+// constants, so creating the codecs cannot fail.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
 		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2))
@@ -92,14 +92,8 @@ func (s *Store) writeChunk(ctx context.Context, key string, text []byte) (int64,
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	compressed := encoder().EncodeAll(text, nil)
-	return int64(
-			len(compressed),
-		), s.bucket.WriteAll(
-			ctx,
-			key,
-			compressed,
-			&blob.WriterOptions{ContentType: "application/zstd"},
-		)
+	err := s.bucket.WriteAll(ctx, key, compressed, &blob.WriterOptions{ContentType: "application/zstd"})
+	return int64(len(compressed)), err
 }
 
 // readChunk returns the text of a chunk. A chunk that someone has deleted or damaged reads as a gap.

@@ -50,7 +50,7 @@ func (s *Server) serveAdvice(w http.ResponseWriter, r request) error {
 	return writeJSON(w, http.StatusOK, report)
 }
 
-// findJob takes a name for that of a run, and failing that for the name of a schedule.
+// findJob looks for a run with the filter's name, and then for a schedule with that name.
 func (s *Server) findJob(ctx context.Context, access store.Access, filter *history.Filter) (store.JobKey, error) {
 	key, err := s.Runs.FindJob(ctx, access, filter)
 	if errors.Is(err, store.ErrNotFound) && filter.Name != "" {

@@ -96,13 +96,8 @@ func newFixture(t *testing.T) *fixture {
 	}}, f.clock)
 	north := pastruns.Run("n", "north", "north-job", kinds.StateFailed, pastruns.At(0))
 	north.EventLogs, north.Logs = []string{"spark-n"}, []*history.Log{{PodUID: "p", Container: "c"}}
-	pastruns.Save(
-		t,
-		f.Runs,
-		f.clock.Now(),
-		north,
-		pastruns.Run("s", "south", "south-job", kinds.StateFailed, pastruns.At(0)),
-	)
+	pastruns.Save(t, f.Runs, f.clock.Now(), north,
+		pastruns.Run("s", "south", "south-job", kinds.StateFailed, pastruns.At(0)))
 	return f
 }
 

@@ -33,7 +33,7 @@ func newWriter(t *testing.T, file string) *exec.Cmd {
 
 func saveNumbered(t *testing.T, runs *store.Store, number int) error {
 	run := pastruns.Run(types.UID(strconv.Itoa(number)), "north", "etl", kinds.StateFailed, at(0))
-	return runs.Save(t.Context(), h.Must(store.NewSnapshot(run, at(99))))
+	return runs.Save(t.Context(), h.Must(store.EncodeRun(run, at(99))))
 }
 
 // countWholeRuns returns the number of runs, after checking that each has its record and its usage.

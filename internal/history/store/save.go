@@ -11,8 +11,8 @@ import (
 	"stoker.dev/stoker/internal/history/advice"
 )
 
-// Snapshot is a version of a run that is ready to be saved. It shares nothing that changes with the run.
-type Snapshot struct {
+// EncodedRun is a version of a run that is ready to be saved. It shares nothing that changes with the run.
+type EncodedRun struct {
 	summary history.Summary
 	record  []byte
 	usage   history.UsageByDay
@@ -22,18 +22,18 @@ type Snapshot struct {
 	isSettled bool
 }
 
-// NewSnapshot accounts for the run's usage until now, and encodes the run.
-func NewSnapshot(run *history.Run, now time.Time) (*Snapshot, error) {
+// EncodeRun accounts for the run's usage until now, and encodes the run.
+func EncodeRun(run *history.Run, now time.Time) (*EncodedRun, error) {
 	usage := run.Account(now)
 	record, err := json.Marshal(run)
-	return &Snapshot{
+	return &EncodedRun{
 		summary: run.Summary, record: record, usage: usage, logBytes: run.LogBytes(), isSettled: run.IsSettled(),
 		facts: advice.FactsOf(run),
 	}, err
 }
 
-// Save stores all the snapshots, or none of them. Saving a snapshot twice has the same result as saving it once.
-func (s *Store) Save(ctx context.Context, snapshots ...*Snapshot) error {
+// Save stores all the runs, or none of them. Saving a version twice has the same result as saving it once.
+func (s *Store) Save(ctx context.Context, encodedRuns ...*EncodedRun) error {
 	sqlTx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -41,8 +41,8 @@ func (s *Store) Save(ctx context.Context, snapshots ...*Snapshot) error {
 	defer sqlTx.Rollback() //nolint:errcheck // After a commit there is nothing to roll back.
 
 	tx := &transaction{Tx: sqlTx, prepared: map[string]*sql.Stmt{}}
-	for _, snapshot := range snapshots {
-		if err := tx.save(ctx, snapshot); err != nil {
+	for _, encoded := range encodedRuns {
+		if err := tx.save(ctx, encoded); err != nil {
 			return err
 		}
 	}
@@ -78,8 +78,8 @@ func (tx *transaction) QueryContext(ctx context.Context, query string, parameter
 	return nil, tx.err
 }
 
-func (tx *transaction) save(ctx context.Context, snapshot *Snapshot) error {
-	run := &snapshot.summary
+func (tx *transaction) save(ctx context.Context, encoded *EncodedRun) error {
+	run := &encoded.summary
 	id := string(run.ID)
 	summary, err := json.Marshal(run)
 	if err != nil {
@@ -103,9 +103,9 @@ func (tx *transaction) save(ctx context.Context, snapshot *Snapshot) error {
 		ON CONFLICT (id) DO UPDATE SET schedule = $5, labels = $6, state = $7, cause = $8, ended = $10, is_settled = $11,
 			bytes = $12, summary = $13`,
 		id, run.Kind, run.Namespace, run.Name, run.Schedule, string(labelsJSON), string(run.State), run.Cause,
-		seconds(run.Created), seconds(run.Ended), snapshot.isSettled, snapshot.logBytes+int64(len(snapshot.record)), summary)
+		seconds(run.Created), seconds(run.Ended), encoded.isSettled, encoded.logBytes+int64(len(encoded.record)), summary)
 	tx.exec(ctx, `INSERT INTO run_records (id, record) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET record = $2`,
-		id, snapshot.record)
+		id, encoded.record)
 
 	if len(storedLabels) == 0 || !maps.Equal(storedLabels[0], labels) {
 		tx.exec(ctx, `INSERT INTO scopes (kind, namespace) VALUES ($1, $2) ON CONFLICT DO NOTHING`, run.Kind, run.Namespace)
@@ -116,18 +116,18 @@ func (tx *transaction) save(ctx context.Context, snapshot *Snapshot) error {
 				id, key+"="+value, seconds(run.Created))
 		}
 	}
-	if snapshot.facts != nil {
-		if err := tx.saveFacts(ctx, snapshot.facts); err != nil {
+	if encoded.facts != nil {
+		if err := tx.saveFacts(ctx, encoded.facts); err != nil {
 			return err
 		}
 	}
-	return tx.saveUsage(ctx, snapshot, string(labelsJSON))
+	return tx.saveUsage(ctx, encoded, string(labelsJSON))
 }
 
-// saveUsage writes the days whose usage has grown, and adds the growth to the namespace's sums. The usage of a day
+// saveUsage writes the days whose usage has grown, and adds the increase to the namespace's sums. The usage of a day
 // never falls, so a run that is recorded anew after its record has expired takes nothing away.
-func (tx *transaction) saveUsage(ctx context.Context, snapshot *Snapshot, labelsJSON string) error {
-	run := &snapshot.summary
+func (tx *transaction) saveUsage(ctx context.Context, encoded *EncodedRun, labelsJSON string) error {
+	run := &encoded.summary
 	stored := history.UsageByDay{}
 	_, err := collect(ctx, tx, func(rows *sql.Rows) (day history.Day, err error) {
 		var usage history.Usage
@@ -139,7 +139,7 @@ func (tx *transaction) saveUsage(ctx context.Context, snapshot *Snapshot, labels
 		return err
 	}
 
-	for day, usage := range snapshot.usage {
+	for day, usage := range encoded.usage {
 		before, isStored := stored[day]
 		usage = usage.Max(before)
 		if isStored && usage == before {
@@ -157,7 +157,7 @@ func (tx *transaction) saveUsage(ctx context.Context, snapshot *Snapshot, labels
 			string(run.ID), string(day), run.Kind, run.Namespace, run.Name, run.Schedule, labelsJSON, newRuns,
 			usage.CoreHours, usage.GiBHours, usage.MeasuredCoreHours, usage.BusyCoreHours)
 
-		growth := usage.Minus(before)
+		increase := usage.Minus(before)
 		tx.exec(ctx, `
 			INSERT INTO namespace_usage AS sums (day, kind, namespace, runs, `+usageColumns+`)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
@@ -165,7 +165,7 @@ func (tx *transaction) saveUsage(ctx context.Context, snapshot *Snapshot, labels
 				gib_hours = sums.gib_hours + $6, measured_core_hours = sums.measured_core_hours + $7,
 				busy_core_hours = sums.busy_core_hours + $8`,
 			string(day), run.Kind, run.Namespace, newRuns,
-			growth.CoreHours, growth.GiBHours, growth.MeasuredCoreHours, growth.BusyCoreHours)
+			increase.CoreHours, increase.GiBHours, increase.MeasuredCoreHours, increase.BusyCoreHours)
 	}
 	return tx.err
 }

@@ -224,28 +224,19 @@ func (c *cancelledLater) Done() <-chan struct{} {
 
 // testFailedSave interrupts a save at ever later points.
 func testFailedSave(t *testing.T, runs *store.Store) {
-	var snapshots []*store.Snapshot
+	var encodedRuns []*store.EncodedRun
 	for _, id := range []types.UID{"a", "b"} {
-		snapshots = append(
-			snapshots,
-			h.Must(store.NewSnapshot(pastruns.Run(id, "north", "etl", kinds.StateFailed, at(0)), at(99))),
+		encodedRuns = append(
+			encodedRuns,
+			h.Must(store.EncodeRun(pastruns.Run(id, "north", "etl", kinds.StateFailed, at(0)), at(99))),
 		)
 	}
 	for looks := 1; ; looks += 7 {
 		ctx, cancel := context.WithCancel(t.Context())
-		err := runs.Save(&cancelledLater{ctx, make(chan struct{}, looks), cancel}, snapshots...)
+		err := runs.Save(&cancelledLater{ctx, make(chan struct{}, looks), cancel}, encodedRuns...)
 		cancel()
-		got := listIDs(
-			t,
-			runs,
-			everything,
-			history.Filter{},
-		) + " " + describeUsage(
-			t,
-			runs,
-			history.Filter{},
-			history.ByNamespace,
-		)
+		got := listIDs(t, runs, everything, history.Filter{}) + " " + describeUsage(t, runs, history.Filter{},
+			history.ByNamespace)
 		if got == "ba north/ 2 2, / 2 2" && looks > 1 {
 			return
 		}

@@ -167,11 +167,7 @@ func TestMissedTicksMakeOneRunAndAreReported(t *testing.T) {
 func TestForbidWaitsForTheActiveRun(t *testing.T) {
 	s := newSimulation(
 		everyMinute + ", concurrencyPolicy: Forbid",
-	).advance(
-		time.Minute,
-	).advance(
-		time.Minute,
-	).advance(
+	).advance(time.Minute).advance(time.Minute).advance(
 		time.Minute,
 	)
 	h.Expect(t, "what it waits for", s.waitsFor(), reasons.RunIsActive)
@@ -193,11 +189,7 @@ func TestReplaceStartsOnlyOnceTheOldRunHasGone(t *testing.T) {
 func TestTickThatHasStoppedARunStartsAnotherEvenPastItsDeadline(t *testing.T) {
 	s := newSimulation(
 		"schedule: '@hourly', concurrencyPolicy: Replace, startingDeadlineSeconds: 60",
-	).advance(
-		time.Hour,
-	).advance(
-		time.Hour,
-	).advance(
+	).advance(time.Hour).advance(time.Hour).advance(
 		5 * time.Minute,
 	)
 	s.delete(s.last.Stop)

@@ -55,12 +55,8 @@ func (in *Input) SparkDefaultsEvents(launched *dialect.Plan) (events []kinds.Eve
 	if launched.DefaultKeys != "" {
 		events = append(events, kinds.Event{
 			Reason: "SparkDefaultsApplied",
-			Message: fmt.Sprintf(
-				"%s in the ConfigMap %s sets %s",
-				sparkconf.DefaultsFile,
-				launched.DefaultsFrom,
-				launched.DefaultKeys,
-			),
+			Message: fmt.Sprintf("%s in the ConfigMap %s sets %s", sparkconf.DefaultsFile, launched.DefaultsFrom,
+				launched.DefaultKeys),
 		})
 	}
 	aboutFile := slices.DeleteFunc(slices.Clone(launched.Findings), func(found finding.Finding) bool {

@@ -56,13 +56,8 @@ func TestInvalidDefaultIsDroppedWithAWarning(t *testing.T) {
 	object := newJob()
 	const defaults = "spark.a valid\nspark.executor.memory plenty\n"
 
-	plan := jobKind.PlanWithDefaults(
-		settings,
-		object,
-		jobKind.Open(settings, object),
-		resources.Attempt{Number: 1},
-		defaults,
-	)
+	plan := jobKind.PlanWithDefaults(settings, object, jobKind.Open(settings, object), resources.Attempt{Number: 1},
+		defaults)
 	plans.DecodePlan(t, plan).ExpectProperties("spark.a", "valid", "spark.executor.memory", plans.Unset)
 	h.Expect(t, "findings", describeFindings(plan.Findings), `warning spark-defaults.conf["spark.executor.memory"]`)
 }

@@ -14,12 +14,8 @@ import (
 	"stoker.dev/stoker/internal/spark/sparkconf"
 )
 
-const (
-	// minOverheadStepMiB is the least that is added to an overhead. Twice a small overhead would not fit even Python.
-	minOverheadStepMiB = 512
-	// minStepMiB is the least growth that is worth a retry.
-	minStepMiB = 64
-)
+// minStepMiB is the least growth that is worth a retry.
+const minStepMiB = 64
 
 // Policy is what the spec and the administrator say about a job's growth.
 type Policy struct {
@@ -130,20 +126,13 @@ func (p *Policy) AfterOutOfMemory(state *commonv1.MemoryGrowth, attempt *commonv
 	return &Step{State: next}
 }
 
-// grow returns the sizes with more of one memory, within a total for its pod. A heap grows by half, and other memory
-// doubles.
+// grow returns the sizes with more of one memory, within a total for its pod.
 func grow(sizes sizing.Sizes, name commonv1.SizeName, maxTotal int64) sizing.Sizes {
-	role, current := sizing.RoleOf(name), *sizes.Value(name)
-	isHeap := name == commonv1.SizeDriverHeap || name == commonv1.SizeExecutorHeap
-	wanted := max(current, minOverheadStepMiB)
-	if isHeap {
-		wanted = current / 2
-	}
-
+	role, wanted := sizing.RoleOf(name), sizing.StepAfterFailure(name, *sizes.Value(name))
 	add := func(amount int) *sizing.Sizes {
 		larger := sizes
 		*larger.Value(name) += int64(amount)
-		if pod := larger.Pod(role); isHeap {
+		if pod := larger.Pod(role); sizing.IsHeap(name) {
 			*pod = pod.WithHeap(pod.Heap)
 		}
 		return &larger

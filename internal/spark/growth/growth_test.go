@@ -236,6 +236,16 @@ func TestExecutorsThatFitNoNodeReturnToTheirLastSize(t *testing.T) {
 	h.Expect(t, "after another failure", built(crash(s, executorHeap)), "1024+384 1536+384+0 ×1")
 }
 
+func TestExecutorsThatFitNoNodeAreBlamedAlthoughTheDriverGrewLast(t *testing.T) {
+	s := crash(crash(newJob(t), executorHeap), driverHeap).SetDriver(plans.Ready)
+	s.Facts.ExecutorWait = growth.Wait{
+		Role: sparkconf.Executor, Reason: reasons.Unschedulable, Message: tooLarge, Since: s.Now,
+	}
+	h.ExpectPhrases(t, s.Wait(5*time.Minute).Status.Record.MemoryGrowth.Message, "the executor cannot grow")
+	s.Facts.ExecutorWait = growth.Wait{}
+	h.Expect(t, "after the wait", built(s.Wait(time.Minute)), "1536+384 1024+384+0 ×2")
+}
+
 func TestARememberedSizeThatIsRefusedCostsNoRetry(t *testing.T) {
 	s := newJob(t, "restartPolicy: {type: Never}")
 	fingerprint := s.Kind.Preview(kinds.DefaultSettings(), s.Object).Policy.Growth.Fingerprint

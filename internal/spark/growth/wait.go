@@ -63,17 +63,26 @@ func (w Wait) timeout() time.Duration {
 	return timers.Forever
 }
 
-// AfterNoRoom ends the growth after an attempt whose larger pod has not fitted. The job returns to the sizes from
-// before its last growth, with fewer tasks, or to its spec if the sizes came from an earlier run.
-func (p *Policy) AfterNoRoom(state *commonv1.MemoryGrowth, attempt int32) *Step {
+// AfterNoRoom ends the growth after an attempt whose larger pod of that role has not fitted. The job returns to the
+// sizes from before its last growth, with fewer tasks, or to its spec if the sizes came from an earlier run.
+func (p *Policy) AfterNoRoom(state *commonv1.MemoryGrowth, role sparkconf.Role, attempt int32) *Step {
 	next := &commonv1.MemoryGrowth{Fingerprint: p.Fingerprint, HasEnded: true}
 	if !p.IsCurrent(state) || state.Exhausted == "" {
 		next.Message = "the next attempt has the sizes of the spec"
 		return &Step{State: next}
 	}
 	next.Exhausted = state.Exhausted
-	// If the growth had ended already, not even the previous sizes fit, and the job returns to its spec.
-	if !state.HasEnded {
+	isMemoryOfRole := func(size commonv1.Size) bool {
+		return size.Name != commonv1.SizeExecutorTasks && sizing.RoleOf(size.Name) == role
+	}
+	switch grown := slices.IndexFunc(state.Sizes, isMemoryOfRole); {
+	case grown >= 0 && sizing.RoleOf(state.Exhausted) != role && !p.IsAdmittedAsGang:
+		// The other role grew last, and keeps its sizes. The role that has no room returns to its spec.
+		next.Exhausted = state.Sizes[grown].Name
+		next.Sizes = slices.DeleteFunc(slices.Clone(state.Sizes), isMemoryOfRole)
+	case state.HasEnded:
+		// Not even the previous sizes fit, so the job returns to its spec.
+	default:
 		next.Sizes = slices.Clone(state.PreviousSizes)
 	}
 	return p.lowerTasks(next, attempt, "a larger pod did not fit the cluster")

@@ -72,11 +72,7 @@ func TestInvalidMaxExecTimeIsRejected(t *testing.T) {
 		var findings finding.List
 		RequestFromLabels(
 			map[string]string{LabelQueue: "q", labelMaxExecTime: text},
-		).NewWorkload(
-			metav1.ObjectMeta{},
-			nil,
-			&findings,
-		)
+		).NewWorkload(metav1.ObjectMeta{}, nil, &findings)
 		if got := findings.Summary(finding.Error); !strings.Contains(got, labelMaxExecTime) {
 			t.Errorf("%q: got %q, want an error for the label", text, got)
 		}

@@ -87,6 +87,6 @@ func (d *decision) failForNoRoom(wait growth.Wait) {
 		d.scheduleRetry(d.now)
 	}
 	if d.Phase == commonv1.PhaseBackingOff {
-		d.applyGrowthStep(d.policy.Growth.AfterNoRoom(d.MemoryGrowth, d.LatestAttempt().Number))
+		d.applyGrowthStep(d.policy.Growth.AfterNoRoom(d.MemoryGrowth, wait.Role, d.LatestAttempt().Number))
 	}
 }

@@ -98,12 +98,7 @@ func TestFailedDriverKeepsItsFinalizerUntilAirflowHasPatchedIt(t *testing.T) {
 	s.launch()
 	s.expectPhase(failed, commonv1.PhaseFailed)
 	actions := ActionsFor(s.policy, s.record, failed, s.now)
-	if later := ActionsFor(
-		s.policy,
-		s.record,
-		failed,
-		s.now.Add(actions.RequeueAfter),
-	); !actions.KeepFinalizer ||
+	if later := ActionsFor(s.policy, s.record, failed, s.now.Add(actions.RequeueAfter)); !actions.KeepFinalizer ||
 		later.KeepFinalizer {
 		t.Errorf("got %+v, and then %+v", actions, later)
 	}
@@ -130,12 +125,7 @@ func TestTemporaryErrorsFailNoJob(t *testing.T) {
 	} {
 		s := newScenario(t, Policy{})
 		s.expectPhase(nil, commonv1.PhaseLaunching)
-		if got := RecordLaunchError(
-			s.policy,
-			s.record,
-			err,
-			s.now,
-		); got.Reason != want ||
+		if got := RecordLaunchError(s.policy, s.record, err, s.now); got.Reason != want ||
 			got.IsFinished() != (want == reasons.AdmissionDenied) {
 			t.Errorf("%v: got %+v, want the reason %s", err, got.Lifecycle, want)
 		}

@@ -34,7 +34,7 @@ func ObserveExecutorStartup(pods []*corev1.Pod, wanted int32) (startup ExecutorS
 	return startup
 }
 
-// RecordsStartup reports whether the latest attempt may yet get a time of its start.
+// RecordsStartup reports whether the latest attempt's Startup can still change.
 func (r *Record) RecordsStartup() bool {
 	startup := r.LatestAttempt().Startup
 	return r.Phase == commonv1.PhaseStarting ||

@@ -41,13 +41,8 @@ func newTestEnv(t *testing.T) *testEnv {
 	}
 	now := clocktesting.NewFakePassiveClock(secondsAfterCreation(10).Time)
 	served := []*kinds.Descriptor{kubeflow.SparkApplication.Descriptor}
-	recorder, err := NewRecorder(
-		registry,
-		shared,
-		now,
-		served,
-		&KubeflowOptions{Labels: []string{"app-type", "namespace"}},
-	)
+	recorder, err := NewRecorder(registry, shared, now, served,
+		&KubeflowOptions{Labels: []string{"app-type", "namespace"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -124,9 +124,7 @@ func (b *builder) localDirsInheritedFromDriver() []string {
 	}
 	if dirs := b.declaredLocalDirs(
 		sparkpod.NewBuilder(sparkconf.Driver, &b.job.Driver, sparkpod.DriverContainer),
-	); len(
-		dirs,
-	) > 0 {
+	); len(dirs) > 0 {
 		return dirs
 	}
 	return b.defaultLocalDirs()

@@ -102,6 +102,21 @@ func (s *Sizes) Format(name commonv1.SizeName) string {
 	return FormatMiB(*s.Value(name))
 }
 
+// IsHeap reports whether a size is the heap of the driver or of the executors.
+func IsHeap(name commonv1.SizeName) bool {
+	return name == commonv1.SizeDriverHeap || name == commonv1.SizeExecutorHeap
+}
+
+// StepAfterFailure returns the MiB to add to a memory that has run out. A heap grows by half, and other memory doubles.
+func StepAfterFailure(name commonv1.SizeName, failedMiB int64) int64 {
+	// Twice a small overhead would not fit even Python.
+	const minOverheadStepMiB = 512
+	if IsHeap(name) {
+		return failedMiB / 2
+	}
+	return max(failedMiB, minOverheadStepMiB)
+}
+
 // FormatMiB formats an amount of memory as Kubernetes does, such as 768Mi or 2Gi.
 func FormatMiB(amount int64) string { return new(mebibytes(amount)).String() }
 
@@ -113,6 +128,7 @@ func (s Sizes) With(stored []commonv1.Size) Sizes {
 		switch value := s.Value(size.Name); {
 		case err != nil, size.Source == commonv1.SourceSpec, *value == 0:
 		case size.Name == commonv1.SizeExecutorTasks:
+			// A count has no unit, so MiB returns the number as it was written.
 			*value = max(min(*value, parsed.MiB()), 1)
 		default:
 			*value = max(*value, parsed.MiB())

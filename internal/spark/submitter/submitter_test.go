@@ -76,12 +76,8 @@ func TestBadRequestsAreRefusedByName(t *testing.T) {
 		if c.method == "" {
 			c.method, c.path, c.kind = http.MethodPost, Route, "application/json; charset=utf-8"
 		}
-		request, response := httptest.NewRequestWithContext(
-			t.Context(),
-			c.method,
-			c.path,
-			strings.NewReader(c.body),
-		), httptest.NewRecorder()
+		request, response := httptest.NewRequestWithContext(t.Context(), c.method, c.path,
+			strings.NewReader(c.body)), httptest.NewRecorder()
 		request.Header.Set("Content-Type", c.kind)
 		newServer().ServeHTTP(response, request)
 		got := fmt.Sprint(response.Code, " ", response.Body)
@@ -200,11 +196,7 @@ func TestClientRetriesTemporaryErrorsAndClassifiesTheRest(t *testing.T) {
 				t.Errorf("%q holds a value of the job", classified.Problem)
 			}
 		}
-		if got := fmt.Sprint(
-			waits.waits,
-			" ",
-			reason,
-		); got != c.want || len(bodies) != len(waits.waits)+1 ||
+		if got := fmt.Sprint(waits.waits, " ", reason); got != c.want || len(bodies) != len(waits.waits)+1 ||
 			len(slices.Compact(bodies)) != 1 {
 			t.Errorf("%v: got %q, want %q, after %q", c.responses, got, c.want, bodies)
 		}

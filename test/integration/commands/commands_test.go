@@ -73,12 +73,8 @@ func TestWhyNamesWhatTheControlPlaneHoldsBack(t *testing.T) {
 			"driver: {volumeMounts: [{name: data, mountPath: /data}]}}",
 	)
 	env.CreateJob("wrong", "{driver: {memory: plenty}}")
-	user.AwaitCause(
-		"huge",
-		"Unschedulable",
-		"The driver fits on no node, for lack of cpu.",
-		"huge-driver asks for cpu 20k",
-	)
+	user.AwaitCause("huge", "Unschedulable", "The driver fits on no node, for lack of cpu.",
+		"huge-driver asks for cpu 20k")
 	user.AwaitCause("claim", "Unschedulable", "the PersistentVolumeClaim lake, which does not exist")
 	user.AwaitCause("wrong", "InvalidSpec", "spec.driver.memory", "stoker lint")
 	env.ExpectArgoCDHealth(kubeflow.SparkApplication.Descriptor, "huge", "Progressing")
@@ -294,11 +290,7 @@ func TestRunStopsWaitingWhenItShould(t *testing.T) {
 	user.Start(
 		manifestOf(h.RawJob(env.Namespace, "pi", "{imgae: a}")),
 		"run -f -",
-	).ExpectExit(
-		1,
-		"standard input:1",
-		"imgae",
-	)
+	).ExpectExit(1, "standard input:1", "imgae")
 
 	run = user.Start(pi, "run -f -").Await("the driver is running")
 	env.Delete(h.RawJob(env.Namespace, "pi"))
@@ -382,11 +374,7 @@ func TestCommandsWorkUnderTheBuiltInRoles(t *testing.T) {
 	viewer, editor := env.User(), env.User()
 	viewer.Kubeconfig, editor.Kubeconfig = testenv.Cluster.KubeconfigForRole(
 		t, env.Namespace, "view",
-	), testenv.Cluster.KubeconfigForRole(
-		t,
-		env.Namespace,
-		"edit",
-	)
+	), testenv.Cluster.KubeconfigForRole(t, env.Namespace, "edit")
 	file := manifestOf(h.RawJob(env.Namespace, "pi"))
 	viewer.Start(file, "run -f -").ExpectExit(1, "forbidden", "ask an administrator")
 

@@ -133,13 +133,14 @@ extraContainers: [{name: proxy, image: proxy}]`), 0o600))
 func TestChartRefusesBadValuesByName(t *testing.T) {
 	t.Parallel()
 	for value, phrase := range map[string]string{
-		"watchNamespace={a}":                              "watchNamespace",
-		"watchNamespaces={Not_A_Name}":                    "watchNamespaces",
-		"replicas=many":                                   "replicas",
-		"crds.skip={sparkapp}":                            testenv.SparkApplicationCRD,
-		"jobServiceAccount.name=stoker":                   "operator's permissions",
-		"jobServiceAccount.extraNames={stoker-job-x}":     "taken for a generated one",
-		"clusterResources=false":                          "watchNamespaces",
+		"watchNamespace={a}":                          "watchNamespace",
+		"watchNamespaces={Not_A_Name}":                "watchNamespaces",
+		"replicas=many":                               "replicas",
+		"crds.skip={sparkapp}":                        testenv.SparkApplicationCRD,
+		"jobServiceAccount.name=stoker":               "operator's permissions",
+		"jobServiceAccount.extraNames={stoker-job-x}": "taken for a generated one",
+		"clusterResources=false":                      "watchNamespaces",
+		"clusterResources=false,watchNamespaces={a},placeholders.enabled=true": "placeholders.priorityClassName",
 		"watchNamespaceSelector=a>b":                      `watchNamespaceSelector: "a>b" is not a term`,
 		"jobSelector=a>b":                                 `jobSelector: "a>b" is not a term`,
 		"confinement.allow={/var/run}":                    "confinement",

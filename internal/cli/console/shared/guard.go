@@ -73,7 +73,7 @@ func (g *Guard) authorize(r *http.Request) error {
 			(need.Namespace == "" || need.Namespace == action.Namespace)
 	})
 	if !isReadable || action.Verb == "watch" {
-		return accessreview.Forbidden("the shared console does not %s there; the command stoker can", action)
+		return accessreview.Forbidden("the shared console may not %s; use the `stoker` command instead", action)
 	}
 	return requireAll(r.Context(), g.Authorizer, action)
 }

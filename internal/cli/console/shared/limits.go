@@ -26,7 +26,7 @@ const (
 	maxViewerPages = 6
 	// Behind an Ingress, all who have not signed in share one address. So that open pages whose sessions have ended do not
 	// keep anyone from signing in, each purpose has a limit of its own.
-	strangerRate, strangerBurst = 20, 200
+	anonymousRate, anonymousBurst = 20, 200
 	// A flood of refused requests must not flood the log.
 	logRate, logBurst = 10, 200
 	// maxTrackedClients is how many viewers and addresses have limits of their own.
@@ -69,7 +69,7 @@ func checkRequest(r *http.Request) (status int, err error) {
 // limits holds the rate of each viewer, and of each address whose requests have no viewer.
 type limits struct {
 	clock              clock.PassiveClock
-	viewers, strangers *boundedMap[*clientLimit]
+	viewers, anonymous *boundedMap[*clientLimit]
 	log                *rate.Limiter
 }
 
@@ -84,7 +84,7 @@ func newLimits(now clock.PassiveClock) *limits {
 	return &limits{
 		clock:     now,
 		viewers:   newBoundedMap[*clientLimit](maxTrackedClients),
-		strangers: newBoundedMap[*clientLimit](maxTrackedClients),
+		anonymous: newBoundedMap[*clientLimit](maxTrackedClients),
 		log:       rate.NewLimiter(logRate, logBurst),
 	}
 }
@@ -103,19 +103,19 @@ func purposeOf(r *http.Request) string {
 	}
 }
 
-func (l *limits) strangerLimit(r *http.Request) *rate.Limiter {
+func (l *limits) anonymousLimit(r *http.Request) *rate.Limiter {
 	address, _, _ := net.SplitHostPort(r.RemoteAddr)
-	return l.strangers.getOrAdd(purposeOf(r)+" "+address, func() *clientLimit {
-		return &clientLimit{rate: rate.NewLimiter(strangerRate, strangerBurst)}
+	return l.anonymous.getOrAdd(purposeOf(r)+" "+address, func() *clientLimit {
+		return &clientLimit{rate: rate.NewLimiter(anonymousRate, anonymousBurst)}
 	}).rate
 }
 
-func (l *limits) allowStranger(r *http.Request) bool {
-	return l.strangerLimit(r).AllowN(l.clock.Now(), 1)
+func (l *limits) allowAnonymous(r *http.Request) bool {
+	return l.anonymousLimit(r).AllowN(l.clock.Now(), 1)
 }
 
-func (l *limits) isStrangerAtLimit(r *http.Request) bool {
-	return l.strangerLimit(r).TokensAt(l.clock.Now()) < 1
+func (l *limits) isAnonymousAtLimit(r *http.Request) bool {
+	return l.anonymousLimit(r).TokensAt(l.clock.Now()) < 1
 }
 
 func (l *limits) viewerLimit(name string) *clientLimit {

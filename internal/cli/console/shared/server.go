@@ -33,7 +33,7 @@ type Options struct {
 type Server struct {
 	Options
 	pages  *console.Console
-	gate   *signin.Gate
+	signIn *signin.Authenticator
 	uis    *uiHosts
 	limits *limits
 	routes *http.ServeMux
@@ -53,11 +53,11 @@ func New(options Options) *Server {
 		Root:    "/",
 		Now:     now.Now,
 	}
-	s.gate = signin.New(options.SignIn, s.pages)
+	s.signIn = signin.New(options.SignIn, s.pages)
 
 	public, private := s.RouteTable()
 	for pattern, handler := range public {
-		s.routes.Handle(pattern, s.limitStrangers(handler))
+		s.routes.Handle(pattern, s.limitAnonymous(handler))
 	}
 	for pattern, handler := range private {
 		s.routes.Handle(pattern, s.requireViewer(s.limits.limitPages(handler)))
@@ -70,7 +70,7 @@ func (s *Server) RouteTable() (public, private map[string]http.HandlerFunc) {
 	private = s.pages.Routes()
 	public = map[string]http.HandlerFunc{console.AssetsRoute: private[console.AssetsRoute]}
 	delete(private, console.AssetsRoute)
-	maps.Copy(public, s.gate.Routes())
+	maps.Copy(public, s.signIn.Routes())
 	private["GET /"] = func(w http.ResponseWriter, r *http.Request) {
 		s.pages.RenderError(w, r, http.StatusNotFound, "The console has no such page.")
 	}
@@ -114,18 +114,18 @@ func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, reas
 	http.Error(w, "Refused: "+reason.Error()+".", status)
 }
 
-// limitStrangers limits the rate of the requests that need no viewer.
-func (s *Server) limitStrangers(next http.Handler) http.Handler {
+// limitAnonymous limits the rate of the requests that need no viewer.
+func (s *Server) limitAnonymous(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// The assets are in memory, and every page of a signed-in viewer needs them.
-		if r.Pattern == console.AssetsRoute || s.allowStranger(w, r) {
+		if r.Pattern == console.AssetsRoute || s.allowAnonymous(w, r) {
 			next.ServeHTTP(w, r)
 		}
 	})
 }
 
-func (s *Server) allowStranger(w http.ResponseWriter, r *http.Request) bool {
-	isAllowed := s.limits.allowStranger(r)
+func (s *Server) allowAnonymous(w http.ResponseWriter, r *http.Request) bool {
+	isAllowed := s.limits.allowAnonymous(r)
 	if !isAllowed {
 		s.refuse(w, r, http.StatusTooManyRequests, errTooManyRequests)
 	}
@@ -136,15 +136,15 @@ func (s *Server) allowStranger(w http.ResponseWriter, r *http.Request) bool {
 func (s *Server) requireViewer(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Each unknown bearer token costs the API server a review.
-		if r.Header.Get("Authorization") != "" && s.SignIn.Method == signin.ByToken && s.limits.isStrangerAtLimit(r) {
+		if r.Header.Get("Authorization") != "" && s.SignIn.Method == signin.ByToken && s.limits.isAnonymousAtLimit(r) {
 			s.refuse(w, r, http.StatusTooManyRequests, errTooManyRequests)
 			return
 		}
-		viewer, err := s.gate.Identify(r)
+		viewer, err := s.signIn.Identify(r)
 		if err == nil {
 			s.serveViewer(w, r, viewer, next)
-		} else if s.allowStranger(w, r) {
-			s.gate.AskToSignIn(w, r, err)
+		} else if s.allowAnonymous(w, r) {
+			s.signIn.AskToSignIn(w, r, err)
 		}
 	})
 }

@@ -190,12 +190,12 @@ func TestRequestsHaveLimits(t *testing.T) {
 	large := url.Values{"token": {strings.Repeat("x", maxBodyBytes)}}
 	b.expect(b.send(http.MethodPost, "/sign-in", large), http.StatusRequestEntityTooLarge)
 
-	for range strangerBurst {
+	for range anonymousBurst {
 		nobody.get("/sign-in")
 	}
 	nobody.expect(nobody.get("/sign-in"), http.StatusTooManyRequests)
 	f.clock.Step(time.Minute)
-	for range strangerBurst {
+	for range anonymousBurst {
 		nobody.get("/rows")
 	}
 	nobody.expect(nobody.get("/"), http.StatusTooManyRequests)

@@ -131,7 +131,7 @@ func (u *uiHosts) serve(w http.ResponseWriter, r *http.Request, label string) {
 	ui, isOpen := u.byLabel.get(label)
 	viewer, err := u.identify(r, label)
 	if err != nil || !isOpen {
-		u.turnAway(w, r, ui, err)
+		u.redirectOrRefuse(w, r, ui, err)
 		return
 	}
 	u.server.serveViewer(w, r, viewer, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -158,7 +158,7 @@ func (u *uiHosts) enter(w http.ResponseWriter, r *http.Request, label string) {
 
 func (u *uiHosts) identify(r *http.Request, label string) (*signin.Viewer, error) {
 	if u.server.SignIn.Method == signin.ByProxy {
-		return u.server.gate.Identify(r)
+		return u.server.signIn.Identify(r)
 	}
 	cookie, err := r.Cookie(uiCookie + label)
 	if err != nil {
@@ -168,15 +168,15 @@ func (u *uiHosts) identify(r *http.Request, label string) (*signin.Viewer, error
 	if u.cookies.Decode(cookie.Name, cookie.Value, &session) != nil {
 		return nil, errors.New("the cookie is not valid")
 	}
-	return u.server.gate.ViewerOfSession(r.Context(), session)
+	return u.server.signIn.ViewerOfSession(r.Context(), session)
 }
 
-// turnAway responds to a request without a viewer, or for a UI that nobody has opened. A link to a page of an open UI
+// redirectOrRefuse responds to a request without a viewer, or for a UI that nobody has opened. A link to a page of an open UI
 // leads through the console's sign-in, and back to the same page.
-func (u *uiHosts) turnAway(w http.ResponseWriter, r *http.Request, ui *jobUI, err error) {
+func (u *uiHosts) redirectOrRefuse(w http.ResponseWriter, r *http.Request, ui *jobUI, err error) {
 	isLink := r.Header.Get("Sec-Fetch-Mode") == "navigate"
 	switch {
-	case !u.server.allowStranger(w, r):
+	case !u.server.allowAnonymous(w, r):
 	case ui != nil && isLink && u.server.SignIn.Method != signin.ByProxy:
 		if !errors.Is(err, signin.ErrNoCredentials) {
 			u.server.SignIn.Log.Info("Refused a request", "because", err.Error(), "host", r.Host)

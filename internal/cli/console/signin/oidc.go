@@ -81,23 +81,23 @@ func providerUnavailable(err error) error {
 	return fmt.Errorf("the identity provider %w; try again in a moment: %w", ErrUnavailable, err)
 }
 
-func (g *Gate) startOIDC(w http.ResponseWriter, r *http.Request) {
+func (a *Authenticator) startOIDC(w http.ResponseWriter, r *http.Request) {
 	next, targetErr := NextPath(r)
 	if targetErr != nil {
-		g.refuse(w, r, next, targetErr)
+		a.refuse(w, r, next, targetErr)
 		return
 	}
-	_, config, err := g.provider.discover(r.Context())
+	_, config, err := a.provider.discover(r.Context())
 	if err != nil {
-		g.refuse(w, r, next, err)
+		a.refuse(w, r, next, err)
 		return
 	}
 
 	state := rand.Text()
-	started := flow{Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Next: next, Started: g.Clock.Now()}
-	encoded, err := g.provider.cookies.Encode(flowCookie+state, started)
+	started := flow{Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Next: next, Started: a.Clock.Now()}
+	encoded, err := a.provider.cookies.Encode(flowCookie+state, started)
 	if err != nil {
-		g.refuse(w, r, "/", fmt.Errorf("the link is too long: %w", err))
+		a.refuse(w, r, "/", fmt.Errorf("the link is too long: %w", err))
 		return
 	}
 	http.SetCookie(w, NewCookie(flowCookie+state, encoded, flowLifetime))
@@ -105,23 +105,23 @@ func (g *Gate) startOIDC(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, target, http.StatusSeeOther)
 }
 
-func (g *Gate) finishOIDC(w http.ResponseWriter, r *http.Request) {
+func (a *Authenticator) finishOIDC(w http.ResponseWriter, r *http.Request) {
 	var started flow
 	name := flowCookie + r.FormValue("state")
 	cookie, err := r.Cookie(name)
-	if err != nil || g.provider.cookies.Decode(name, cookie.Value, &started) != nil ||
-		g.Clock.Since(started.Started) > flowLifetime {
-		g.refuse(w, r, "/", errors.New("the sign-in took too long, or did not start in this browser"))
+	if err != nil || a.provider.cookies.Decode(name, cookie.Value, &started) != nil ||
+		a.Clock.Since(started.Started) > flowLifetime {
+		a.refuse(w, r, "/", errors.New("the sign-in took too long, or did not start in this browser"))
 		return
 	}
 	http.SetCookie(w, NewCookie(name, "", -time.Second))
 
-	user, err := g.provider.redeem(r.Context(), r.URL.Query(), &started)
+	user, err := a.provider.redeem(r.Context(), r.URL.Query(), &started)
 	if err != nil {
-		g.refuse(w, r, started.Next, err)
+		a.refuse(w, r, started.Next, err)
 		return
 	}
-	g.startSession(w, r, session{User: user}, started.Next)
+	a.startSession(w, r, session{User: user}, started.Next)
 }
 
 // redeem exchanges the code in the provider's answer for an ID token, and returns the user that the token names.

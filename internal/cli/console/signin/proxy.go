@@ -14,16 +14,16 @@ const ProxySecretHeader = "Stoker-Proxy-Secret"
 // ProxyOptions names the headers in which a proxy passes on who has signed in.
 type ProxyOptions struct{ UserHeader, GroupsHeader string }
 
-func (g *Gate) identifyByProxy(r *http.Request) (*Viewer, error) {
-	if g.Secret == "" || subtle.ConstantTimeCompare([]byte(r.Header.Get(ProxySecretHeader)), []byte(g.Secret)) != 1 {
+func (a *Authenticator) identifyByProxy(r *http.Request) (*Viewer, error) {
+	if a.Secret == "" || subtle.ConstantTimeCompare([]byte(r.Header.Get(ProxySecretHeader)), []byte(a.Secret)) != 1 {
 		return nil, errors.New("the request has not come through the sign-in proxy")
 	}
 	// A proxy that appends to the browser's headers would otherwise let the browser choose the name.
-	if len(r.Header.Values(g.Proxy.UserHeader)) > 1 {
+	if len(r.Header.Values(a.Proxy.UserHeader)) > 1 {
 		return nil, errors.New("the request has several user names")
 	}
-	groups := strings.Split(strings.Join(r.Header.Values(g.Proxy.GroupsHeader), ","), ",")
-	user, err := g.externalUser(r.Header.Get(g.Proxy.UserHeader), groups)
+	groups := strings.Split(strings.Join(r.Header.Values(a.Proxy.GroupsHeader), ","), ",")
+	user, err := a.externalUser(r.Header.Get(a.Proxy.UserHeader), groups)
 	if err != nil {
 		return nil, err
 	}

@@ -84,8 +84,8 @@ var (
 	ErrUnavailable = errors.New("does not answer")
 )
 
-// Gate signs viewers in, and recognizes their requests.
-type Gate struct {
+// Authenticator signs viewers in, and recognizes their requests.
+type Authenticator struct {
 	Options
 	pages    *console.Console
 	sessions *sessions
@@ -93,9 +93,9 @@ type Gate struct {
 	provider *provider
 }
 
-// New returns a gate that shows its pages through a console.
-func New(options Options, pages *console.Console) *Gate {
-	return &Gate{
+// New returns an Authenticator that shows its pages through a console.
+func New(options Options, pages *console.Console) *Authenticator {
+	return &Authenticator{
 		Options:  options,
 		pages:    pages,
 		sessions: newSessions(options.Lifetime, options.Clock),
@@ -105,29 +105,29 @@ func New(options Options, pages *console.Console) *Gate {
 }
 
 // Routes returns the handlers by their patterns. None needs a viewer, and none shows anything of the cluster.
-func (g *Gate) Routes() map[string]http.HandlerFunc {
-	if g.Method == ByProxy {
+func (a *Authenticator) Routes() map[string]http.HandlerFunc {
+	if a.Method == ByProxy {
 		return nil
 	}
 	routes := map[string]http.HandlerFunc{
-		"GET " + pathSignIn:   func(w http.ResponseWriter, r *http.Request) { g.showPage(w, r, http.StatusOK, "/", "") },
-		"POST " + pathSignOut: g.signOut,
+		"GET " + pathSignIn:   func(w http.ResponseWriter, r *http.Request) { a.showPage(w, r, http.StatusOK, "/", "") },
+		"POST " + pathSignOut: a.signOut,
 	}
-	if g.Method == ByToken {
-		routes["POST "+pathSignIn] = g.signInWithToken
+	if a.Method == ByToken {
+		routes["POST "+pathSignIn] = a.signInWithToken
 	} else {
-		routes["GET "+pathStart], routes["GET "+pathCallback] = g.startOIDC, g.finishOIDC
+		routes["GET "+pathStart], routes["GET "+pathCallback] = a.startOIDC, a.finishOIDC
 	}
 	return routes
 }
 
 // Identify returns the viewer who has sent a request.
-func (g *Gate) Identify(r *http.Request) (*Viewer, error) {
-	if g.Method == ByProxy {
-		return g.identifyByProxy(r)
+func (a *Authenticator) Identify(r *http.Request) (*Viewer, error) {
+	if a.Method == ByProxy {
+		return a.identifyByProxy(r)
 	}
-	if token, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); isBearer && g.Method == ByToken {
-		user, err := g.tokens.review(r.Context(), token)
+	if token, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); isBearer && a.Method == ByToken {
+		user, err := a.tokens.review(r.Context(), token)
 		if err != nil {
 			return nil, err
 		}
@@ -137,15 +137,15 @@ func (g *Gate) Identify(r *http.Request) (*Viewer, error) {
 	if err != nil {
 		return nil, ErrNoCredentials
 	}
-	return g.ViewerOfSession(r.Context(), cookie.Value)
+	return a.ViewerOfSession(r.Context(), cookie.Value)
 }
 
 // ViewerOfSession returns the viewer of a session that is still valid.
-func (g *Gate) ViewerOfSession(ctx context.Context, id string) (*Viewer, error) {
-	found, err := g.sessions.find(ctx, id)
+func (a *Authenticator) ViewerOfSession(ctx context.Context, id string) (*Viewer, error) {
+	found, err := a.sessions.find(ctx, id)
 	if err == nil && found.KubernetesToken != "" {
 		// The session ends when the token expires or is revoked.
-		found.User, err = g.tokens.review(ctx, found.KubernetesToken)
+		found.User, err = a.tokens.review(ctx, found.KubernetesToken)
 	}
 	if err != nil {
 		return nil, err
@@ -154,60 +154,60 @@ func (g *Gate) ViewerOfSession(ctx context.Context, id string) (*Viewer, error) 
 }
 
 // AskToSignIn responds to a request for which Identify has returned an error.
-func (g *Gate) AskToSignIn(w http.ResponseWriter, r *http.Request, err error) {
-	if errors.Is(err, ErrNoCredentials) && g.Method != ByProxy {
-		g.showPage(w, r, http.StatusUnauthorized, r.URL.RequestURI(), "")
+func (a *Authenticator) AskToSignIn(w http.ResponseWriter, r *http.Request, err error) {
+	if errors.Is(err, ErrNoCredentials) && a.Method != ByProxy {
+		a.showPage(w, r, http.StatusUnauthorized, r.URL.RequestURI(), "")
 		return
 	}
-	g.refuse(w, r, r.URL.RequestURI(), err)
+	a.refuse(w, r, r.URL.RequestURI(), err)
 }
 
 // refuse logs why credentials are refused, and shows the sign-in page with that reason.
-func (g *Gate) refuse(w http.ResponseWriter, r *http.Request, next string, err error) {
-	g.Log.Info("Refused a sign-in", "because", err.Error(), "path", r.URL.Path, "remoteAddress", r.RemoteAddr)
+func (a *Authenticator) refuse(w http.ResponseWriter, r *http.Request, next string, err error) {
+	a.Log.Info("Refused a sign-in", "because", err.Error(), "path", r.URL.Path, "remoteAddress", r.RemoteAddr)
 	status := http.StatusUnauthorized
 	if errors.Is(err, ErrUnavailable) {
 		status = http.StatusServiceUnavailable
 	}
 	// What follows a colon is for the log, because it may name an address inside the cluster.
 	reason, _, _ := strings.Cut(err.Error(), ": ")
-	g.showPage(w, r, status, next, "You are not signed in, because "+reason+".")
+	a.showPage(w, r, status, next, "You are not signed in, because "+reason+".")
 }
 
-func (g *Gate) showPage(w http.ResponseWriter, r *http.Request, status int, next, problem string) {
-	view := console.SignInView{Problem: problem, AsksForToken: g.Method == ByToken}
+func (a *Authenticator) showPage(w http.ResponseWriter, r *http.Request, status int, next, problem string) {
+	view := console.SignInView{Problem: problem, AsksForToken: a.Method == ByToken}
 	query := "?" + url.Values{"next": {next}}.Encode()
-	switch g.Method {
+	switch a.Method {
 	case ByToken:
 		view.Action = pathSignIn + query
 	case ByOIDC:
 		view.Action = pathStart + query
 	default:
 	}
-	g.pages.RenderSignIn(w, r, status, view)
+	a.pages.RenderSignIn(w, r, status, view)
 }
 
 // startSession signs a viewer in, and sends the browser on to a path of the console.
-func (g *Gate) startSession(w http.ResponseWriter, r *http.Request, started session, next string) {
-	g.endSession(r)
-	id, err := g.sessions.start(r.Context(), started)
+func (a *Authenticator) startSession(w http.ResponseWriter, r *http.Request, started session, next string) {
+	a.endSession(r)
+	id, err := a.sessions.start(r.Context(), started)
 	if err != nil {
-		g.refuse(w, r, next, err)
+		a.refuse(w, r, next, err)
 		return
 	}
-	g.Log.Info("Signed in", "user", started.User.Name, "groups", len(started.User.Groups))
-	http.SetCookie(w, NewCookie(sessionCookie, id, g.Lifetime))
+	a.Log.Info("Signed in", "user", started.User.Name, "groups", len(started.User.Groups))
+	http.SetCookie(w, NewCookie(sessionCookie, id, a.Lifetime))
 	http.Redirect(w, r, next, http.StatusSeeOther) //nolint:gosec // NextPath has checked the path.
 }
 
-func (g *Gate) endSession(r *http.Request) {
+func (a *Authenticator) endSession(r *http.Request) {
 	if cookie, err := r.Cookie(sessionCookie); err == nil {
-		g.sessions.end(r.Context(), cookie.Value)
+		a.sessions.end(r.Context(), cookie.Value)
 	}
 }
 
-func (g *Gate) signOut(w http.ResponseWriter, r *http.Request) {
-	g.endSession(r)
+func (a *Authenticator) signOut(w http.ResponseWriter, r *http.Request) {
+	a.endSession(r)
 	http.SetCookie(w, NewCookie(sessionCookie, "", -time.Second))
 	http.Redirect(w, r, pathSignIn, http.StatusSeeOther)
 }

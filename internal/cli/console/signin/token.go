@@ -75,19 +75,19 @@ func (c *tokenCache) review(ctx context.Context, token string) (accessreview.Use
 	})
 }
 
-func (g *Gate) signInWithToken(w http.ResponseWriter, r *http.Request) {
+func (a *Authenticator) signInWithToken(w http.ResponseWriter, r *http.Request) {
 	next, err := NextPath(r)
 	if err != nil {
-		g.refuse(w, r, next, err)
+		a.refuse(w, r, next, err)
 		return
 	}
 	// People paste a token with quotes, with the word Bearer, and with the line breaks of their terminal.
 	pasted := strings.TrimPrefix(strings.Trim(strings.TrimSpace(r.PostFormValue("token")), `"'`), "Bearer ")
 	token := strings.Join(strings.Fields(pasted), "")
-	owner, err := g.tokens.review(r.Context(), token)
+	owner, err := a.tokens.review(r.Context(), token)
 	if err != nil {
-		g.refuse(w, r, next, err)
+		a.refuse(w, r, next, err)
 		return
 	}
-	g.startSession(w, r, session{User: owner, KubernetesToken: token}, next)
+	a.startSession(w, r, session{User: owner, KubernetesToken: token}, next)
 }

@@ -77,13 +77,7 @@ func TestLoad(t *testing.T) {
 				t.Setenv(name, value)
 			}
 			identity, err := Load(t.Context(), artifact.Proxy{URL: proxy})
-			if got := fmt.Sprint(
-				identity.Credentials.AccessKeyID,
-				" in ",
-				identity.Region,
-				" ",
-				err,
-			); !strings.Contains(
+			if got := fmt.Sprint(identity.Credentials.AccessKeyID, " in ", identity.Region, " ", err); !strings.Contains(
 				got,
 				want,
 			) {

@@ -45,19 +45,10 @@ func TestWorkerCountsDecideDisruptionBudgetAndAutoscaler(t *testing.T) {
 		h.Expect(t, patch, fmt.Sprint(plans.KindsAndNames(planCluster("a", patch).Objects)), always+more+"]")
 	}
 	h.Expect(t, "workers to scale from", *planCluster("a", workers(0, 3)).StatefulSets()[1].Spec.Replicas, 1)
-	scaler := plans.Find[*autoscalingv2.HorizontalPodAutoscaler](
-		t,
-		planCluster("a", workers(0, 3)).Objects,
-		"a-worker-hpa",
-	)
-	h.ExpectPhrases(
-		t,
-		plans.ToJSON(scaler.Spec),
-		`"name":"a-worker"`,
-		`"minReplicas":1,"maxReplicas":3`,
-		`"averageUtilization":30`,
-		`"periodSeconds":600`,
-	)
+	scaler := plans.Find[*autoscalingv2.HorizontalPodAutoscaler](t, planCluster("a", workers(0, 3)).Objects,
+		"a-worker-hpa")
+	h.ExpectPhrases(t, plans.ToJSON(scaler.Spec), `"name":"a-worker"`, `"minReplicas":1,"maxReplicas":3`,
+		`"averageUtilization":30`, `"periodSeconds":600`)
 }
 
 func TestDaemonsGetTheirConfigurationAsTextAndKeepTheirSidecars(t *testing.T) {
@@ -73,12 +64,8 @@ func TestDaemonsGetTheirConfigurationAsTextAndKeepTheirSidecars(t *testing.T) {
 			master.ReadinessProbe.TCPSocket.Port.IntVal),
 		"9 false /w apache/spark:4.1.2 9090\n",
 	)
-	h.ExpectPhrases(
-		t,
-		master.Env[0].Value,
-		`-Dspark.title="a \"b\" \\ $$(HOME)"`,
-		`-Dspark.shuffle.service.enabled="true"`,
-	)
+	h.ExpectPhrases(t, master.Env[0].Value, `-Dspark.title="a \"b\" \\ $$(HOME)"`,
+		`-Dspark.shuffle.service.enabled="true"`)
 	h.ExpectPhrases(t, plans.ToJSON(plans.Find[*corev1.Service](t, plan.Objects, "a-master-svc").Spec),
 		`"clusterIP":"None"`, `"port":9090`, `"port":7077`, `"port":6066`)
 }
@@ -86,15 +73,8 @@ func TestDaemonsGetTheirConfigurationAsTextAndKeepTheirSidecars(t *testing.T) {
 func TestClustersAreIsolatedAndDriversCanReachWorkers(t *testing.T) {
 	a, b := planCluster("a", workers(1, 2)), planCluster("b", workers(1, 2))
 	for _, role := range []string{"master", "worker"} {
-		set, service := plans.Find[*appsv1.StatefulSet](
-			t,
-			a.Objects,
-			"a-"+role,
-		), plans.Find[*corev1.Service](
-			t,
-			a.Objects,
-			"a-"+role+"-svc",
-		)
+		set, service := plans.Find[*appsv1.StatefulSet](t, a.Objects, "a-"+role), plans.Find[*corev1.Service](t,
+			a.Objects, "a-"+role+"-svc")
 		for _, other := range append(a.StatefulSets(), b.StatefulSets()...) {
 			for _, selector := range []map[string]string{set.Spec.Selector.MatchLabels, service.Spec.Selector} {
 				h.Expect(

@@ -52,20 +52,9 @@ func TestObjectsHaveThePreviousOperatorsNamesLabelsAndDefaults(t *testing.T) {
 			"spark-kubernetes-operator tally tally-0\n",
 		)
 	}
-	job.ExpectProperties(
-		"spark.app.id",
-		"tally-0",
-		"spark.kubernetes.namespace",
-		"jobs",
-		"spark.authenticate",
-		"true",
-		"spark.io.encryption.enabled",
-		"true",
-		"spark.kubernetes.executor.deleteOnTermination",
-		"false",
-		"spark.kubernetes.executor.label.spark.operator/spark-app-name",
-		"tally",
-	)
+	job.ExpectProperties("spark.app.id", "tally-0", "spark.kubernetes.namespace", "jobs", "spark.authenticate",
+		"true", "spark.io.encryption.enabled", "true", "spark.kubernetes.executor.deleteOnTermination", "false",
+		"spark.kubernetes.executor.label.spark.operator/spark-app-name", "tally")
 	h.Expect(t, "findings", len(job.Findings), 0)
 	h.Expect(
 		t,
@@ -77,12 +66,7 @@ func TestObjectsHaveThePreviousOperatorsNamesLabelsAndDefaults(t *testing.T) {
 	mustPlan(
 		t,
 		"{sparkConf: {spark.authenticate: 'false', spark.app.name: Mine}}",
-	).ExpectProperties(
-		"spark.authenticate",
-		"false",
-		"spark.app.name",
-		"Mine",
-	)
+	).ExpectProperties("spark.authenticate", "false", "spark.app.name", "Mine")
 }
 
 func TestLongAppIDIsShortenedAsByThePreviousOperator(t *testing.T) {
@@ -118,14 +102,8 @@ func TestFirstItemIsTheMainFileAndTheRestAreDependencies(t *testing.T) {
 				"files: 'local:///c.txt', driverArgs: [a b]}",
 		)
 		h.ExpectPhrases(t, job.Args(), "--class org.apache.spark.deploy.PythonRunner local:///a.py a b")
-		job.ExpectProperties(
-			"spark.submit.pyFiles",
-			"local:///b.py",
-			"spark.files",
-			"local:///c.txt",
-			"spark.kubernetes.resource.type",
-			"python",
-		)
+		job.ExpectProperties("spark.submit.pyFiles", "local:///b.py", "spark.files", "local:///c.txt",
+			"spark.kubernetes.resource.type", "python")
 		h.Expect(t, "findings", len(job.Findings), 0)
 	}
 	job := mustPlan(t, "{jars: 'local:///a.jar,local:///b.jar', sparkConf: {spark.jars: 'local:///c.jar'}}")
@@ -142,21 +120,13 @@ func TestFirstItemIsTheMainFileAndTheRestAreDependencies(t *testing.T) {
 func TestFirstContainerIsSparksUnlessAPropertyNamesAnother(t *testing.T) {
 	const pod = "{driverSpec: {podTemplateSpec: {spec: {containers: [{workingDir: /first}, " +
 		"{name: second, image: i, securityContext: {privileged: true}}]}}}}"
-	containers := mustPlan(
-		t,
-		pod,
-		"{sparkConf: {spark.kubernetes.driver.podTemplateFile: /beaten}}",
-	).Driver.Spec.Containers
+	containers := mustPlan(t, pod,
+		"{sparkConf: {spark.kubernetes.driver.podTemplateFile: /beaten}}").Driver.Spec.Containers
 	h.Expect(t, "Spark's", containers[0].Name+containers[0].WorkingDir, "spark-kubernetes-driver/first")
 	h.Expect(t, "escalation of a privileged sidecar", containers[1].SecurityContext.AllowPrivilegeEscalation, nil)
 	const chooseSecond = "{sparkConf: {spark.kubernetes.driver.podTemplateContainerName: second}}"
 	named := strings.Replace(pod, "workingDir", "name: first, image: i, workingDir", 1)
-	h.Expect(
-		t,
-		"Spark's",
-		mustPlan(t, named, chooseSecond).Driver.Spec.Containers[0].Name,
-		"second",
-	)
+	h.Expect(t, "Spark's", mustPlan(t, named, chooseSecond).Driver.Spec.Containers[0].Name, "second")
 }
 
 func TestJobOnAClusterMakesNoPodsAndNeedsNoRole(t *testing.T) {
@@ -204,13 +174,8 @@ func TestExtraObjectsGetDefaultsAndKeepTheUsersFields(t *testing.T) {
 		`"ingressClassName":"edge"`,
 		`"name":"ui","port":{"number":80}`,
 	)
-	h.ExpectPhrases(
-		t,
-		plans.ToJSON(plans.Find[*gatewayv1.HTTPRoute](t, extras, "h").Spec),
-		`"gate"`,
-		`"PathPrefix"`,
-		`{"name":"http","port":80}`,
-	)
+	h.ExpectPhrases(t, plans.ToJSON(plans.Find[*gatewayv1.HTTPRoute](t, extras, "h").Spec), `"gate"`, `"PathPrefix"`,
+		`{"name":"http","port":80}`)
 	h.ExpectPhrases(
 		t,
 		plans.ToJSON(plans.Find[*gatewayv1.GRPCRoute](t, extras, "g").Spec),
@@ -277,14 +242,8 @@ func TestWorkloadIsSizedAsThePodsAndHoldsNoConfiguration(t *testing.T) {
 
 	settings.Kueue = true
 	workload := plans.ToJSON(kind.Preview(settings, obj).Objects.Workload)
-	h.ExpectPhrases(
-		t,
-		workload,
-		`"queueName":"batch"`,
-		`"name":"spark-driver","count":1`,
-		`"name":"spark-executor","count":3`,
-		`"memory":"1408Mi"`,
-	)
+	h.ExpectPhrases(t, workload, `"queueName":"batch"`, `"name":"spark-driver","count":1`,
+		`"name":"spark-executor","count":3`, `"memory":"1408Mi"`)
 	h.Expect(t, "a value in the Workload", strings.Contains(workload, "hunter2"), false)
 
 	placed := kueue.Placements{"spark-executor": {{NodeSelector: map[string]string{"pool": "spot"}}}}

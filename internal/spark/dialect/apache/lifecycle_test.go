@@ -61,9 +61,7 @@ func TestHistoryMatchesThePreviousOperator(t *testing.T) {
 	sim = startWithTolerations(
 		t,
 		"resourceRetainPolicy: Always, resourceRetainDurationMillis: 10000",
-	).SetDriver(
-		plans.Ready,
-	).SetDriver(
+	).SetDriver(plans.Ready).SetDriver(
 		plans.Succeeded,
 	)
 	expectHistory(sim.Wait(9*time.Second), healthy+" Succeeded "+retained)
@@ -73,13 +71,7 @@ func TestHistoryMatchesThePreviousOperator(t *testing.T) {
 		startWithTolerations(
 			t,
 			"resourceRetainPolicy: OnFailure",
-		).SetDriver(
-			plans.Ready,
-		).SetDriver(
-			plans.Crashed,
-		).Wait(
-			time.Hour,
-		),
+		).SetDriver(plans.Ready).SetDriver(plans.Crashed).Wait(time.Hour),
 		healthy+" Failed "+retained,
 	)
 
@@ -129,11 +121,7 @@ func TestEachStepOfTheStartHasItsTimeout(t *testing.T) {
 	sim := startWithTolerations(
 		t,
 		"resourceRetainPolicy: Always",
-	).Wait(
-		4 * time.Minute,
-	).SetDriver(
-		unready,
-	).Wait(
+	).Wait(4 * time.Minute).SetDriver(unready).Wait(
 		4 * time.Minute,
 	)
 	expectHistory(sim, "Submitted DriverRequested DriverStarted")
@@ -398,13 +386,7 @@ func TestTakeoverContinuesAJobAndRerunsNothing(t *testing.T) {
 		"DriverEvicted ResourceReleased",
 		"SchedulingFailure ResourceReleased",
 	} {
-		sim := leftByPreviousOperator(
-			t,
-			always+", resourceRetainPolicy: Always",
-			0,
-			false,
-			healthy+" "+ended,
-		).Wait(
+		sim := leftByPreviousOperator(t, always+", resourceRetainPolicy: Always", 0, false, healthy+" "+ended).Wait(
 			time.Hour,
 		).Edit(
 			"{driverArgs: [x]}",

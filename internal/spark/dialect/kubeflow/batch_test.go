@@ -54,13 +54,8 @@ func TestVolcanoPodGroupMatchesThePodsRequests(t *testing.T) {
 	h.Expect(
 		t,
 		"group",
-		fmt.Sprintln(
-			group.Name,
-			group.OwnerReferences[0].UID,
-			group.Spec.MinMember,
-			group.Spec.Queue,
-			group.Spec.PriorityClassName,
-		),
+		fmt.Sprintln(group.Name, group.OwnerReferences[0].UID, group.Spec.MinMember, group.Spec.Queue,
+			group.Spec.PriorityClassName),
 		"spark-tally-pg uid 1 etl high\n",
 	)
 	h.Expect(

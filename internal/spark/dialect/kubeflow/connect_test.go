@@ -65,18 +65,9 @@ func TestServersTypedResourcesWinOverItsTemplate(t *testing.T) {
 	job := plans.DecodePlan(t, serverPlan("{server: "+role+", executor: "+role+", deps: {packages: ['a:b:1']}}"))
 	h.Expect(t, "resources", string(h.Must(json.Marshal(job.Driver.Spec.Containers[0].Resources))),
 		`{"limits":{"a.com/gpu":"2","cpu":"3","memory":"1408Mi"},"requests":{"cpu":"500m","memory":"1408Mi"}}`)
-	job.ExpectProperties(
-		"spark.kubernetes.executor.request.cores",
-		"500m",
-		"spark.kubernetes.executor.limit.cores",
-		"3",
-		"spark.executor.resource.gpu.vendor",
-		"a.com",
-		"spark.executor.resource.gpu.amount",
-		"2",
-		"spark.jars.packages",
-		"a:b:1",
-	)
+	job.ExpectProperties("spark.kubernetes.executor.request.cores", "500m", "spark.kubernetes.executor.limit.cores",
+		"3", "spark.executor.resource.gpu.vendor", "a.com", "spark.executor.resource.gpu.amount", "2",
+		"spark.jars.packages", "a:b:1")
 }
 
 func TestOnlyAnEditOfThePodsReplacesAServer(t *testing.T) {

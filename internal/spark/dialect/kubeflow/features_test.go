@@ -58,14 +58,8 @@ func TestMonitoringKeepsTheUsersJavaOptions(t *testing.T) {
 		`{monitoring: {exposeExecutorMetrics: false, metricsPropertiesFile: /m, `+
 			`prometheus: {configFile: "/a b", port: 9000}}}`,
 	))
-	job.ExpectProperties(
-		"spark.driver.extraJavaOptions",
-		`"-javaagent:/jmx.jar=9000:/a b"`,
-		"spark.executor.extraJavaOptions",
-		plans.Unset,
-		"spark.metrics.conf",
-		"/m",
-	)
+	job.ExpectProperties("spark.driver.extraJavaOptions", `"-javaagent:/jmx.jar=9000:/a b"`,
+		"spark.executor.extraJavaOptions", plans.Unset, "spark.metrics.conf", "/m")
 	h.Expect(t, "ConfigMaps", len(job.Objects.ExtraConfigMaps), 0)
 	h.Expect(t, "port without a ConfigMap", job.Driver.Spec.Containers[0].Ports[0].ContainerPort, 9000)
 }
@@ -135,22 +129,9 @@ func withIngress(format string) func(*kinds.Settings) {
 func describeRoute(ingress *networkingv1.Ingress) string {
 	rule := ingress.Spec.Rules[0]
 	backend := rule.HTTP.Paths[0].Backend.Service
-	return fmt.Sprint(
-		ingress.Name,
-		" ",
-		rule.Host,
-		rule.HTTP.Paths[0].Path,
-		" ",
-		backend.Name,
-		":",
-		backend.Port.Number,
-		" ",
-		ingress.Annotations,
-		" ",
-		ingress.Spec.TLS[0].SecretName,
-		" ",
-		*ingress.Spec.IngressClassName,
-	)
+	return fmt.Sprint(ingress.Name, " ", rule.Host, rule.HTTP.Paths[0].Path, " ", backend.Name, ":",
+		backend.Port.Number, " ", ingress.Annotations, " ", ingress.Spec.TLS[0].SecretName, " ",
+		*ingress.Spec.IngressClassName)
 }
 
 func TestUIIngress(t *testing.T) {
@@ -260,24 +241,9 @@ func TestManifestWinsOverSparkDefaultsFile(t *testing.T) {
 		t,
 		kind.PlanWithDefaults(settings, obj, kind.Open(settings, obj), resources.Attempt{Number: 1}, text),
 	)
-	job.ExpectProperties(
-		"spark.a",
-		"file",
-		"spark.b",
-		"manifest",
-		"spark.c",
-		"install",
-		"spark.d",
-		"${env:HOME}",
-		"spark.driver.memory",
-		"2g",
-		"spark.executor.instances",
-		"3",
-		"spark.executor.memory",
-		plans.Unset,
-		"spark.kubernetes.driver.pod.name",
-		"tally-driver",
-	)
+	job.ExpectProperties("spark.a", "file", "spark.b", "manifest", "spark.c", "install", "spark.d", "${env:HOME}",
+		"spark.driver.memory", "2g", "spark.executor.instances", "3", "spark.executor.memory", plans.Unset,
+		"spark.kubernetes.driver.pod.name", "tally-driver")
 	h.Expect(t, "the UI's port", job.UIService.Spec.Ports[0].Port, 4041)
 	h.Expect(t, "the other files", plans.VolumeAt(t, job.Driver, "/etc/spark/conf").ConfigMap.Name, "files")
 	for _, key := range []string{
@@ -340,13 +306,8 @@ func TestPartialRestartRerunsAJobThatCannotTakeTheEdit(t *testing.T) {
 	h.Expect(t, "a correction", fmt.Sprint(failed.Phase, " ", decide(placed, failed, nil).Phase), "Failed Replacing")
 
 	driver := &lifecycle.Driver{UID: "pod", State: lifecycle.DriverRunning}
-	takenOver := lifecycle.TakeOver(
-		planOf(newObject(), on).Policy,
-		lifecycle.PreviousState{Phase: "Running"},
-		&lifecycle.PreviousDriver{UID: "pod"},
-		1,
-		takeoverTime,
-	)
+	takenOver := lifecycle.TakeOver(planOf(newObject(), on).Policy, lifecycle.PreviousState{Phase: "Running"},
+		&lifecycle.PreviousDriver{UID: "pod"}, 1, takeoverTime)
 	h.Expect(t, "a driver that was taken over", decide(placed, decide("{}", takenOver, driver), driver).Phase, "Replacing")
 }
 
@@ -382,14 +343,8 @@ func TestPodsHaveTheirFieldsAndTheDriverFetchesWhatItNeeds(t *testing.T) {
 			"spot lookup",
 		)
 	}
-	job.ExpectProperties(
-		"spark.files",
-		"s3a://bucket/a.py",
-		"spark.jars.packages",
-		"a:b:1",
-		"spark.driver.memory",
-		"1024m",
-	)
+	job.ExpectProperties("spark.files", "s3a://bucket/a.py", "spark.jars.packages", "a:b:1", "spark.driver.memory",
+		"1024m")
 	h.Expect(t, "Ivy can write", plans.VolumeAt(t, job.Driver, job.Properties["spark.jars.ivy"]).EmptyDir != nil, true)
 	h.Expect(t, "limit", job.Driver.Spec.Containers[0].Resources.Limits.Memory().String(), "2Gi")
 	h.ExpectPhrases(

@@ -27,22 +27,9 @@ sparkConf:
   spark.driver.extraJavaOptions: -Dconf
   spark.kubernetes.driver.pod.name: conf
   spark.kubernetes.authenticate.driver.serviceAccountName: conf`))
-	job.ExpectProperties(
-		"spark.hadoop.a",
-		"typed",
-		"spark.hadoop.hadoop.b",
-		"c",
-		"spark.driver.memory",
-		"2g",
-		"spark.executor.memory",
-		"3g",
-		"spark.executor.instances",
-		"5",
-		"spark.driver.extraJavaOptions",
-		"-Dtyped",
-		"spark.jars",
-		"local:///a.jar,local:///b.jar,local:///srv/tally.jar",
-	)
+	job.ExpectProperties("spark.hadoop.a", "typed", "spark.hadoop.hadoop.b", "c", "spark.driver.memory", "2g",
+		"spark.executor.memory", "3g", "spark.executor.instances", "5", "spark.driver.extraJavaOptions", "-Dtyped",
+		"spark.jars", "local:///a.jar,local:///b.jar,local:///srv/tally.jar")
 	h.Expect(t, "pull policy", job.Driver.Spec.Containers[0].ImagePullPolicy, corev1.PullAlways)
 	h.Expect(t, "ServiceAccount", job.Driver.Spec.ServiceAccountName, "typed")
 	h.Expect(t, "pod", job.Driver.Name, "typed")
@@ -83,16 +70,8 @@ func TestPodsInheritLabelsExceptThoseOfKueueAndSpark(t *testing.T) {
 	h.Expect(t, "driver's queue", job.Driver.Labels["kueue.x-k8s.io/queue-name"], "")
 	h.Expect(t, "driver's job", job.Driver.Labels["stoker.dev/job"], "tally")
 	const label = "spark.kubernetes.executor.label."
-	job.ExpectProperties(
-		label+"team",
-		"role",
-		label+"spark-role",
-		plans.Unset,
-		label+"stoker.dev/job",
-		"tally",
-		label+"sparkoperator.k8s.io/app-name",
-		"tally",
-	)
+	job.ExpectProperties(label+"team", "role", label+"spark-role", plans.Unset, label+"stoker.dev/job", "tally",
+		label+"sparkoperator.k8s.io/app-name", "tally")
 }
 
 func TestVolumesReachThePodsThatMountThemOnce(t *testing.T) {
@@ -131,12 +110,8 @@ func TestConfigMapsBecomeTheConfDirsOfBothRoles(t *testing.T) {
 		h.Expect(t, "Spark's", plans.VolumeAt(t, pod, plans.Env(pod, "SPARK_CONF_DIR")).ConfigMap.Name, "files")
 		h.Expect(t, "Hadoop's", plans.VolumeAt(t, pod, plans.Env(pod, "HADOOP_CONF_DIR")).ConfigMap.Name, "site")
 	}
-	job.ExpectProperties(
-		"spark.executorEnv.SPARK_CONF_DIR",
-		"/etc/spark/conf",
-		"spark.executorEnv.HADOOP_CONF_DIR",
-		plans.Unset,
-	)
+	job.ExpectProperties("spark.executorEnv.SPARK_CONF_DIR", "/etc/spark/conf", "spark.executorEnv.HADOOP_CONF_DIR",
+		plans.Unset)
 }
 
 func TestEnvWinsOverEnvVarsAndCanReferToSparksVariables(t *testing.T) {
@@ -145,14 +120,8 @@ func TestEnvWinsOverEnvVarsAndCanReferToSparksVariables(t *testing.T) {
 		{name: IP, value: $(SPARK_EXECUTOR_POD_IP)}, {name: APP, value: $(SPARK_APPLICATION_ID)}]}`
 	job := mustPlan(t, newObject("{driver: "+role+", executor: "+role+"}"))
 	h.Expect(t, "driver's A", plans.Env(job.Driver, "A"), "new")
-	job.ExpectProperties(
-		"spark.executorEnv.A",
-		"new",
-		"spark.executorEnv.B",
-		plans.Unset,
-		"spark.executorEnv.APP",
-		"$(SPARK_APPLICATION_ID)",
-	)
+	job.ExpectProperties("spark.executorEnv.A", "new", "spark.executorEnv.B", plans.Unset, "spark.executorEnv.APP",
+		"$(SPARK_APPLICATION_ID)")
 	position := func(name string) int {
 		return slices.IndexFunc(
 			job.Executor.Spec.Containers[0].Env,
@@ -185,12 +154,8 @@ func TestIvyHomeOfTheUserIsKept(t *testing.T) {
 
 func TestLocalMasterNeedsNothingOfExecutors(t *testing.T) {
 	job := mustPlan(t, newObject(`{image: null, driver: {image: d, kubernetesMaster: "local[2]"}}`))
-	job.ExpectProperties(
-		"spark.kubernetes.executor.podTemplateFile",
-		plans.Unset,
-		"spark.kubernetes.driver.master",
-		"local[2]",
-	)
+	job.ExpectProperties("spark.kubernetes.executor.podTemplateFile", plans.Unset, "spark.kubernetes.driver.master",
+		"local[2]")
 }
 
 func TestUIService(t *testing.T) {
@@ -300,11 +265,7 @@ func TestCredentialsInAURIStayOutOfFindings(t *testing.T) {
 				`"files/a.jar?token=hunter2"]}}`,
 		),
 	)
-	if told := plan.Findings.Summary(
-		"error",
-	) + plan.Findings.Summary(
-		"warning",
-	); told == "" ||
+	if told := plan.Findings.Summary("error") + plan.Findings.Summary("warning"); told == "" ||
 		strings.Contains(told, "hunter2") {
 		t.Errorf("got %q, want a finding without the password", told)
 	}

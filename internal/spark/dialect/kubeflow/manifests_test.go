@@ -55,14 +55,8 @@ func TestCommonManifestPatterns(t *testing.T) {
 		}),
 		"ineffective-keys": accepted(func(t *testing.T, job *plans.DecodedPlan) {
 			job.ExpectWarning(`spec.sparkConf["fs.s3a.endpoint"]`)
-			job.ExpectProperties(
-				"fs.s3a.endpoint",
-				plans.Unset,
-				"spark.hadoop.fs.s3a.endpoint",
-				plans.Unset,
-				"spark.driverEnv.TALLY_MODE",
-				"fast",
-			)
+			job.ExpectProperties("fs.s3a.endpoint", plans.Unset, "spark.hadoop.fs.s3a.endpoint", plans.Unset,
+				"spark.driverEnv.TALLY_MODE", "fast")
 			h.Expect(t, "variable", plans.Env(job.Driver, "TALLY_MODE"), plans.Unset)
 		}),
 		"client-mode": accepted(func(t *testing.T, job *plans.DecodedPlan) {

@@ -61,13 +61,8 @@ func (s *simulation) store(record lifecycle.Record) bool {
 	resource := kind.Open(kinds.DefaultSettings(), s.object)
 	before := h.Must(resource.ReadStatus())
 	report := dialect.JobStatus{Record: record, ObservedGeneration: s.object.Generation}
-	report.Conditions = lifecycle.Conditions(
-		before.Conditions,
-		s.policy,
-		record,
-		lifecycle.ConditionDetails{Generation: s.object.Generation},
-		s.now,
-	)
+	report.Conditions = lifecycle.Conditions(before.Conditions, s.policy, record,
+		lifecycle.ConditionDetails{Generation: s.object.Generation}, s.now)
 	if equality.Semantic.DeepEqual(before, report) {
 		return false
 	}
@@ -323,12 +318,8 @@ func TestInvariantsHoldForAnySequenceOfEvents(t *testing.T) {
 		}
 		record := s.record()
 		atRest := record.IsFinished() || record.Reason == reasons.DriverRunning || record.Phase == commonv1.PhaseSuspended
-		if requeueAfter := lifecycle.ActionsFor(
-			s.policy,
-			record,
-			s.facts().Driver,
-			s.now,
-		).RequeueAfter; !atRest && requeueAfter == 0 ||
+		if requeueAfter := lifecycle.ActionsFor(s.policy, record, s.facts().Driver,
+			s.now).RequeueAfter; !atRest && requeueAfter == 0 ||
 			record.Reason == "" {
 			t.Fatalf("%+v has no timer", record.Lifecycle)
 		}

@@ -51,12 +51,8 @@ func statusAfterTakeover(
 		}
 		facts.Driver = &lifecycle.Driver{UID: "pod", State: lifecycle.DriverRunning, Reason: reasons.DriverRunning}
 	}
-	report.Record = lifecycle.Decide(
-		policy,
-		lifecycle.TakeOver(policy, *report.PreviousState, driver, 1, takeoverTime),
-		facts,
-		takeoverTime,
-	)
+	report.Record = lifecycle.Decide(policy,
+		lifecycle.TakeOver(policy, *report.PreviousState, driver, 1, takeoverTime), facts, takeoverTime)
 	h.Check(t, json.Unmarshal(h.Must(resource.EncodeStatus(report, dialect.StatusContext{})), &status))
 	return status
 }
@@ -118,9 +114,7 @@ func TestFinishedJobKeepsItsStatusWithoutItsPod(t *testing.T) {
 }
 
 func TestDriverThatRunsOnUnderAFailedStatusIsLeftToRun(t *testing.T) {
-	policy, running := planOf(
-		newObject(),
-	).Policy, &lifecycle.Driver{
+	policy, running := planOf(newObject()).Policy, &lifecycle.Driver{
 		UID:          "pod",
 		State:        lifecycle.DriverRunning,
 		MayBeRunning: true,

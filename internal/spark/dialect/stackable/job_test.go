@@ -56,16 +56,8 @@ func TestDefaultsAndLabels(t *testing.T) {
 			`"imagePullSecrets":[{"name":"pull"}]`,
 		)
 	}
-	job.ExpectProperties(
-		"spark.driver.memory",
-		"640m",
-		"spark.executor.instances",
-		plans.Unset,
-		"spark.ui.prometheus.enabled",
-		"true",
-		"spark.executor.extraClassPath",
-		"/stackable/spark/extra-jars/*",
-	)
+	job.ExpectProperties("spark.driver.memory", "640m", "spark.executor.instances", plans.Unset,
+		"spark.ui.prometheus.enabled", "true", "spark.executor.extraClassPath", "/stackable/spark/extra-jars/*")
 	h.Expect(t, "findings", len(job.Findings), 0)
 }
 
@@ -202,14 +194,8 @@ func TestDependenciesAndTheJobsImage(t *testing.T) {
 	job := mustPlan(t, `{image: "jobs:1", env: [{name: PYTHONPATH, value: /mine}],
  deps: {requirements: ["a==1", "--pre 'b>=2'"], packages: ["g:a:1", "g:b:1"], excludePackages: ["g:c"],
      repositories: ["https://example.com/m"]}}`)
-	job.ExpectProperties(
-		"spark.jars.packages",
-		"g:a:1,g:b:1",
-		"spark.jars.excludes",
-		"g:c",
-		"spark.jars.repositories",
-		"https://example.com/m",
-	)
+	job.ExpectProperties("spark.jars.packages", "g:a:1,g:b:1", "spark.jars.excludes", "g:c",
+		"spark.jars.repositories", "https://example.com/m")
 	for _, pod := range []*corev1.Pod{job.Driver, job.Executor} {
 		job, pip := pod.Spec.InitContainers[0], pod.Spec.InitContainers[1]
 		h.Expect(t, "job", fmt.Sprint(job.Image, job.Command), "jobs:1[cp -R /jobs/. /stackable/spark/jobs]")

@@ -44,17 +44,9 @@ func TestCleanupHasADefaultForEachOutcome(t *testing.T) {
 		"{cleanup: {afterSucceeded: 0s, afterFailed: 2d}}": "0s 48h0m0s",
 		"{cleanup: {afterFailed: never}}":                  "10m0s ever",
 	} {
-		succeeded, failed := plans.NewSimulation(
-			t,
-			kind,
-			spec,
-		).Settle().SetDriver(
+		succeeded, failed := plans.NewSimulation(t, kind, spec).Settle().SetDriver(
 			plans.Succeeded,
-		), plans.NewSimulation(
-			t,
-			kind,
-			spec,
-		).Settle().SetDriver(
+		), plans.NewSimulation(t, kind, spec).Settle().SetDriver(
 			plans.Crashed,
 		)
 		h.Expect(t, spec, keptFor(succeeded)+" "+keptFor(failed), want)

@@ -59,11 +59,7 @@ func TestHistoryServerHasAStatefulSetForEachGroup(t *testing.T) {
 		t,
 		plan.Objects,
 		"tally-node-sweep",
-	), plans.Find[*corev1.Service](
-		t,
-		plan.Objects,
-		"tally-node",
-	)
+	), plans.Find[*corev1.Service](t, plan.Objects, "tally-node")
 	h.Expect(
 		t,
 		"limits",
@@ -109,12 +105,8 @@ func TestPort443WithoutTLSIsWarnedAboutAndItsCorrectionRollsOut(t *testing.T) {
 		noFolder,
 		eventLogsInS3("host: s3, port: 443, tls: {verification: {server: {caCert: {webPki: {}}}}}"),
 	)
-	plans.ExpectFinding(
-		t,
-		plain.Findings,
-		finding.Warning,
-		"spec.logFileDirectory.s3.bucket.inline.connection.inline.port",
-	)
+	plans.ExpectFinding(t, plain.Findings, finding.Warning,
+		"spec.logFileDirectory.s3.bucket.inline.connection.inline.port")
 	h.Expect(
 		t,
 		"endpoints",
@@ -137,20 +129,9 @@ func TestConnectServer(t *testing.T) {
      configOverrides: {spark-defaults.conf: {spark.executor.cores: "3"}}}}`)
 	job := plans.DecodePlan(t, connect.Preview(kinds.DefaultSettings(), obj))
 	h.ExpectPhrases(t, job.Args(), "--class org.apache.spark.sql.connect.service.SparkConnectServer")
-	job.ExpectProperties(
-		"spark.jars.packages",
-		"g:a:1",
-		"spark.a",
-		"b c",
-		"spark.executor.cores",
-		"3",
-		"spark.executor.memory",
-		"976m",
-		"spark.executor.memoryOverhead",
-		"0m",
-		"spark.hadoop.fs.s3a.bucket.b.endpoint",
-		"http://s3",
-	)
+	job.ExpectProperties("spark.jars.packages", "g:a:1", "spark.a", "b c", "spark.executor.cores", "3",
+		"spark.executor.memory", "976m", "spark.executor.memoryOverhead", "0m", "spark.hadoop.fs.s3a.bucket.b.endpoint",
+		"http://s3")
 	var services []string
 	for _, service := range job.PersistentServices {
 		services = append(services, fmt.Sprint(service.Name, ":", service.Spec.Ports[0].Port, service.Spec.Type))

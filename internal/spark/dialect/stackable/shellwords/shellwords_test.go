@@ -35,9 +35,7 @@ func TestWhatAShellWouldRunStaysText(t *testing.T) {
 		"${A}":         "${A}",
 		"a && \\\n b":  "a|&&|b",
 	} {
-		if words, needsShell, err := Split(
-			line,
-		); strings.Join(Texts(words), "|") != want || !needsShell ||
+		if words, needsShell, err := Split(line); strings.Join(Texts(words), "|") != want || !needsShell ||
 			err != nil {
 			t.Errorf("%q: got %q, %t and %v", line, Texts(words), needsShell, err)
 		}
@@ -62,14 +60,8 @@ func FuzzWords(f *testing.F) {
 		}
 		again, needsShell, err := Split(strings.Join(quoted, " "))
 		if err != nil || needsShell || !slices.Equal(Texts(again), Texts(words)) {
-			t.Fatalf(
-				"%q splits into %q, and once those are quoted into %q (%t, %v)",
-				line,
-				Texts(words),
-				Texts(again),
-				needsShell,
-				err,
-			)
+			t.Fatalf("%q splits into %q, and once those are quoted into %q (%t, %v)", line, Texts(words), Texts(again),
+				needsShell, err)
 		}
 		// The kubelet reads $$ as $, so a word that is all text must come out as it went in.
 		for i, passed := range ContainerArgs(again) {
