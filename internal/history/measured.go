@@ -139,8 +139,8 @@ func (r *Run) ObserveSample(pod types.UID, sample Sample, now time.Time) {
 // the second those that ran between two samples.
 func (m *Measured) busySeconds() float64 { return max(m.Totals.TaskSeconds, m.SampledTaskSeconds) }
 
-// advance stores a counter's new value, and returns its increase. A counter falls when a TaskManager goes away, and when
-// a restarted server no longer knows the executors that the driver has forgotten.
+// advance stores a counter's new value, and returns its increase. A counter falls when a TaskManager goes away, and
+// when a restarted server no longer knows the executors that the driver has forgotten.
 func advance(last *float64, reported float64) (increase float64) {
 	if math.IsNaN(reported) || reported < 0 || reported > maxCounter {
 		return 0

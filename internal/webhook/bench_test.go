@@ -25,7 +25,8 @@ func BenchmarkAdmission(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			b.SetBytes(int64(len(body)))
 			for b.Loop() {
-				if response, _ := send(b, http.MethodPost, route, body); !strings.Contains(response.Body.String(), `"allowed":true`) {
+				response, _ := send(b, http.MethodPost, route, body)
+				if !strings.Contains(response.Body.String(), `"allowed":true`) {
 					b.Fatalf("%.300s", response.Body)
 				}
 			}

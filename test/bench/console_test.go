@@ -112,7 +112,7 @@ func BenchmarkSharedConsole(b *testing.B) {
 		_, port, _ := net.SplitHostPort(h.FreeAddress(s))
 		root := "http://localhost:" + port
 		server, _ := s.startStokerServer("console.enabled=true,console.url="+root, "--console-bind-address=localhost:"+port)
-		server.cpuWhenIdle()
+		server.awaitIdle()
 		watchesBefore := s.countServerWatches()
 
 		var browsers []*http.Client

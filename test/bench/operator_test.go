@@ -101,14 +101,14 @@ func (o *operator) cpu() time.Duration {
 	return time.Duration(h.Must(h.Must(procfs.NewProc(o.process.Process.Pid)).Stat()).CPUTime() * float64(time.Second))
 }
 
-// cpuWhenIdle is that time once the process has all but stopped working.
-func (o *operator) cpuWhenIdle() (now time.Duration) {
-	o.await("the operator to rest", 2*time.Second, func() bool {
+// awaitIdle waits until the process uses almost no CPU time.
+func (o *operator) awaitIdle() {
+	var now time.Duration
+	o.await("the operator to become idle", 2*time.Second, func() bool {
 		before := now
 		now = o.cpu()
 		return now-before < 50*time.Millisecond
 	})
-	return now
 }
 
 // peakMemory is the most resident memory that the process has had, in MiB. Its usage at exit would count this

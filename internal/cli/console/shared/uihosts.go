@@ -171,8 +171,8 @@ func (u *uiHosts) identify(r *http.Request, label string) (*signin.Viewer, error
 	return u.server.signIn.ViewerOfSession(r.Context(), session)
 }
 
-// redirectOrRefuse responds to a request without a viewer, or for a UI that nobody has opened. A link to a page of an open UI
-// leads through the console's sign-in, and back to the same page.
+// redirectOrRefuse responds to a request without a viewer, or for a UI that nobody has opened. A link to a page of an
+// open UI leads through the console's sign-in, and back to the same page.
 func (u *uiHosts) redirectOrRefuse(w http.ResponseWriter, r *http.Request, ui *jobUI, err error) {
 	isLink := r.Header.Get("Sec-Fetch-Mode") == "navigate"
 	switch {
