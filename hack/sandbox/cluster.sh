@@ -52,7 +52,8 @@ rules:
 YAML
   start etcd etcd --data-dir "$STATE/etcd" --listen-client-urls http://127.0.0.1:2379 \
     --advertise-client-urls http://127.0.0.1:2379 --listen-peer-urls http://127.0.0.1:2380
-  # Tests read the events of earlier tests, which the default of an hour would lose in a slow run.
+  # Tests read the events of earlier tests, which the default of an hour would lose in a slow run. They also
+  # read the whole audit log, which the API server would rotate at 100 MB.
   start apiserver kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address $NODE_IP --event-ttl 24h \
     --service-cluster-ip-range $SERVICE_CIDR --authorization-mode Node,RBAC \
     --enable-admission-plugins NodeRestriction,OwnerReferencesPermissionEnforcement \
@@ -64,7 +65,7 @@ YAML
     --requestheader-client-ca-file "$PKI/front-proxy-ca.crt" --requestheader-allowed-names front-proxy-client \
     --requestheader-username-headers X-Remote-User --requestheader-group-headers X-Remote-Group \
     --requestheader-extra-headers-prefix X-Remote-Extra- \
-    --audit-policy-file "$STATE/audit.yaml" --audit-log-path "$STATE/log/audit.jsonl"
+    --audit-policy-file "$STATE/audit.yaml" --audit-log-path "$STATE/log/audit.jsonl" --audit-log-maxsize 10000
   await apiserver kubectl get --raw /readyz
   # The API server reaches the kubelet, for logs, as a member of this group.
   inside kubectl create clusterrolebinding kubeadm-admins --clusterrole cluster-admin --group kubeadm:cluster-admins
