@@ -5,7 +5,6 @@ package bench
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -51,9 +50,10 @@ func timeCommands(b *testing.B, otherJobs, executors int) (times []commandTime) 
 		user := &h.User{T: b, Binary: binary, Kubeconfig: s.Kubeconfig, Namespace: s.namespace}
 		var console *h.Command
 		measure("stoker console -A, to its first list", func() {
-			console = user.Start("", "console -A").Await("Ctrl-C")
+			console = user.Start("", "console -A")
+			url := console.AwaitURL()
 			s.await("the console's list", 50*time.Millisecond, func() bool {
-				_, err := s.timePage(http.DefaultClient, http.MethodGet, strings.TrimSpace(console.Out.String()), nil)
+				_, err := s.timePage(http.DefaultClient, http.MethodGet, url, nil)
 				return err == nil
 			})
 		})

@@ -31,7 +31,7 @@ type browser struct {
 }
 
 func openConsole(t testing.TB) *browser {
-	return openBrowser(t, strings.TrimSpace(newUser(t).Start("", "console").Await("Ctrl-C").Out.String()))
+	return openBrowser(t, newUser(t).Start("", "console").AwaitURL())
 }
 
 func openBrowser(t testing.TB, root string, more ...chromedp.ExecAllocatorOption) *browser {

@@ -225,6 +225,6 @@ func expectSparkUI(t *testing.T, name, phrase string) {
 		})
 		return shown
 	}
-	page := open(strings.TrimSpace(command.Out.String()), phrase)
+	page := open(command.AwaitURL(), phrase)
 	open(h.Must(page.Parse("/static/webui.js")).String(), "function")
 }

@@ -64,6 +64,21 @@ func (c *Command) Await(phrases ...string) *Command {
 	return c
 }
 
+// AwaitURL waits until a command that serves pages has printed its URL as a line on standard output, and returns the
+// URL. The two outputs are read independently, so a later note on standard error does not prove that the URL is in Out.
+func (c *Command) AwaitURL() string {
+	c.t.Helper()
+	var url string
+	Eventually(c.t, func() error {
+		var isWholeLine bool
+		if url, _, isWholeLine = strings.Cut(c.Out.String(), "\n"); !isWholeLine {
+			return fmt.Errorf("the URL is missing: %s", c)
+		}
+		return nil
+	})
+	return url
+}
+
 // awaitExit waits until the command has ended, and returns its exit code.
 func (c *Command) awaitExit() int {
 	c.t.Helper()

@@ -23,7 +23,7 @@ type consoleClient struct {
 }
 
 func startConsole(t *testing.T, user *h.User) consoleClient {
-	return consoleClient{t, strings.TrimSpace(user.Start("", "console").Await("Ctrl-C").Out.String())}
+	return consoleClient{t, user.Start("", "console").Await("Ctrl-C").AwaitURL()}
 }
 
 // awaitPage waits until a page has all the phrases, and returns the page. A phrase that starts with ! must be absent.
