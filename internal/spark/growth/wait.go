@@ -52,7 +52,8 @@ func (w Wait) timeout() time.Duration {
 			return busyTimeout
 		}
 	case reasons.Unschedulable, reasons.Queued, reasons.SchedulingGated:
-		// kube-scheduler looks for victims only on the nodes that could hold the pod if they were empty.
+		// Since Kubernetes 1.34, kube-scheduler looks for victims only on the nodes that could hold the pod if they were
+		// empty. An older kube-scheduler looks on every node, so a pod that is too large gets the longer wait.
 		fitsNoNode := has("nodes are available") && has("Insufficient memory") && !has("No preemption victims")
 		fitsNoKueueQuota := isAboutMemory && has("> maximum capacity")
 		if fitsNoNode || fitsNoKueueQuota {

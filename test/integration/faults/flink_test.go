@@ -221,7 +221,9 @@ func (run *flinkRun) nameWrite(request *http.Request) (action string, next *stag
 	var sent struct{ Status h.FlinkStatus }
 	_ = json.Unmarshal([]byte(bodyOf(request)), &sent)
 	write := idPattern.ReplaceAllString(testenv.DescribeRequest(request), "ID")
-	isForSessionJob := strings.Contains(write+bodyOf(request), "guest")
+	isStatusUpdate := strings.HasSuffix(write, "/status")
+	// The status of a session cluster may name the session job, so the path alone tells whose status is updated.
+	isForSessionJob := strings.Contains(write, "guest") || !isStatusUpdate && strings.Contains(bodyOf(request), "guest")
 
 	run.mutex.Lock()
 	defer run.mutex.Unlock()
@@ -236,7 +238,7 @@ func (run *flinkRun) nameWrite(request *http.Request) (action string, next *stag
 	case strings.HasPrefix(write, "DELETE pods/count-pull-"):
 		// That happens in whichever stage follows the check of the upgrade.
 		return "", nil
-	case strings.HasSuffix(write, "/status"):
+	case isStatusUpdate:
 		stored := stageOf(&sent.Status)
 		if stored == run.stage {
 			return "", nil

@@ -12,8 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/version"
-	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"stoker.dev/stoker/api/kubeflow/v1beta2"
@@ -394,10 +392,7 @@ func TestServiceAccountThatIsTakenOverKeepsItsCloudRoleAndPullSecrets(t *testing
 }
 
 // deletesPodsFirst reports whether the cluster deletes a namespace's pods before its Roles.
-func deletesPodsFirst() bool {
-	server := h.Must(discovery.NewDiscoveryClientForConfigOrDie(testenv.Cluster.Config).ServerVersion())
-	return version.MustParseGeneric(server.GitVersion).AtLeast(version.MajorMinor(1, 33))
-}
+func deletesPodsFirst() bool { return testenv.IsKubernetesAtLeast(1, 33) }
 
 func TestDeletedNamespaceUnderNamespacedRoles(t *testing.T) {
 	t.Parallel()

@@ -99,8 +99,12 @@ func TestALargerPodThatFitsNoNodeEndsTheGrowth(t *testing.T) {
 	env.CrashPod(env.AwaitDriver("pi", 1), outOfHeap)
 	env.AwaitReason("pi", "Unschedulable")
 
-	env.Operator.Stop()
-	env.StartOperator(testenv.WithClockAhead(6 * time.Minute))
+	waited := 6 * time.Minute
+	if !testenv.IsKubernetesAtLeast(1, 34) {
+		// An older kube-scheduler says the same about a pod that is too large as about a pod on a busy cluster.
+		waited = 61 * time.Minute
+	}
+	env.StartOperator(testenv.WithClockAhead(waited))
 	failed := env.AwaitState("pi", v1beta2.StateFailed)
 	h.Expect(t, "the reason", failed.Status.Lifecycle.Reason, "NoRoomToGrow")
 	env.User().AwaitCause("pi", "NoRoomToGrow", "Insufficient memory")

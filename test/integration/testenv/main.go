@@ -14,11 +14,20 @@ import (
 	"sync"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/discovery"
+
 	h "stoker.dev/stoker/test/harness"
 )
 
 // Cluster is an administrator's access to the control plane that Main has started.
 var Cluster *h.ControlPlane
+
+// IsKubernetesAtLeast reports whether the control plane has that version of Kubernetes or a later one.
+func IsKubernetesAtLeast(major, minor uint) bool {
+	server := h.Must(discovery.NewDiscoveryClientForConfigOrDie(Cluster.Config).ServerVersion())
+	return version.MustParseGeneric(server.GitVersion).AtLeast(version.MajorMinor(major, minor))
+}
 
 // binaryFolder is where Binary puts the command that it builds.
 var binaryFolder string
