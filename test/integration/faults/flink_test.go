@@ -212,6 +212,8 @@ var (
 	idPattern = regexp.MustCompile(`[0-9a-f]{32}|0x\w+_job.jar|\d{13}`)
 	// namePattern matches the name of an object that belongs to the cluster "count" or the session job "guest".
 	namePattern = regexp.MustCompile(`(?:[a-z]+-)*(?:count|guest)[a-z:-]*`)
+	// deletionTimePattern matches a patch that notes in a state record when the resource was deleted.
+	deletionTimePattern = regexp.MustCompile(`"stoker\.dev/deleted":"\d`)
 )
 
 // nameWrite returns a name for a write, and for a status update also the stage that the update stores. The name is
@@ -234,6 +236,10 @@ func (run *flinkRun) nameWrite(request *http.Request) (action string, next *stag
 		// The steps are those of the armed resource, and not of its session cluster or of its session job.
 		return "", nil
 	case strings.HasPrefix(write, "PATCH configmaps/stoker-state-") && run.stage.phase == v1beta1.PhaseDeployed:
+		return "", nil
+	case run.stage.attempt == 0 && deletionTimePattern.MatchString(bodyOf(request)):
+		// With a stale cache, the operator tries again to note the deletion of the resource before the armed one. The
+		// API server refuses that patch as a conflict.
 		return "", nil
 	case strings.HasPrefix(write, "DELETE pods/count-pull-"):
 		// That happens in whichever stage follows the check of the upgrade.
