@@ -212,7 +212,7 @@ var (
 	idPattern = regexp.MustCompile(`[0-9a-f]{32}|0x\w+_job.jar|\d{13}`)
 	// namePattern matches the name of an object that belongs to the cluster "count" or the session job "guest".
 	namePattern = regexp.MustCompile(`(?:[a-z]+-)*(?:count|guest)[a-z:-]*`)
-	// deletionTimePattern matches a patch that notes in a state record when the resource was deleted.
+	// deletionTimePattern matches a patch that sets the deletion time in a state record.
 	deletionTimePattern = regexp.MustCompile(`"stoker\.dev/deleted":"\d`)
 )
 
@@ -238,8 +238,8 @@ func (run *flinkRun) nameWrite(request *http.Request) (action string, next *stag
 	case strings.HasPrefix(write, "PATCH configmaps/stoker-state-") && run.stage.phase == v1beta1.PhaseDeployed:
 		return "", nil
 	case run.stage.attempt == 0 && deletionTimePattern.MatchString(bodyOf(request)):
-		// With a stale cache, the operator tries again to note the deletion of the resource before the armed one. The
-		// API server refuses that patch as a conflict.
+		// With a stale cache, the operator tries again to record the deletion of an earlier resource of the same name.
+		// The API server refuses that patch as a conflict.
 		return "", nil
 	case strings.HasPrefix(write, "DELETE pods/count-pull-"):
 		// That happens in whichever stage follows the check of the upgrade.
